@@ -1,0 +1,1 @@
+//! Combat Analyzer: a lab that shows tabletop RPG designers what their combat rules do.
