@@ -1,5 +1,36 @@
 //! The rules and the fights. Pure: no I/O, clock, threads or async.
+//!
+//! Data goes one way: JSON -> [`Scenario`] -> [`Simulation`] -> [`Tally`] -> [`RunResult`]. All checking happens in the
+//! first two steps, so a `Simulation` cannot fail. Nothing outside this module names a game, a rule or a stat: a
+//! system describes them in its [`Spec`].
 
+pub mod dice;
+pub mod log;
+pub mod names;
 mod problem;
+pub mod result;
+pub mod rulebook;
+pub mod ruleset;
+pub mod scenario;
+mod simulation;
+pub mod stats;
+pub mod system;
+pub mod table;
+pub mod targeting;
 
+pub use log::FightLog;
 pub use problem::{Problem, Problems, Warning, join_path};
+pub use result::RunResult;
+pub use rulebook::{Change, Field, Record, Spec};
+pub use ruleset::{Ruleset, Rulesets};
+pub use scenario::Scenario;
+pub use simulation::Simulation;
+pub use stats::{Ending, Outcome, Tally};
+pub use system::System;
+pub use table::Table;
+
+/// Rises whenever some seed's result changes.
+pub const ENGINE_VERSION: u32 = 1;
+
+/// Every game. The first is the default.
+pub static SYSTEMS: &[&dyn System] = &[];

@@ -1,0 +1,126 @@
+//! The source of chance. Its unit is a whole roll, so that a test can script totals and one draw can give a 3d6.
+
+mod enumerating;
+#[cfg(test)]
+mod scripted;
+mod seeded;
+
+pub use enumerating::{EnumeratingDice, every_roll};
+#[cfg(test)]
+pub use scripted::ScriptedDice;
+pub use seeded::SeededDice;
+
+pub trait Dice {
+    fn three_d6(&mut self, edge: Edge) -> Throw;
+
+    /// From 1 to `sides`.
+    fn die(&mut self, sides: u32) -> u32;
+}
+
+/// Whether a 3d6 roll adds a fourth die, and which three it then keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Plain,
+    Highest,
+    Lowest,
+}
+
+/// One fall of the dice of a 3d6 roll.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Throw {
+    /// The sum of the three dice kept.
+    pub natural: u8,
+    pub edge: Edge,
+    /// The faces, as the digits of a number in base 6.
+    code: u16,
+}
+
+const PLAIN_SUMS: [u8; 216] = sums(Edge::Plain);
+const HIGHEST_SUMS: [u8; 1296] = sums(Edge::Highest);
+const LOWEST_SUMS: [u8; 1296] = sums(Edge::Lowest);
+
+const fn sums<const FALLS: usize>(edge: Edge) -> [u8; FALLS] {
+    let mut table = [0; FALLS];
+    let mut code = 0;
+    while code < FALLS {
+        let (mut rest, mut sum, mut lowest, mut highest, mut die) = (code, 0, 6, 1, 0);
+        while die < edge.dice() {
+            let face = (rest % 6) as u8 + 1;
+            sum += face;
+            lowest = if face < lowest { face } else { lowest };
+            highest = if face > highest { face } else { highest };
+            rest /= 6;
+            die += 1;
+        }
+        table[code] = match edge {
+            Edge::Plain => sum,
+            Edge::Highest => sum - lowest,
+            Edge::Lowest => sum - highest,
+        };
+        code += 1;
+    }
+    table
+}
+
+impl Edge {
+    const fn dice(self) -> u32 {
+        if matches!(self, Self::Plain) { 3 } else { 4 }
+    }
+
+    /// The natural result of each equally likely fall.
+    #[inline(always)]
+    fn sums(self) -> &'static [u8] {
+        match self {
+            Self::Plain => &PLAIN_SUMS,
+            Self::Highest => &HIGHEST_SUMS,
+            Self::Lowest => &LOWEST_SUMS,
+        }
+    }
+
+    /// The chance of one natural result.
+    pub fn chance_of(self, natural: u8) -> f64 {
+        self.sums().iter().filter(|&&sum| sum == natural).count() as f64 / self.sums().len() as f64
+    }
+}
+
+impl Throw {
+    /// Some fall with this natural result, for dice that choose results rather than faces.
+    fn summing_to(natural: u8, edge: Edge) -> Self {
+        let code = edge.sums().iter().position(|&sum| sum == natural).unwrap_or_default() as u16;
+        Self { natural, edge, code }
+    }
+
+    /// Each face, and whether it was the one dropped.
+    pub fn faces(self) -> Vec<(u8, bool)> {
+        let faces: Vec<u8> = (0..self.edge.dice()).map(|die| (self.code / 6_u16.pow(die) % 6) as u8 + 1).collect();
+        let spare = faces.iter().sum::<u8>() - self.natural;
+        let dropped = faces.iter().position(|&face| face == spare);
+        faces.into_iter().enumerate().map(|(die, face)| (face, Some(die) == dropped)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mean(edge: Edge) -> f64 {
+        (3..=18).map(|natural| f64::from(natural) * edge.chance_of(natural)).sum()
+    }
+
+    #[test]
+    fn the_three_curves_have_their_known_means() {
+        assert!((mean(Edge::Plain) - 10.5).abs() < 1e-12);
+        assert!((mean(Edge::Highest) - 15869.0 / 1296.0).abs() < 1e-12);
+        assert!((mean(Edge::Lowest) - (21.0 - 15869.0 / 1296.0)).abs() < 1e-12);
+    }
+
+    #[test]
+    fn the_faces_kept_add_up_to_the_natural_result() {
+        let mut dice = SeededDice::for_fight(1, 0);
+        for edge in [Edge::Plain, Edge::Highest, Edge::Lowest].repeat(200) {
+            let throw = dice.three_d6(edge);
+            let kept: Vec<u8> = throw.faces().into_iter().filter(|face| !face.1).map(|face| face.0).collect();
+            assert_eq!((kept.len(), kept.iter().sum::<u8>()), (3, throw.natural));
+        }
+    }
+}

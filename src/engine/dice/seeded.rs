@@ -1,0 +1,69 @@
+//! The dice of a real run. A fight's rolls depend on the run's seed and the fight's index alone.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use super::{Dice, Edge, Throw};
+
+/// SplitMix64 is a named generator, so results survive upgrades, and its one word of state is free to seed per fight.
+pub struct SeededDice(SplitMix64);
+
+impl SeededDice {
+    #[inline]
+    pub fn for_fight(seed: u64, fight: u64) -> Self {
+        // The seed is hashed before the index joins it, or neighbouring seeds would share their fights.
+        let hash = |value: u64| SplitMix64::seed_from_u64(value).next_u64();
+        Self(SplitMix64::seed_from_u64(hash(hash(seed).wrapping_add(fight))))
+    }
+
+    /// Uniform below `bound`, by Lemire's multiply-and-reject method.
+    #[inline(always)]
+    fn below(&mut self, bound: u64) -> u64 {
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(bound);
+            if product as u64 >= bound || product as u64 >= bound.wrapping_neg() % bound {
+                return (product >> 64) as u64;
+            }
+        }
+    }
+}
+
+impl Dice for SeededDice {
+    #[inline(always)]
+    fn three_d6(&mut self, edge: Edge) -> Throw {
+        let sums = edge.sums();
+        let code = self.below(sums.len() as u64) as usize;
+        Throw { natural: sums[code], edge, code: code as u16 }
+    }
+
+    #[inline(always)]
+    fn die(&mut self, sides: u32) -> u32 {
+        self.below(u64::from(sides)) as u32 + 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn first_rolls_of_many_fights_follow_the_3d6_curve() {
+        let fights = 216_000;
+        let mut seen = [0.0; 19];
+        for fight in 0..fights {
+            seen[usize::from(SeededDice::for_fight(7, fight).three_d6(Edge::Plain).natural)] += 1.0;
+        }
+        let chi_squared: f64 = (3..=18)
+            .map(|natural| (seen[usize::from(natural)], Edge::Plain.chance_of(natural) * fights as f64))
+            .map(|(seen, expected)| (seen - expected).powi(2) / expected)
+            .sum();
+        assert!(chi_squared < 37.7, "beyond the 99.9th percentile for 15 degrees of freedom: {chi_squared}");
+    }
+
+    #[test]
+    fn neighbouring_seeds_share_no_fights() {
+        let opening = |seed, fight| SeededDice::for_fight(seed, fight).0.next_u64();
+        let first: std::collections::HashSet<u64> = (0..1000).map(|fight| opening(1, fight)).collect();
+        assert!((0..1000).all(|fight| !first.contains(&opening(2, fight))));
+    }
+}

@@ -1,0 +1,159 @@
+//! House rules: when some conditions hold, one kind of roll gets a modifier, advantage or disadvantage.
+//!
+//! Terrain, tags and traits are known before the first fight, so a plan keeps a rule only for the pairs of fighters
+//! that it [concerns](HouseRule::concerns). What is left to test in a fight is the round and a mask of [`Fact`]s.
+
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+
+use super::{Field, Kind, Record};
+use crate::engine::scenario::MOST_ROUNDS;
+use crate::engine::{Problems, Ruleset};
+
+/// Something that is true or false of a roll. Its place in the system's list is its bit.
+#[derive(Clone, Copy, Debug)]
+pub struct Fact {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub era: Option<&'static str>,
+}
+
+/// What a system lets house rules refer to.
+#[derive(Clone, Copy)]
+pub struct HouseRuleVocabulary {
+    /// The rolls that can be changed, each with its meaning.
+    pub rolls: &'static [(&'static str, &'static str)],
+    /// At most 32.
+    pub facts: &'static [Fact],
+    pub traits: &'static [(&'static str, &'static str)],
+    pub terrains: &'static [(&'static str, &'static str)],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Modifier(i32),
+    Advantage,
+    Disadvantage,
+}
+
+/// A fighter as house rules see it: its own tags with those of its gear in use, and its weapon's traits.
+#[derive(Clone, Debug, Default)]
+pub struct Bearer {
+    pub tags: Vec<String>,
+    pub traits: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct HouseRule {
+    pub key: String,
+    pub name: String,
+    /// A place in the vocabulary's `rolls`.
+    pub roll: usize,
+    pub effect: Effect,
+    rounds: RangeInclusive<u16>,
+    /// The facts that it asks about, and what they must be.
+    asked: u32,
+    wanted: u32,
+    /// For the roller and then the foe.
+    tags: [Option<String>; 2],
+    traits: [Option<String>; 2],
+}
+
+impl HouseRuleVocabulary {
+    pub fn fields(&self) -> Vec<Field> {
+        let round = |key, label| Field::int(key, label, 1..=i64::from(MOST_ROUNDS), 1).optional();
+        let tag = |key, label| Field::new(key, label, Kind::Tag, Value::Null).optional();
+        let mut when = vec![
+            round("from_round", "From round"),
+            round("until_round", "Up to round"),
+            tag("tag", "Fighter or its gear has the tag"),
+            tag("foe_tag", "Foe or its gear has the tag"),
+        ];
+        for (key, label, options) in [
+            ("weapon_trait", "Weapon has the trait", self.traits),
+            ("foe_weapon_trait", "Foe's weapon has the trait", self.traits),
+            ("terrain", "Terrain includes", self.terrains),
+        ] {
+            when.extend((!options.is_empty()).then(|| Field::choice(key, label, options).optional()));
+        }
+        when.extend(
+            self.facts.iter().map(|it| Field { era: it.era, ..Field::bool(it.key, it.label, true).optional() }),
+        );
+        let effects = [("modifier", "Add the amount."), ("advantage", ""), ("disadvantage", "")];
+        vec![
+            Field::bool("enabled", "On", true),
+            Field::name(),
+            Field::notes(),
+            Field::group("when", "When", when).help("Every condition that is set must hold."),
+            Field::choice("roll", "Roll", self.rolls),
+            Field::choice("effect", "Effect", &effects),
+            Field::int("amount", "Amount", -100..=100, 1).help("For a modifier. More is better for the one who rolls."),
+        ]
+    }
+
+    /// The house rules that are on and whose terrain, if they name one, is among `terrain`.
+    pub fn compile(&self, ruleset: &Ruleset, terrain: &[String]) -> Vec<HouseRule> {
+        let in_force = |record: &Record| {
+            let wanted = record["when"]["terrain"].as_str();
+            record["enabled"] == json!(true) && wanted.is_none_or(|wanted| terrain.iter().any(|it| it == wanted))
+        };
+        let rules = ruleset.house_rules().iter().filter(|(_, record)| in_force(record));
+        rules.map(|(key, record)| self.compile_one(key, record)).collect()
+    }
+
+    fn compile_one(&self, key: &str, record: &Record) -> HouseRule {
+        let when = &record["when"];
+        let word = |key: &str| when[key].as_str().map(str::to_owned);
+        let facts = |test: fn(&Value) -> bool| {
+            self.facts.iter().enumerate().filter(|(_, fact)| test(&when[fact.key])).map(|(bit, _)| 1 << bit).sum()
+        };
+        HouseRule {
+            key: key.to_owned(),
+            name: record["name"].as_str().unwrap_or(key).to_owned(),
+            roll: self.rolls.iter().position(|roll| record["roll"] == roll.0).unwrap_or_default(),
+            effect: match record["effect"].as_str() {
+                Some("advantage") => Effect::Advantage,
+                Some("disadvantage") => Effect::Disadvantage,
+                _ => Effect::Modifier(record["amount"].as_i64().unwrap_or_default() as i32),
+            },
+            rounds: rounds(when),
+            asked: facts(Value::is_boolean),
+            wanted: facts(|value| *value == json!(true)),
+            tags: [word("tag"), word("foe_tag")],
+            traits: [word("weapon_trait"), word("foe_weapon_trait")],
+        }
+    }
+}
+
+fn rounds(when: &Value) -> RangeInclusive<u16> {
+    let round = |key: &str, otherwise: u16| when[key].as_u64().map_or(otherwise, |round| round as u16);
+    round("from_round", 1)..=round("until_round", MOST_ROUNDS)
+}
+
+impl HouseRule {
+    pub(in crate::engine) fn check(record: &Record, path: &str, problems: &mut Problems) {
+        if rounds(&record["when"]).is_empty() {
+            problems.add(format!("{path}.when.until_round"), "This is before the first round. Raise it or clear it.");
+        }
+    }
+
+    /// Whether its tags and traits fit. A roll against nobody fits no rule that asks about the foe.
+    pub fn concerns(&self, roller: &Bearer, foe: Option<&Bearer>) -> bool {
+        let fits = |who: usize, bearer: Option<&Bearer>| {
+            self.tags[who].as_ref().is_none_or(|tag| bearer.is_some_and(|it| it.tags.contains(tag)))
+                && self.traits[who].as_ref().is_none_or(|name| bearer.is_some_and(|it| it.traits.contains(name)))
+        };
+        fits(0, Some(roller)) && fits(1, foe)
+    }
+
+    /// Whether it asks about any of these facts.
+    pub fn asks_about(&self, facts: u32) -> bool {
+        self.asked & facts != 0
+    }
+
+    #[inline]
+    pub fn holds(&self, round: u16, facts: u32) -> bool {
+        facts & self.asked == self.wanted && self.rounds.contains(&round)
+    }
+}

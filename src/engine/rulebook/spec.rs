@@ -1,0 +1,123 @@
+//! All that a system declares about itself.
+
+use serde::Serialize;
+
+use super::{Field, Kind, Rule};
+
+/// The library kind that every system has.
+pub const FIGHTERS: &str = "fighters";
+/// The fighter's field that holds the designer's own stats, apart from any that a later release may add.
+pub const CUSTOM_STATS: &str = "custom";
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Spec {
+    pub key: &'static str,
+    pub title: &'static str,
+    /// The game in a paragraph.
+    pub summary: &'static str,
+    /// Whose game it is, and how much of this is ours.
+    pub credit: &'static str,
+    /// What "harm done" counts.
+    pub harm: &'static str,
+    pub eras: Vec<Era>,
+    pub rules: Vec<Rule>,
+    pub formulas: Vec<Field>,
+    pub variables: Vec<Variable>,
+    /// The first is [`FIGHTERS`].
+    pub library: Vec<LibraryKind>,
+    /// What a scenario can say of a fighter beyond the library's fields and `base` and `count`.
+    pub placement_fields: Vec<Field>,
+    /// What it can say of a side beyond `name` and `fighters`.
+    pub side_fields: Vec<Field>,
+    /// The fields of a scenario's `field`.
+    pub ground_fields: Vec<Field>,
+    /// Empty in a system without modes.
+    pub mode_fields: Vec<Field>,
+    pub default_mode: Option<&'static str>,
+    /// The variants that Compare Modes offers, as `{key, title, ticked, changes}`.
+    pub comparisons: serde_json::Value,
+    pub house_rule_fields: Vec<Field>,
+    pub custom_stat_fields: Vec<Field>,
+    /// Those that count toward `total` come first.
+    pub roll_kinds: Vec<RollKind>,
+}
+
+/// A family of rules and gear that a plain fight does not need.
+#[derive(Clone, Debug, Serialize)]
+pub struct Era {
+    pub key: &'static str,
+    pub title: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Variable {
+    pub key: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LibraryKind {
+    pub key: &'static str,
+    pub title: &'static str,
+    /// One of them, in lower case.
+    pub singular: &'static str,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct RollKind {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub in_total: bool,
+}
+
+impl Spec {
+    /// The fields that describe a stat of the designer's own, the same in every system.
+    pub fn usual_custom_stat_fields() -> Vec<Field> {
+        vec![
+            Field::name(),
+            Field::choice("kind", "Kind", &[("attribute", ""), ("skill", "")]).descriptive(),
+            Field::int("default", "Default", -999..=999, 0).help("What a fighter has when none is given."),
+        ]
+    }
+
+    pub fn rule(&self, key: &str) -> Option<&Rule> {
+        self.rules.iter().find(|rule| rule.key == key)
+    }
+
+    pub fn kind(&self, key: &str) -> Option<&LibraryKind> {
+        self.library.iter().find(|kind| kind.key == key)
+    }
+
+    /// The fields of a fighter in a scenario: the library's, then those of its placement.
+    pub fn group_fields(&self) -> Vec<Field> {
+        self.kind(FIGHTERS).into_iter().flat_map(|kind| &kind.fields).chain(&self.placement_fields).cloned().collect()
+    }
+
+    /// Pairs figures with their kinds of roll, and puts `total` after the kinds that it adds and `all` last.
+    pub fn by_roll_kind<T: Copy>(&self, by_kind: &[T], total: T, all: T) -> Vec<(RollKind, T)> {
+        let mut rows: Vec<(RollKind, T)> = self.roll_kinds.iter().copied().zip(by_kind.iter().copied()).collect();
+        let counted = self.roll_kinds.iter().filter(|kind| kind.in_total).count();
+        rows.insert(counted, (RollKind { key: "total", label: "Total", in_total: false }, total));
+        rows.push((RollKind { key: "all", label: "All rolls", in_total: false }, all));
+        rows
+    }
+
+    /// This spec with the designer's stats as fields of a fighter and variables of formulas.
+    pub(in crate::engine) fn with_custom_stats(&self, stats: Vec<Field>) -> Self {
+        let mut spec = self.clone();
+        spec.variables.extend(stats.iter().map(|it| Variable { key: it.key.clone(), text: it.label.clone() }));
+        let fields = spec.library.iter_mut().filter(|kind| kind.key == FIGHTERS).flat_map(|kind| &mut kind.fields);
+        if let Some(group) = fields.into_iter().find(|field| field.key == CUSTOM_STATS) {
+            group.kind = Kind::Group { fields: stats };
+        }
+        spec
+    }
+}
+
+impl Field {
+    /// The fighter's field that [`Spec::with_custom_stats`] fills.
+    pub fn custom_stats() -> Self {
+        Self::group(CUSTOM_STATS, "Your own stats", Vec::new())
+    }
+}

@@ -1,0 +1,207 @@
+//! One system's rules, formulas, modes, house rules and library, checked and with every default spelled out.
+//!
+//! Settings come in layers: the built-ins, then the workspace's edits, then a scenario. A layer has the shape of
+//! [`Ruleset::to_json`], with only what it changes. Entries are shared, so that a copy costs next to nothing.
+
+mod difference;
+mod layer;
+mod references;
+
+use std::sync::{Arc, LazyLock};
+
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+pub use difference::Difference;
+pub(in crate::engine) use difference::edits;
+pub use references::EntryId;
+
+use super::rulebook::{FIGHTERS, Field, Formula, Record, Spec, typed};
+use super::system::Sheet;
+use super::{Problems, SYSTEMS, System, names, system};
+
+/// The keys of a layer, in the order in which they are read.
+pub const SECTIONS: [&str; 6] = ["custom_stats", "rules", "formulas", "modes", "house_rules", "library"];
+
+/// Records by key.
+pub type Entries = IndexMap<String, Arc<Record>>;
+
+#[derive(Clone)]
+pub struct Ruleset {
+    system: &'static dyn System,
+    spec: Arc<Spec>,
+    custom_stats: Arc<Entries>,
+    rules: Arc<Entries>,
+    formulas: Arc<Record>,
+    modes: Arc<Entries>,
+    house_rules: Arc<Entries>,
+    library: IndexMap<&'static str, Arc<Entries>>,
+}
+
+/// A ruleset for every system.
+#[derive(Clone)]
+pub struct Rulesets(Vec<Ruleset>);
+
+static BUILT_IN: LazyLock<Rulesets> = LazyLock::new(|| {
+    // A test shows that the built-in data is free of faults.
+    Rulesets(SYSTEMS.iter().map(|&system| Ruleset::read_built_in(system, &mut Problems::default())).collect())
+});
+
+impl Rulesets {
+    pub fn built_in() -> Self {
+        BUILT_IN.clone()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Ruleset> {
+        self.0.iter()
+    }
+
+    /// The ruleset of the default system.
+    pub fn first(&self) -> &Ruleset {
+        &self.0[0]
+    }
+
+    /// The ruleset of the system with this key, or the message for an unknown one.
+    pub fn get(&self, system: &str) -> Result<&Ruleset, String> {
+        let key = system::find(system)?.spec().key;
+        Ok(self.iter().find(|ruleset| ruleset.spec.key == key).unwrap_or(self.first()))
+    }
+
+    /// These, with `ruleset` in place of its system's.
+    pub fn with(&self, ruleset: &Ruleset) -> Self {
+        Self(self.iter().map(|it| if it.spec.key == ruleset.spec.key { ruleset } else { it }).cloned().collect())
+    }
+}
+
+impl Ruleset {
+    pub fn system(&self) -> &'static dyn System {
+        self.system
+    }
+
+    /// The system's spec, with this ruleset's custom stats in it.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The built-in ruleset of the same system.
+    pub fn built_in(&self) -> &'static Self {
+        BUILT_IN.get(self.spec.key).unwrap_or(BUILT_IN.first())
+    }
+
+    pub fn custom_stats(&self) -> &Entries {
+        &self.custom_stats
+    }
+
+    /// Each holds `enabled` and the rule's parameters.
+    pub fn rules(&self) -> &Entries {
+        &self.rules
+    }
+
+    pub fn formulas(&self) -> &Record {
+        &self.formulas
+    }
+
+    pub fn modes(&self) -> &Entries {
+        &self.modes
+    }
+
+    pub fn house_rules(&self) -> &Entries {
+        &self.house_rules
+    }
+
+    /// The library's entries of one kind; none if there is no such kind.
+    pub fn library(&self, kind: &str) -> &Entries {
+        static NONE: LazyLock<Entries> = LazyLock::new(Entries::new);
+        self.library.get(kind).map_or(&NONE, |entries| entries)
+    }
+
+    /// The key of the library entry that a typed key or name means.
+    pub fn find(&self, kind: &str, name: &str) -> Option<&str> {
+        let (entries, wanted) = (self.library(kind), names::normalize(name));
+        let by_name = || {
+            let mut named = entries.iter().filter(|(_, entry)| names::normalize(name_of(entry)) == wanted);
+            named.next().filter(|_| named.next().is_none())
+        };
+        entries.get_key_value(&wanted).or_else(by_name).map(|(key, _)| key.as_str())
+    }
+
+    /// The message for a name that [`find`](Self::find) does not know.
+    pub fn unknown_entry(&self, kind: &str, name: &str) -> String {
+        let what = self.spec.kind(kind).map_or(kind, |kind| kind.singular);
+        let message = names::unknown(what, name, self.library(kind).keys().map(String::as_str));
+        let mut others = BUILT_IN.iter().filter(|other| other.spec.key != self.spec.key);
+        match others.find(|other| other.library(kind).contains_key(&names::normalize(name))) {
+            Some(other) => {
+                format!("{message} That name belongs to {}, and this is {}.", other.spec.title, self.spec.title)
+            }
+            None => message,
+        }
+    }
+
+    pub fn is_on(&self, rule: &str) -> bool {
+        self.rules.get(rule).is_some_and(|record| record["enabled"] == json!(true))
+    }
+
+    /// A rule's parameters if it is on, as the struct that mirrors them.
+    pub fn params<T: DeserializeOwned>(&self, rule: &str) -> Result<Option<T>, Problems> {
+        let record = self.rules.get(rule).filter(|_| self.is_on(rule));
+        record.map(|record| typed(record, &format!("rules.{rule}"))).transpose()
+    }
+
+    /// A formula, parsed over the spec's variables.
+    pub fn formula(&self, key: &str) -> Result<Formula, Problems> {
+        let variables: Vec<&str> = self.spec.variables.iter().map(|variable| variable.key.as_str()).collect();
+        let source = self.formulas.get(key).and_then(Value::as_str).unwrap_or_default();
+        Formula::parse(source, &variables).map_err(|error| Problems::one(format!("formulas.{key}"), error.to_string()))
+    }
+
+    /// The stat block of a library fighter or of a scenario's group.
+    pub fn sheet(&self, fighter: &Record) -> Result<Sheet, Problems> {
+        self.system.sheet(self, fighter)
+    }
+
+    /// The whole ruleset, as a layer that leaves nothing to a default.
+    pub fn to_json(&self) -> Value {
+        json!({
+            "custom_stats": self.custom_stats,
+            "rules": self.rules,
+            "formulas": self.formulas,
+            "modes": self.modes,
+            "house_rules": self.house_rules,
+            "library": self.library,
+        })
+    }
+
+    /// Every collection of records, with its path and what its records' fields are.
+    fn collections(&self) -> Vec<Collection<'_>> {
+        let spec = &*self.spec;
+        let collection =
+            |path: &str, noun, entries, fields| Collection { path: path.to_owned(), noun, entries, fields };
+        let mut all = vec![
+            collection("custom_stats", "stat", &self.custom_stats, &spec.custom_stat_fields),
+            collection("modes", "mode", &self.modes, &spec.mode_fields),
+            collection("house_rules", "house rule", &self.house_rules, &spec.house_rule_fields),
+        ];
+        all.extend(spec.library.iter().map(|kind| {
+            collection(&format!("library.{}", kind.key), kind.singular, &self.library[kind.key], &kind.fields)
+        }));
+        all
+    }
+
+    fn fighter_fields(&self) -> &[Field] {
+        self.spec.kind(FIGHTERS).map_or(&[], |kind| &kind.fields)
+    }
+}
+
+struct Collection<'a> {
+    path: String,
+    noun: &'static str,
+    entries: &'a Arc<Entries>,
+    fields: &'a Vec<Field>,
+}
+
+/// The name of a library entry, mode, house rule or custom stat.
+pub fn name_of(record: &Record) -> &str {
+    record.get("name").and_then(Value::as_str).unwrap_or_default()
+}

@@ -1,0 +1,127 @@
+//! A scenario: who fights, where, and under which rules. This is the checked form; the file format is JSON.
+
+mod read;
+mod roster;
+mod settings;
+mod write;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+pub use read::{apply_changes, run_fields};
+pub use roster::Member;
+pub use settings::Setting;
+
+use super::ruleset::name_of;
+use super::{Record, Ruleset};
+
+/// The version of the file format, which exported scenarios carry.
+pub const FORMAT: i64 = 1;
+pub const MOST_FIGHTERS_A_SIDE: u32 = 250;
+/// Kinds of fighter on one side. Plans hold a table of every kind against every other.
+pub const MOST_GROUPS_A_SIDE: usize = 250;
+pub const MOST_ROUNDS: u16 = 1000;
+pub const MOST_TRIALS: u64 = 1_000_000_000;
+pub const DEFAULT_TRIALS: u64 = 10_000;
+
+#[derive(Clone)]
+pub struct Scenario {
+    /// Empty if it has none; see [`title`](Self::title).
+    pub name: String,
+    pub notes: String,
+    /// The rules in force, with the scenario's own layer on top.
+    pub ruleset: Ruleset,
+    /// A key of the ruleset's modes, in a system that has them.
+    pub mode: Option<String>,
+    pub sides: [Side; 2],
+    /// The spec's `ground_fields`.
+    pub field: Record,
+    pub max_rounds: u16,
+    /// The number of fights, if it is given. With a precision it is the most to run.
+    pub trials: Option<u64>,
+    /// Run until the win rates' 95% intervals are within this many percentage points either way.
+    pub precision: Option<f64>,
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Side {
+    /// Never empty, and never the other side's.
+    pub name: String,
+    /// The name as written, which may be empty.
+    given_name: String,
+    /// The spec's `side_fields`.
+    pub settings: Record,
+    pub groups: Vec<Group>,
+}
+
+/// One line of a side's roster: some fighters who are all alike.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// The library fighter that they start from.
+    pub base: Option<String>,
+    pub count: u32,
+    /// The spec's `group_fields`.
+    pub values: Record,
+}
+
+/// The place of a group: `sides[side].fighters[index]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct GroupId {
+    pub side: usize,
+    pub index: usize,
+}
+
+impl Scenario {
+    pub fn title(&self) -> String {
+        if self.name.is_empty() { self.side_names().join(" v ") } else { self.name.clone() }
+    }
+
+    pub fn side_names(&self) -> [&str; 2] {
+        [&self.sides[0].name, &self.sides[1].name]
+    }
+
+    pub fn head_count(&self) -> u32 {
+        self.sides.iter().map(Side::head_count).sum()
+    }
+
+    /// Every group, in roster order.
+    pub fn groups(&self) -> impl Iterator<Item = (GroupId, &Group)> {
+        let sides = self.sides.iter().enumerate();
+        sides.flat_map(|(side, it)| it.groups.iter().enumerate().map(move |(index, it)| (GroupId { side, index }, it)))
+    }
+
+    /// The record of the scenario's mode.
+    pub fn mode_record(&self) -> Option<&Record> {
+        self.ruleset.modes().get(self.mode.as_ref()?).map(|record| &**record)
+    }
+}
+
+impl Side {
+    pub fn head_count(&self) -> u32 {
+        self.groups.iter().map(|group| group.count).sum()
+    }
+}
+
+impl Group {
+    pub fn name(&self) -> &str {
+        Some(name_of(&self.values)).filter(|name| !name.is_empty()).unwrap_or("Fighter")
+    }
+
+    /// The name with the count: "Bandit ×6".
+    pub fn label(&self) -> String {
+        if self.count == 1 { self.name().to_owned() } else { format!("{} ×{}", self.name(), self.count) }
+    }
+}
+
+impl GroupId {
+    pub fn path(self) -> String {
+        format!("sides[{}].fighters[{}]", self.side, self.index)
+    }
+}
+
+/// The text of a checked record's member.
+fn text_of(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,250 @@
+//! Reads the scenario file format, finding every fault.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::{
+    FORMAT, Group, MOST_FIGHTERS_A_SIDE, MOST_GROUPS_A_SIDE, MOST_ROUNDS, MOST_TRIALS, Scenario, Side, text_of,
+};
+use crate::engine::names::{self, listed};
+use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries, value_at};
+use crate::engine::ruleset::SECTIONS;
+use crate::engine::{Change, Problems, Ruleset, Rulesets, join_path};
+
+/// The top-level keys that are not among the [`run_fields`] or a ruleset's sections.
+const OTHER_KEYS: [&str; 5] = ["system", "mode", "sides", "field", "seed"];
+
+type Members<'a> = IndexMap<String, &'a Value>;
+
+/// The plain top-level settings of a scenario, which are the same in every system.
+pub fn run_fields() -> Vec<Field> {
+    vec![
+        Field::int("format", "Format", 1..=i64::from(i32::MAX), FORMAT).descriptive(),
+        Field::text("name", "Name", 120),
+        Field::notes(),
+        Field::bool("standalone", "Standalone", false)
+            .descriptive()
+            .help("Start from the built-in rules and library, not the workspace's."),
+        Field::int("max_rounds", "Round limit", 1..=i64::from(MOST_ROUNDS), 100)
+            .help("A fight still undecided after this many rounds is a timeout."),
+        Field::int("trials", "Fights", 1..=MOST_TRIALS as i64, 1).optional().descriptive(),
+        Field::decimal("precision", "Precision", 0.01..=50.0, 1.0)
+            .optional()
+            .descriptive()
+            .help("Run until the win rates are known to within this many percentage points."),
+    ]
+}
+
+pub(super) fn count_field() -> Field {
+    Field::int("count", "Count", 1..=i64::from(MOST_FIGHTERS_A_SIDE), 1)
+}
+
+/// A scenario's JSON with changes written into it. Read the result to check them.
+pub fn apply_changes(scenario: &Value, changes: &[Change], rulesets: &Rulesets) -> Result<Value, Problems> {
+    let mut changed = scenario.clone();
+    let mut problems = Problems::default();
+    for change in changes {
+        let inherited = |steps: &[_]| {
+            let whole = Scenario::read(scenario, rulesets).ok()?.spelled_out();
+            value_at(&whole, steps).cloned()
+        };
+        if let Err(message) = change.write(&mut changed, inherited) {
+            problems.add(change.path.chars().take(200).collect::<String>(), message);
+        }
+    }
+    problems.or(changed)
+}
+
+impl Scenario {
+    /// Reads a scenario over the rules in force. Faults that need a plan, such as a formula that divides by zero for
+    /// one fighter, are found by [`Simulation::new`](crate::engine::Simulation::new).
+    pub fn read(json: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
+        if !json.is_object() {
+            return Err(Problems::one("", "A scenario is a JSON object, like {\"sides\": [{…}, {…}]}."));
+        }
+        let mut problems = Problems::default();
+        let given = entries(json, "", &mut problems);
+        let member = |key: &str| given.get(key).copied().unwrap_or(&Value::Null);
+        let inherited = match member("system") {
+            Value::Null => rulesets.first(),
+            system => rulesets.get(&typed_name(system)).map_err(|message| Problems::one("system", message))?,
+        };
+        let others = [OTHER_KEYS.as_slice(), &SECTIONS].concat();
+        let run =
+            Checker { ruleset: inherited, problems: &mut problems }.members(&run_fields(), None, &given, &others, "");
+        if run["format"] != FORMAT {
+            return Err(Problems::one("format", "A newer release wrote this scenario. Update Combat Analyzer."));
+        }
+        let inherited = if run["standalone"] == true { inherited.built_in() } else { inherited };
+        let ruleset = inherited.with_sections(&given, &mut problems);
+
+        let mode = read_mode(&ruleset, member("mode"), &mut problems);
+        let mut checker = Checker { ruleset: &ruleset, problems: &mut problems };
+        let sides = read_sides(&mut checker, member("sides"));
+        let field = checker.record(&ruleset.spec().ground_fields, None, member("field"), "field");
+        let seed = read_seed(member("seed"), &mut problems);
+        let Some(sides) = sides else { return Err(problems) };
+        problems.or(Self {
+            name: text_of(&run["name"]),
+            notes: text_of(&run["notes"]),
+            ruleset,
+            mode,
+            sides,
+            field,
+            max_rounds: run["max_rounds"].as_u64().map_or(MOST_ROUNDS, |rounds| rounds as u16),
+            trials: run["trials"].as_u64(),
+            precision: run["precision"].as_f64(),
+            seed,
+        })
+    }
+}
+
+fn typed_name(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn read_mode(ruleset: &Ruleset, given: &Value, problems: &mut Problems) -> Option<String> {
+    let name = if given.is_null() { ruleset.spec().default_mode?.to_owned() } else { typed_name(given) };
+    let wanted = names::normalize(&name);
+    let modes = ruleset.modes();
+    let by_name = || modes.iter().find(|(_, mode)| names::normalize(&text_of(&mode["name"])) == wanted);
+    let found = modes.get_key_value(&wanted).or_else(by_name).map(|(key, _)| key.clone());
+    if found.is_none() {
+        problems.add("mode", names::unknown("mode", &name, modes.keys().map(String::as_str)));
+    }
+    found
+}
+
+fn read_seed(given: &Value, problems: &mut Problems) -> Option<u64> {
+    let text = typed_name(given);
+    if given.is_null() || text.trim().is_empty() {
+        return None;
+    }
+    let seed = text.trim().strip_suffix(".0").unwrap_or(text.trim()).parse().ok();
+    if seed.is_none() {
+        problems.add("seed", format!("Enter a whole number from 0 to {}, or leave it out.", u64::MAX));
+    }
+    seed
+}
+
+fn read_sides(checker: &mut Checker<'_>, given: &Value) -> Option<[Side; 2]> {
+    let Some([first, second]) = given.as_array().map(Vec::as_slice) else {
+        checker.problems.add("sides", "Give a list of exactly two sides, each like {\"fighters\": [{\"base\": …}]}.");
+        return None;
+    };
+    let fields = checker.ruleset.spec().group_fields();
+    let mut sides = [read_side(checker, &fields, first, "sides[0]"), read_side(checker, &fields, second, "sides[1]")];
+    if sides[0].name == sides[1].name {
+        sides[0].name.push_str(" (1)");
+        sides[1].name.push_str(" (2)");
+    }
+    Some(sides)
+}
+
+fn read_side(checker: &mut Checker<'_>, group_fields: &[Field], json: &Value, path: &str) -> Side {
+    let given = entries(json, path, checker.problems);
+    let settings = checker.members(&checker.ruleset.spec().side_fields, None, &given, &["name", "fighters"], path);
+    let given_name = given.get("name").and_then(|name| checker.value(&Field::name(), name, &join_path(path, "name")));
+    let given_name = given_name.as_ref().map(text_of).unwrap_or_default();
+
+    let path = join_path(path, "fighters");
+    let listed_groups = given.get("fighters").and_then(|groups| groups.as_array()).map_or(&[][..], Vec::as_slice);
+    if listed_groups.is_empty() {
+        checker.problems.add(&path, "This side has nobody. Give it a list of one fighter or more.");
+    }
+    let read = |(index, group)| {
+        let path = format!("{path}[{index}]");
+        let members = entries(group, &path, checker.problems);
+        read_group(checker, group_fields, &members, &path)
+    };
+    let groups: Vec<Group> = listed_groups.iter().take(MOST_GROUPS_A_SIDE + 1).enumerate().map(read).collect();
+    let name = if given_name.is_empty() { name_for(&groups) } else { given_name.clone() };
+    let side = Side { name, given_name, settings, groups };
+    if side.head_count() > MOST_FIGHTERS_A_SIDE {
+        checker
+            .problems
+            .add(path, format!("A side can have at most {MOST_FIGHTERS_A_SIDE} fighters. Lower the counts."));
+    }
+    side
+}
+
+fn read_group(checker: &mut Checker<'_>, fields: &[Field], given: &Members<'_>, path: &str) -> Group {
+    let mut read = |field: Field| {
+        let value = given.get(&field.key)?;
+        checker.value(&field, value, &join_path(path, &field.key))
+    };
+    let base = read(Field::reference("base", "Base", FIGHTERS)).and_then(|key| Some(key.as_str()?.to_owned()));
+    let count = read(count_field()).and_then(|count| count.as_u64()).unwrap_or(1) as u32;
+    let entry = base.as_ref().and_then(|key| checker.ruleset.library(FIGHTERS).get(key));
+    let values = checker.members(fields, entry.map(|entry| &**entry), given, &["base", "count"], path);
+    Group { base, count, values }
+}
+
+fn name_for(groups: &[Group]) -> String {
+    let labels: Vec<String> = groups.iter().map(Group::label).collect();
+    match labels.as_slice() {
+        [first, _, _, ..] => format!("{first} and allies"),
+        few => listed(few),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(json: &Value) -> Result<Scenario, Problems> {
+        Scenario::read(json, &Rulesets::built_in())
+    }
+
+    fn against_a_bandit(fighter: &Value) -> Value {
+        json!({"sides": [{"fighters": [fighter]}, {"fighters": [{"base": "bandit"}]}]})
+    }
+
+    #[test]
+    fn every_faulty_field_is_named_at_once() {
+        let faulty = json!({
+            "mode": "standrd", "trials": 0, "seed": -1, "rules": {"gangup": true}, "field": {"terrain": ["narow"]},
+            "sides": [{"fighters": [{"base": "kavhe", "count": 2.5, "strr": 1}]}, {"fighters": []}],
+        });
+        let problems = read(&faulty).err().unwrap();
+        let paths: Vec<&str> = problems.iter().map(|problem| problem.path.as_str()).collect();
+        let fighter = ["base", "count", "strr"].map(|key| format!("sides[0].fighters[0].{key}"));
+        let expected = ["trials", "rules.gangup", "mode", &fighter[0], &fighter[1], &fighter[2], "sides[1].fighters"];
+        assert_eq!(paths, [&expected[..], &["field.terrain", "seed"]].concat());
+        for nearest in ["standard", "gang_up", "narrow", "kaveh", "str"] {
+            assert!(problems.to_string().contains(&format!("Did you mean \"{nearest}\"?")), "{problems}");
+        }
+    }
+
+    #[test]
+    fn a_count_is_a_whole_number_however_it_is_typed() {
+        let count = |count: Value| read(&against_a_bandit(&json!({"count": count}))).map(|it| it.sides[0].head_count());
+        for typed in [json!(" 3 "), json!("+3"), json!(3.0)] {
+            assert_eq!(count(typed), Ok(3));
+        }
+        for faulty in [json!(2.5), json!(0), json!(-1), json!(""), json!(251), json!("NaN")] {
+            assert!(count(faulty).unwrap_err().to_string().contains("count: Enter a whole number from 1 to 250"));
+        }
+    }
+
+    #[test]
+    fn null_removes_gear_and_the_grade_stays_with_the_fighter() {
+        let kaveh = json!({"Base": "KAVEH", "armor": null, "weapon": "Short Sword"});
+        let values = read(&against_a_bandit(&kaveh)).unwrap().sides[0].groups[0].values.clone();
+        assert_eq!(
+            [&values["armor"], &values["weapon"], &values["grade"]],
+            [&json!(null), &json!("short_sword"), &json!("good")]
+        );
+    }
+
+    #[test]
+    fn changes_reach_fighters_and_inherited_lists() {
+        let changes = [Change::new("sides.1.fighters.0.count", 4), Change::new("rules.core.levels[0].boxes", 1)];
+        let changed = apply_changes(&against_a_bandit(&json!({})), &changes, &Rulesets::built_in()).unwrap();
+        let scenario = read(&changed).unwrap();
+        assert_eq!(scenario.side_names(), ["Fighter", "Bandit ×4"]);
+        assert_eq!(scenario.ruleset.rules()["core"]["levels"][2]["name"], "critical");
+    }
+}

@@ -1,0 +1,174 @@
+//! Writes a scenario back to the file format.
+
+use serde_json::{Value, json};
+
+use super::{FORMAT, Group, Scenario};
+use crate::engine::rulebook::{Checker, FIGHTERS, Field, Record};
+use crate::engine::ruleset::{Difference, EntryId, edits};
+use crate::engine::{Problems, Ruleset, Rulesets};
+
+impl Scenario {
+    /// The scenario with every rule and library entry that it uses, so that it runs the same anywhere.
+    pub fn standalone(&self) -> Value {
+        let mut json = json!({"format": FORMAT, "standalone": true});
+        extend(&mut json, self.encounter());
+        extend(&mut json, self.rules_used().to_json());
+        json
+    }
+
+    /// The shortest JSON that gives this same scenario when it is read over `rulesets`.
+    pub fn relative_to(&self, rulesets: &Rulesets) -> Value {
+        let mut json = self.encounter();
+        extend(&mut json, self.layer_over(self.counterpart(rulesets)));
+        json
+    }
+
+    /// Where this scenario's rules and the library entries that it uses differ from those of `rulesets`.
+    pub fn overrides(&self, rulesets: &Rulesets) -> Vec<Difference> {
+        let base = self.counterpart(rulesets);
+        self.adopted_into(base).map(|adopted| base.differences(&adopted)).unwrap_or_default()
+    }
+
+    /// `base` with this scenario's [overrides](Self::overrides) made its own.
+    pub fn adopted_into(&self, base: &Ruleset) -> Result<Ruleset, Problems> {
+        base.with_layer(&self.layer_over(base))
+    }
+
+    /// The library entries that it uses, each once.
+    pub fn entries_used(&self) -> Vec<EntryId> {
+        let fields = self.ruleset.spec().group_fields();
+        let mut used = Vec::new();
+        for (_, group) in self.groups() {
+            let base = group.base.iter().map(|key| EntryId { kind: FIGHTERS, key: key.clone() });
+            let of_base = self.base_of(group).into_iter().flat_map(|base| EntryId::named_by(&fields, base));
+            for id in base.chain(of_base).chain(EntryId::named_by(&fields, &group.values)) {
+                if !used.contains(&id) {
+                    used.push(id);
+                }
+            }
+        }
+        used
+    }
+
+    /// Every value in force, at the path that a change to it has.
+    pub fn spelled_out(&self) -> Value {
+        let mut json = self.standalone();
+        json["field"] = json!(self.field);
+        for (index, side) in self.sides.iter().enumerate() {
+            extend(&mut json["sides"][index], json!(side.settings));
+        }
+        for (id, group) in self.groups() {
+            let place = &mut json["sides"][id.side]["fighters"][id.index];
+            extend(place, json!(group.values));
+            place["count"] = json!(group.count);
+        }
+        json
+    }
+
+    fn counterpart<'a>(&self, rulesets: &'a Rulesets) -> &'a Ruleset {
+        rulesets.get(self.ruleset.spec().key).unwrap_or(rulesets.first())
+    }
+
+    fn rules_used(&self) -> Ruleset {
+        self.ruleset.narrowed(&self.entries_used(), self.mode.as_deref())
+    }
+
+    fn layer_over(&self, base: &Ruleset) -> Value {
+        let mut layer = self.rules_used().additions_over(base);
+        for (key, house_rule) in base.house_rules() {
+            if house_rule["enabled"] == true && !self.ruleset.house_rules().contains_key(key) {
+                layer["house_rules"][key] = json!(false);
+            }
+        }
+        layer
+    }
+
+    fn base_of(&self, group: &Group) -> Option<&Record> {
+        self.ruleset.library(FIGHTERS).get(group.base.as_ref()?).map(|entry| &**entry)
+    }
+
+    /// The members of `values` that are not what `base` or the defaults give.
+    fn beyond(&self, fields: &[Field], base: Option<&Record>, values: &Record) -> Value {
+        let mut checker = Checker { ruleset: &self.ruleset, problems: &mut Problems::default() };
+        json!(edits(values, &checker.record(fields, base, &Value::Null, "")))
+    }
+
+    /// All but the ruleset.
+    fn encounter(&self) -> Value {
+        let spec = self.ruleset.spec();
+        let fields = spec.group_fields();
+        let sides = self.sides.each_ref().map(|side| {
+            let groups = side.groups.iter().map(|group| {
+                let mut json = present(json!({"base": group.base, "count": (group.count > 1).then_some(group.count)}));
+                extend(&mut json, self.beyond(&fields, self.base_of(group), &group.values));
+                json
+            });
+            let mut json = present(json!({"name": side.given_name}));
+            extend(&mut json, self.beyond(&spec.side_fields, None, &side.settings));
+            json["fighters"] = groups.collect();
+            json
+        });
+        present(json!({
+            "name": self.name,
+            "notes": self.notes,
+            "system": spec.key,
+            "mode": self.mode,
+            "sides": sides,
+            "field": self.beyond(&spec.ground_fields, None, &self.field),
+            "max_rounds": self.max_rounds,
+            "trials": self.trials,
+            "precision": self.precision,
+            "seed": self.seed,
+        }))
+    }
+}
+
+fn extend(object: &mut Value, more: Value) {
+    if let (Value::Object(members), Value::Object(more)) = (object, more) {
+        members.extend(more);
+    }
+}
+
+/// An object without its null and empty members.
+fn present(mut object: Value) -> Value {
+    if let Value::Object(members) = &mut object {
+        members.retain(|_, value| !value.is_null() && *value != json!("") && *value != json!({}));
+    }
+    object
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Simulation;
+
+    fn workspace(layer: &Value) -> Rulesets {
+        let built_in = Rulesets::built_in();
+        built_in.with(&built_in.first().with_layer(layer).unwrap())
+    }
+
+    #[test]
+    fn an_exported_scenario_runs_the_same_in_any_workspace() {
+        let home = workspace(&json!({
+            "custom_stats": {"grit": {}},
+            "formulas": {"toughness": "end + protection + grit"},
+            "library": {"weapons": {"shamshir": {"damage": 6}}, "fighters": {"kaveh": {"custom": {"grit": 2}}}},
+        }));
+        let away = workspace(&json!({
+            "rules": {"core": {"attack_tn": 14}},
+            "house_rules": {"fury": {"amount": 5}},
+            "library": {"weapons": {"axe": {"damage": 9}}},
+        }));
+        let duel = json!({"sides": [
+            {"fighters": [{"base": "kaveh", "weapon": "shamshir"}]},
+            {"fighters": [{"base": "roshan", "armor": null}]},
+        ]});
+        let original = Simulation::read(&duel, &home).unwrap();
+        let exported = Simulation::read(&original.scenario().standalone(), &away).unwrap();
+        let loaded = Simulation::read(&exported.scenario().relative_to(&away), &away).unwrap();
+        assert_eq!(exported.result_of(1, 500), original.result_of(1, 500));
+        assert_eq!(loaded.result_of(1, 500), original.result_of(1, 500));
+        assert!(original.scenario().overrides(&home).is_empty());
+        assert!(loaded.scenario().overrides(&away).iter().any(|it| it.text == "Fury: on -> off"));
+    }
+}

@@ -1,0 +1,88 @@
+//! A checked scenario with its plan: the thing that runs.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::scenario::GroupId;
+use super::system::Plan;
+use super::{FightLog, Outcome, Problems, Rulesets, RunResult, Scenario, Table, Tally, Warning};
+
+pub struct Simulation {
+    scenario: Scenario,
+    plan: Box<dyn Plan>,
+}
+
+impl Simulation {
+    /// Reads a scenario file's JSON over the rules in force, or finds every fault in it.
+    pub fn read(scenario: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
+        Self::new(Scenario::read(scenario, rulesets)?)
+    }
+
+    pub fn new(scenario: Scenario) -> Result<Self, Problems> {
+        let plan = scenario.ruleset.system().plan(&scenario)?;
+        Ok(Self { scenario, plan })
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub fn new_tally(&self) -> Tally {
+        self.plan.new_tally()
+    }
+
+    /// Plays these fights of the run `seed` into `tally`, and appends each one's outcome if asked.
+    pub fn run(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, outcomes: Option<&mut Vec<Outcome>>) {
+        self.plan.run(seed, fights, tally, outcomes);
+    }
+
+    pub fn result(&self, seed: u64, tally: &Tally) -> RunResult {
+        RunResult::new(&self.scenario, seed, tally, self.plan.metrics(&self.scenario, tally), self.warnings())
+    }
+
+    pub fn replay(&self, seed: u64, fight: u64) -> FightLog {
+        self.plan.replay(&self.scenario, seed, fight)
+    }
+
+    /// The exact odds of one attack by a fighter of the group `attacker` on one of the other side's group `defender`.
+    pub fn attack_odds(&self, attacker: GroupId, defender: usize) -> Result<IndexMap<String, Table>, Problems> {
+        let defender = GroupId { side: usize::from(attacker.side == 0), index: defender };
+        let mut problems = Problems::default();
+        for (path, id) in [("attacker", attacker), ("defender", defender)] {
+            if self.scenario.sides.get(id.side).is_none_or(|side| id.index >= side.groups.len()) {
+                problems.add(path, format!("The scenario has no {}. Choose one of its fighters.", id.path()));
+            }
+        }
+        problems.or(()).map(|()| self.plan.attack_odds(&self.scenario, attacker, defender))
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        self.plan.warnings()
+    }
+
+    /// The keys of the eras that the fight uses. Rules and fields of other eras cannot change it.
+    pub fn eras(&self) -> Vec<&'static str> {
+        self.plan.eras()
+    }
+}
+
+#[cfg(test)]
+impl Simulation {
+    /// Reads a scenario over the built-in rules.
+    #[track_caller]
+    pub fn built_in(scenario: &Value) -> Self {
+        Self::read(scenario, &Rulesets::built_in()).unwrap_or_else(|problems| panic!("{problems}"))
+    }
+
+    pub fn tally_of(&self, seed: u64, fights: u64) -> Tally {
+        let mut tally = self.new_tally();
+        self.run(seed, 0..fights, &mut tally, None);
+        tally
+    }
+
+    pub fn result_of(&self, seed: u64, fights: u64) -> RunResult {
+        self.result(seed, &self.tally_of(seed, fights))
+    }
+}

@@ -1,0 +1,7 @@
+//! Counting fights, and saying how sure the counts are.
+
+mod interval;
+mod tally;
+
+pub use interval::{Estimate, Mean, Moments, Z_95};
+pub use tally::{Ending, FighterTally, Outcome, RoundTally, Tally};

@@ -1,0 +1,143 @@
+//! What a batch of fights adds up to. Everything is a whole number and merging commutes, so neither the number of
+//! threads nor the size of batches can change a result. A tally's size does not depend on the number of fights.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Moments;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// The first side won.
+    First,
+    Second,
+    /// Nobody is left on either side.
+    Draw,
+    Timeout,
+}
+
+/// One fight in brief, for comparisons that pair fights by seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub rounds: u16,
+    /// Rolls of the kinds that count toward the system's `total`.
+    pub total_rolls: u32,
+    pub all_rolls: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub fights: u64,
+    /// By round number; the entry for round 0 is unused.
+    pub rounds: Vec<RoundTally>,
+    /// By the system's kinds of roll.
+    pub rolls: Vec<Moments>,
+    pub total_rolls: Moments,
+    pub all_rolls: Moments,
+    /// In roster order, the first side first.
+    pub fighters: Vec<FighterTally>,
+    /// For each side, the fights in which one of its fighters or more was put out.
+    pub lost_anyone: [u64; 2],
+    /// Whatever else the system counts for its metrics.
+    pub counters: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RoundTally {
+    /// The fights that ended in this round, by [`Ending`].
+    pub endings: [u64; 4],
+    /// The lowest index among each of those, or `u64::MAX`.
+    pub first_fight: [u64; 4],
+    /// For each side, the fighters who went out or fled in this round.
+    pub losses: [u64; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FighterTally {
+    pub out: u64,
+    pub fled: u64,
+    /// Harm done to foes, in the system's unit.
+    pub harm: u64,
+    /// Foes to whom this fighter dealt the last blow.
+    pub felled: u64,
+}
+
+impl Ending {
+    pub const ALL: [Self; 4] = [Self::First, Self::Second, Self::Draw, Self::Timeout];
+
+    /// How a fight ends with so many standing on each side, if it does.
+    #[inline(always)]
+    pub fn with_standing(standing: [usize; 2]) -> Option<Self> {
+        [None, Some(Self::Second), Some(Self::First), Some(Self::Draw)]
+            [usize::from(standing[0] == 0) + 2 * usize::from(standing[1] == 0)]
+    }
+}
+
+impl Tally {
+    pub fn new(max_rounds: u16, fighters: usize, roll_kinds: usize, counters: usize) -> Self {
+        let round = RoundTally { endings: [0; 4], first_fight: [u64::MAX; 4], losses: [0; 2] };
+        Self {
+            fights: 0,
+            rounds: vec![round; usize::from(max_rounds) + 1],
+            rolls: vec![Moments::default(); roll_kinds],
+            total_rolls: Moments::default(),
+            all_rolls: Moments::default(),
+            fighters: vec![FighterTally::default(); fighters],
+            lost_anyone: [0; 2],
+            counters: vec![0; counters],
+        }
+    }
+
+    /// Counts the end of fight number `fight`. The system adds the rest as the fight goes.
+    #[inline(always)]
+    pub fn add_fight(&mut self, fight: u64, outcome: Outcome, rolls: &[u32]) {
+        self.fights += 1;
+        let round = &mut self.rounds[usize::from(outcome.rounds)];
+        round.endings[outcome.ending as usize] += 1;
+        let first = &mut round.first_fight[outcome.ending as usize];
+        *first = fight.min(*first);
+        self.rolls.iter_mut().zip(rolls).for_each(|(moments, &count)| moments.add(count));
+        self.total_rolls.add(outcome.total_rolls);
+        self.all_rolls.add(outcome.all_rolls);
+    }
+
+    /// Adds a tally of other fights of the same plan.
+    pub fn merge(&mut self, other: &Self) {
+        self.fights += other.fights;
+        for (mine, theirs) in self.rounds.iter_mut().zip(&other.rounds) {
+            add_each(&mut mine.endings, &theirs.endings);
+            add_each(&mut mine.losses, &theirs.losses);
+            mine.first_fight = std::array::from_fn(|ending| mine.first_fight[ending].min(theirs.first_fight[ending]));
+        }
+        self.rolls.iter_mut().zip(&other.rolls).for_each(|(mine, &theirs)| mine.merge(theirs));
+        self.total_rolls.merge(other.total_rolls);
+        self.all_rolls.merge(other.all_rolls);
+        for (mine, theirs) in self.fighters.iter_mut().zip(&other.fighters) {
+            mine.out += theirs.out;
+            mine.fled += theirs.fled;
+            mine.harm += theirs.harm;
+            mine.felled += theirs.felled;
+        }
+        add_each(&mut self.lost_anyone, &other.lost_anyone);
+        add_each(&mut self.counters, &other.counters);
+    }
+
+    pub fn count(&self, ending: Ending) -> u64 {
+        self.rounds.iter().map(|round| round.endings[ending as usize]).sum()
+    }
+
+    pub fn round_moments(&self) -> Moments {
+        let mut moments = Moments::default();
+        for (length, round) in (0_u64..).zip(&self.rounds) {
+            let fights: u64 = round.endings.iter().sum();
+            moments.merge(Moments { sum: length * fights, squares: u128::from(length * length) * u128::from(fights) });
+        }
+        moments
+    }
+}
+
+fn add_each(sums: &mut [u64], more: &[u64]) {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}

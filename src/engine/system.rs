@@ -1,0 +1,122 @@
+//! What a game supplies. Everything else in the product works through these two traits.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::log::Track;
+use super::scenario::GroupId;
+use super::{FightLog, Outcome, Problems, Record, Ruleset, SYSTEMS, Scenario, Spec, Table, Tally, Warning, names};
+
+pub trait System: Sync {
+    /// Its rules and fields, before a designer adds stats of their own.
+    fn spec(&self) -> &'static Spec;
+
+    /// The built-in library and modes, as JSON layers in the format that users import.
+    fn built_in_layers(&self) -> &'static [&'static str];
+
+    fn presets(&self) -> &'static [Preset];
+
+    /// The targets that a new workspace starts with.
+    fn targets(&self) -> &'static [BuiltInTarget];
+
+    /// Adds the faults that no single field shows, such as wound levels out of order.
+    fn check(&self, ruleset: &Ruleset, problems: &mut Problems);
+
+    /// The derived numbers of a checked fighter: a library entry, or a group's values.
+    fn sheet(&self, ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems>;
+
+    /// Does all that can be done before the first fight.
+    fn plan(&self, scenario: &Scenario) -> Result<Box<dyn Plan>, Problems>;
+}
+
+/// A scenario made ready to fight. The `scenario` that its methods take is the one that it was made from.
+pub trait Plan: Send + Sync {
+    fn new_tally(&self) -> Tally;
+
+    /// Plays some fights of the run `seed` into `tally`. It allocates once a call, and never in a fight.
+    fn run(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, outcomes: Option<&mut Vec<Outcome>>);
+
+    /// Plays one fight of that run again, and records it.
+    fn replay(&self, scenario: &Scenario, seed: u64, fight: u64) -> FightLog;
+
+    /// The system's own metrics. Those that all systems share are added to them.
+    fn metrics(&self, scenario: &Scenario, tally: &Tally) -> IndexMap<String, Table>;
+
+    /// The exact odds of one attack, from the code that fights use. The two groups are on opposite sides.
+    fn attack_odds(&self, scenario: &Scenario, attacker: GroupId, defender: GroupId) -> IndexMap<String, Table>;
+
+    fn warnings(&self) -> &[Warning];
+
+    /// The keys of the eras that the fight uses. Rules and fields of other eras cannot change it.
+    fn eras(&self) -> Vec<&'static str>;
+}
+
+/// A scenario that ships with the product.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    pub key: String,
+    pub title: String,
+    /// The heading that it is listed under.
+    pub group: String,
+    /// What it asks or shows.
+    pub question: String,
+    pub scenario: Value,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BuiltInTarget {
+    pub key: String,
+    pub title: String,
+    pub note: String,
+    /// Whether the built-in numbers were fitted to it, so that its holding proves nothing.
+    pub calibration: bool,
+    pub scenario: Value,
+    /// The first side's win rate, from 0 to 1.
+    pub win_rate: Option<Expected>,
+    pub rounds: Option<Expected>,
+    /// A mode whose figures are shown beside it.
+    pub beside_mode: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Expected {
+    pub value: f64,
+    pub tolerance: f64,
+}
+
+/// A fighter's stat block.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Sheet {
+    pub name: String,
+    /// The names of what it carries.
+    pub gear: Vec<String>,
+    pub derived: Vec<Derived>,
+    /// Its condition boxes or Health, with any starting wounds marked.
+    pub tracks: Vec<Track>,
+    pub notes: Vec<String>,
+}
+
+/// One derived number, and how it comes about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Derived {
+    pub key: String,
+    pub label: String,
+    pub value: i32,
+    /// The formula with its values put in: "dex 2 + skill 5 + weapon_attack 0".
+    pub working: String,
+    /// Whether it belongs on a short stat line.
+    pub main: bool,
+}
+
+/// The system with this key, or the message for an unknown one.
+pub fn find(key: &str) -> Result<&'static dyn System, String> {
+    let wanted = names::normalize(key);
+    let found = SYSTEMS.iter().copied().find(|system| system.spec().key == wanted);
+    found.ok_or_else(|| names::unknown("system", key, SYSTEMS.iter().map(|system| system.spec().key)))
+}
