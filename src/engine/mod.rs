@@ -17,6 +17,7 @@ pub mod stats;
 pub mod system;
 pub mod table;
 pub mod targeting;
+pub mod text;
 
 pub use log::FightLog;
 pub use problem::{Problem, Problems, Warning, join_path};
