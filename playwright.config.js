@@ -1,0 +1,14 @@
+import { defineConfig } from "@playwright/test";
+
+import { launchOptions } from "./tests/browser/support/chromium.js";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  forbidOnly: true,
+  workers: 1,
+  reporter: "list",
+  // Long enough for a very busy machine. A passing test never waits for these.
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+  use: { launchOptions, viewport: { width: 1440, height: 900 }, reducedMotion: "reduce", screenshot: "only-on-failure" },
+});

@@ -1,0 +1,61 @@
+//! What a user can do, written once. Pages, the API and the command line are thin doors to it.
+
+mod error;
+pub mod login;
+
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use crate::config::Config;
+use crate::store::Store;
+pub use error::AppError;
+use login::Login;
+
+/// The running service. Clones share everything.
+#[derive(Clone)]
+pub struct App {
+    pub config: Arc<Config>,
+    pub store: Store,
+    pub login: Arc<Login>,
+    /// Cancelled when the service is told to stop. Streams and long work end on it.
+    pub shutdown: CancellationToken,
+}
+
+/// Who is asking.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Visitor {
+    /// Logged in, or holding the API token.
+    Owner,
+    /// Anyone else.
+    Guest,
+}
+
+impl Visitor {
+    pub fn is_owner(self) -> bool {
+        self == Self::Owner
+    }
+}
+
+impl App {
+    /// Call it inside the async runtime, before any request is served.
+    pub fn open(config: Config) -> Result<Self, AppError> {
+        let store = Store::open(&config.app_dir)?;
+        let shutdown = CancellationToken::new();
+        Ok(Self { login: Arc::new(Login::open(&config, &store)?), config: Arc::new(config), store, shutdown })
+    }
+
+    /// Ends all long work in a stated status, so that the requests waiting for it can be answered.
+    pub async fn close(&self) {
+        self.shutdown.cancel();
+    }
+
+    /// Runs `work` where it may block, as every use of the store does.
+    pub async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&App) -> Result<T, AppError> + Send + 'static,
+    ) -> Result<T, AppError> {
+        let app = self.clone();
+        tokio::task::spawn_blocking(move || work(&app)).await.map_err(AppError::internal)?
+    }
+}

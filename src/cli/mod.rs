@@ -1,0 +1,41 @@
+//! The command line: one file for each subcommand. Bad input exits with 2, and any other failure with 1.
+
+mod failure;
+mod password;
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+/// A lab that shows tabletop RPG designers what their combat rules do.
+///
+/// With no command, it runs the web service.
+#[derive(Parser)]
+#[command(name = "combat-analyzer", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the web service, with the settings in the environment or .env
+    Serve,
+    /// Replace a forgotten password with a new random one, and end every login
+    ResetPassword,
+    /// Read a password from standard input and print its hash, for APP_PASSWORD_HASH
+    HashPassword,
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    let result = match CommandLine::parse().command.unwrap_or(Command::Serve) {
+        Command::Serve => serve::run(),
+        Command::ResetPassword => password::reset(),
+        Command::HashPassword => password::hash(),
+    };
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

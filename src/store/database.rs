@@ -1,0 +1,156 @@
+//! The database handle: one writer and a few readers, which the write-ahead log keeps out of each other's way.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rusqlite::{Connection, TransactionBehavior};
+
+use super::{StoreError, files, migrations};
+
+pub(super) const DATA_DIR: &str = "data";
+pub(super) const DATABASE_FILE: &str = "data/combat-analyzer.db";
+pub(super) const SNAPSHOTS_DIR: &str = "snapshots";
+pub(super) const ANALYSIS_LOGS_DIR: &str = "analysis-logs";
+pub(super) const PROMPTS_DIR: &str = "prompts";
+
+/// Each connection has a cache of its own, so those opened for a burst of reads are closed after it.
+const IDLE_READERS: usize = 2;
+
+/// Clones share the same connections.
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    app_dir: PathBuf,
+    idle_readers: Mutex<Vec<Connection>>,
+    writer: Mutex<Connection>,
+}
+
+impl Store {
+    /// Opens the store in `app_dir`, making whatever is missing and migrating an older database.
+    pub fn open(app_dir: &Path) -> Result<Self, StoreError> {
+        for folder in [SNAPSHOTS_DIR, ANALYSIS_LOGS_DIR] {
+            fs::create_dir_all(app_dir.join(folder))?;
+        }
+        files::create_private_dir(&app_dir.join(DATA_DIR))?;
+        let mut writer = connect(app_dir)?;
+        migrations::apply(&mut writer)?;
+        writer.pragma_update(None, "journal_mode", "WAL")?;
+        Ok(Self(Arc::new(Shared { app_dir: app_dir.into(), idle_readers: Mutex::default(), writer: writer.into() })))
+    }
+
+    /// For commands that maintain a store, where making a new one would hide that the folder is the wrong one.
+    pub fn open_existing(app_dir: &Path) -> Result<Self, StoreError> {
+        if app_dir.join(DATABASE_FILE).try_exists()? { Self::open(app_dir) } else { Err(StoreError::NoDatabase) }
+    }
+
+    /// Runs `query` on one unchanging view of the database. It waits for no writer and no other reader.
+    pub fn read<T, E: From<StoreError>>(&self, query: impl FnOnce(&Connection) -> Result<T, E>) -> Result<T, E> {
+        let idle = lock(&self.0.idle_readers).pop();
+        let mut reader = idle.map_or_else(|| self.new_reader(), Ok)?;
+        let result = query(&*reader.transaction().map_err(StoreError::from)?);
+        let mut idle = lock(&self.0.idle_readers);
+        if idle.len() < IDLE_READERS {
+            idle.push(reader);
+        }
+        result
+    }
+
+    /// Runs `change` as one transaction, which an error rolls back. Writes take turns, so never nest them.
+    pub fn write<T, E: From<StoreError>>(&self, change: impl FnOnce(&Connection) -> Result<T, E>) -> Result<T, E> {
+        let mut writer = lock(&self.0.writer);
+        let transaction = writer.transaction_with_behavior(TransactionBehavior::Immediate).map_err(StoreError::from)?;
+        let value = change(&transaction)?;
+        transaction.commit().map_err(StoreError::from)?;
+        Ok(value)
+    }
+
+    pub fn snapshots_dir(&self) -> PathBuf {
+        self.0.app_dir.join(SNAPSHOTS_DIR)
+    }
+
+    pub fn analysis_logs_dir(&self) -> PathBuf {
+        self.0.app_dir.join(ANALYSIS_LOGS_DIR)
+    }
+
+    pub fn prompts_dir(&self) -> PathBuf {
+        self.0.app_dir.join(PROMPTS_DIR)
+    }
+
+    fn new_reader(&self) -> Result<Connection, StoreError> {
+        let reader = connect(&self.0.app_dir)?;
+        reader.pragma_update(None, "query_only", true)?;
+        Ok(reader)
+    }
+}
+
+fn connect(app_dir: &Path) -> Result<Connection, StoreError> {
+    let connection = Connection::open(app_dir.join(DATABASE_FILE))?;
+    connection.busy_timeout(Duration::from_secs(10))?;
+    connection.pragma_update(None, "synchronous", "FULL")?;
+    connection.pragma_update(None, "foreign_keys", true)?;
+    Ok(connection)
+}
+
+/// A panic rolls its transaction back as it unwinds, so a poisoned lock still guards a sound connection.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::secrets;
+
+    fn open() -> (tempfile::TempDir, Store) {
+        let dir = tempfile::tempdir().unwrap();
+        let store = Store::open(dir.path()).unwrap();
+        (dir, store)
+    }
+
+    fn kept(store: &Store) -> Option<String> {
+        store.read(|db| secrets::get(db, "key")).unwrap()
+    }
+
+    #[test]
+    fn a_failed_write_changes_nothing() {
+        let (_dir, store) = open();
+        let result = store.write(|db| secrets::set(db, "key", "new").and(Err::<(), _>(StoreError::DiskFault)));
+        assert!(result.is_err());
+        assert_eq!(kept(&store), None);
+    }
+
+    #[test]
+    fn reads_go_on_during_a_write_and_see_the_old_state() {
+        let (_dir, store) = open();
+        let seen = store.write(|db| secrets::set(db, "key", "new").map(|()| kept(&store))).unwrap();
+        assert_eq!((seen, kept(&store)), (None, Some("new".into())));
+    }
+
+    #[test]
+    fn a_full_database_says_that_the_disk_is_full() {
+        let (_dir, store) = open();
+        lock(&store.0.writer).pragma_update(None, "max_page_count", 1).unwrap();
+        let error = store.write(|db| secrets::set(db, "key", &"x".repeat(100_000))).unwrap_err();
+        assert!(matches!(error, StoreError::DiskFull), "{error}");
+    }
+
+    #[test]
+    fn a_newer_database_is_refused() {
+        let (dir, store) = open();
+        lock(&store.0.writer).pragma_update(None, "user_version", 999).unwrap();
+        assert!(matches!(Store::open(dir.path()), Err(StoreError::NewerDatabase)));
+    }
+
+    #[test]
+    fn a_damaged_database_is_refused_and_left_alone() {
+        let (dir, store) = open();
+        drop(store);
+        let (path, junk) = (dir.path().join(DATABASE_FILE), "not a database ".repeat(500));
+        fs::write(&path, &junk).unwrap();
+        assert!(matches!(Store::open(dir.path()), Err(StoreError::Damaged)));
+        assert_eq!(fs::read_to_string(path).unwrap(), junk);
+    }
+}

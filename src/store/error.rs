@@ -1,0 +1,59 @@
+//! Why something could not be read or kept, in words that tell the owner what to do.
+
+use std::io;
+
+use rusqlite::ErrorCode;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("The server's disk is full, so nothing was saved. Free some space and try again.")]
+    DiskFull,
+    #[error(
+        "The server may not write to its folder, so nothing was saved. \
+         Check that APP_DIR is not read-only and belongs to the user who runs the program."
+    )]
+    ReadOnly,
+    #[error("The server's disk failed to read or write, so nothing was saved. Check that it is not full or faulty.")]
+    DiskFault,
+    #[error("The database is locked by another program. Try again in a moment.")]
+    Locked,
+    #[error("The database in data/ is damaged. Stop the server and restore a backup.")]
+    Damaged,
+    #[error("The database in data/ was written by a newer release. Update the program, or restore an older backup.")]
+    NewerDatabase,
+    #[error("There is no database here. Run this in the server's folder, or set APP_DIR to it.")]
+    NoDatabase,
+    #[error("A file of that name is there already.")]
+    AlreadyExists,
+    #[error("database: {0}")]
+    Database(rusqlite::Error),
+    #[error("file: {0}")]
+    File(io::Error),
+    #[error("stored JSON: {0}")]
+    Json(#[from] serde_json::Error),
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied | ErrorCode::CannotOpen) => Self::ReadOnly,
+            Some(ErrorCode::SystemIoFailure) => Self::DiskFault,
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
+            _ => Self::Database(error),
+        }
+    }
+}
+
+impl From<io::Error> for StoreError {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind as Kind;
+        match error.kind() {
+            Kind::StorageFull | Kind::QuotaExceeded | Kind::FileTooLarge => Self::DiskFull,
+            Kind::ReadOnlyFilesystem | Kind::PermissionDenied => Self::ReadOnly,
+            Kind::AlreadyExists => Self::AlreadyExists,
+            _ => Self::File(error),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Everything kept under `APP_DIR`: the SQLite database in `data/`, and the folders of plain files.
+//!
+//! Every call here blocks, so async code comes through `App::blocking`. A write that has returned is on
+//! the disk, and one that failed has changed nothing.
+
+mod database;
+mod error;
+pub mod files;
+mod migrations;
+pub mod secrets;
+pub mod sessions;
+mod stamps;
+
+pub use database::Store;
+pub use error::StoreError;
+pub use stamps::{now, random_id};

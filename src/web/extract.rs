@@ -1,0 +1,116 @@
+//! Extractors that stand in for axum's, so that a refusal names the faulty field like any other error.
+
+use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::app::AppError;
+
+/// The request's body as it came.
+pub struct Body(pub Bytes);
+
+/// A JSON body, whatever its stated media type, and also a JSON answer.
+pub struct Json<T>(pub T);
+
+pub struct Path<T>(pub T);
+
+pub struct Query<T>(pub T);
+
+impl<S: Send + Sync> FromRequest<S> for Body {
+    type Rejection = BytesRejection;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, BytesRejection> {
+        Bytes::from_request(request, state).await.map(Self)
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
+        let Body(bytes) = Body::from_request(request, state).await.map_err(IntoResponse::into_response)?;
+        parse_json(&bytes).map(Self).map_err(IntoResponse::into_response)
+    }
+}
+
+impl<T: Serialize> IntoResponse for Json<T> {
+    fn into_response(self) -> Response {
+        axum::Json(self.0).into_response()
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T> {
+    type Rejection = AppError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, AppError> {
+        match axum::extract::Path::from_request_parts(parts, state).await {
+            Ok(path) => Ok(Self(path.0)),
+            Err(rejection) if rejection.status().is_server_error() => Err(AppError::internal(rejection)),
+            Err(rejection) => Err(AppError::NotFound(format!("There is nothing at this address. {rejection}."))),
+        }
+    }
+}
+
+impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
+    type Rejection = AppError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, AppError> {
+        axum::extract::Query::try_from_uri(&parts.uri).map(|query| Self(query.0)).map_err(|rejection| {
+            let cause = std::error::Error::source(&rejection).map(ToString::to_string).unwrap_or_default();
+            let (path, reason) = cause.split_once(": ").unwrap_or(("", &cause));
+            field_error(path, reason)
+        })
+    }
+}
+
+fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, AppError> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let value: serde_json::Value = serde_json::from_slice(bytes)
+        .map_err(|error| AppError::Malformed(format!("The body is not valid JSON: {error}.")))?;
+    serde_path_to_error::deserialize(value)
+        .map_err(|error| field_error(error.path().to_string().trim_start_matches('.'), &error.inner().to_string()))
+}
+
+/// Puts one of serde's complaints into the user's terms.
+fn field_error(path: &str, reason: &str) -> AppError {
+    if let Some(field) = reason.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
+        let path = if path.is_empty() { field.to_owned() } else { format!("{path}.{field}") };
+        return AppError::invalid(path, "This field is required.");
+    }
+    let reason = match reason.rsplit_once(", expected ") {
+        Some((found, "u8" | "u16" | "u32" | "u64" | "usize")) => format!("{found}, expected a whole number from 0 up"),
+        Some((found, "i32" | "i64")) => format!("{found}, expected a whole number"),
+        Some((found, "f32" | "f64")) => format!("{found}, expected a number"),
+        Some((found, expected)) if expected.starts_with("struct ") => format!("{found}, expected an object"),
+        _ => reason.to_owned(),
+    };
+    AppError::invalid(path, format!("This cannot be read: {reason}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, serde::Deserialize)]
+    struct Party {
+        size: u32,
+    }
+
+    #[test]
+    fn a_refusal_names_the_field() {
+        let refusal = |json: &str| parse_json::<Vec<Party>>(json.as_bytes()).unwrap_err().to_string();
+        assert!(refusal("[{}]").contains("[0].size"));
+        let message = refusal(r#"[{"size": 2.5}]"#);
+        assert!(message.contains("[0].size") && message.contains("a whole number"), "{message}");
+        assert!(refusal("[\n{").contains("line 2"));
+    }
+
+    #[test]
+    fn a_byte_order_mark_is_ignored() {
+        assert_eq!(parse_json::<Party>("\u{feff}{\"size\": 3}".as_bytes()).unwrap().size, 3);
+    }
+}

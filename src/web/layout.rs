@@ -1,0 +1,127 @@
+//! What `templates/base.html` needs, and the tags that a page adds to it.
+
+use std::convert::Infallible;
+
+use askama::filters::Safe;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use serde::Serialize;
+
+use super::Access;
+use super::assets::{self, ChartJs};
+
+/// The navigation: each section's name, its path, who sees it, and other paths that belong to it.
+const SECTIONS: [(&str, &str, Access, &[&str]); 8] = [
+    ("Simulator", "/", Access::Guest, &[]),
+    ("Lab", "/lab", Access::Owner, &[]),
+    ("Library", "/library", Access::Owner, &[]),
+    ("Rules", "/rules", Access::Owner, &[]),
+    ("Targets", "/targets", Access::Owner, &[]),
+    ("History", "/history", Access::Owner, &["/runs"]),
+    ("Snapshots", "/snapshots", Access::Owner, &["/journal"]),
+    ("Playtester", "/playtester", Access::Owner, &["/analyses", "/prompts"]),
+];
+
+/// An extractor. Every page's template has one in a field named `layout`.
+#[derive(Clone)]
+pub struct Layout {
+    pub title: String,
+    path: String,
+    access: Access,
+}
+
+pub struct NavLink {
+    pub label: &'static str,
+    pub href: &'static str,
+    pub is_current: bool,
+}
+
+impl<S: Sync> FromRequestParts<S> for Layout {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        Ok(Self { title: String::new(), path: parts.uri.path().to_owned(), access: Access::granted(&parts.extensions) })
+    }
+}
+
+impl Layout {
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    pub fn is_owner(&self) -> bool {
+        self.access == Access::Owner
+    }
+
+    pub fn offers_login(&self) -> bool {
+        !self.is_owner() && self.path != "/login"
+    }
+
+    pub fn nav(&self) -> Vec<NavLink> {
+        let is_under =
+            |root: &str| self.path.strip_prefix(root).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let visible = SECTIONS.into_iter().filter(|(_, _, needed, _)| self.access >= *needed);
+        visible
+            .map(|(label, href, _, others)| NavLink {
+                label,
+                href,
+                is_current: is_under(href) || others.iter().any(|root| is_under(root)),
+            })
+            .collect()
+    }
+
+    pub fn asset(&self, path: &str) -> String {
+        assets::url(path)
+    }
+
+    pub fn style(&self, path: &'static str) -> Safe<String> {
+        Safe(format!(r#"<link rel="stylesheet" href="{}">"#, assets::url(path)))
+    }
+
+    pub fn script(&self, path: &'static str) -> Safe<String> {
+        Safe(format!(r#"<script type="module" src="{}"></script>"#, assets::url(path)))
+    }
+
+    /// Defines the global `Chart` before any module runs.
+    pub fn chart_js(&self) -> Safe<String> {
+        Safe(match assets::chart_js() {
+            ChartJs::Embedded(_) => format!(r#"<script src="{}"></script>"#, assets::url(assets::CHART_JS_PATH)),
+            ChartJs::Cdn { url, integrity } => {
+                format!(r#"<script src="{url}" integrity="{integrity}" crossorigin="anonymous"></script>"#)
+            }
+        })
+    }
+
+    /// Hands `value` to the page's scripts, which get it with `readData(id)`.
+    pub fn data(&self, id: &'static str, value: impl Serialize) -> Safe<String> {
+        let json = serde_json::to_string(&value).unwrap_or_else(|error| {
+            tracing::error!(%error, id, "cannot serialize a page's data");
+            "null".to_owned()
+        });
+        // In JSON a `<` can only be inside a string, where the escape means the same and cannot close the tag.
+        Safe(format!(r#"<script type="application/json" id="{id}">{}</script>"#, json.replace('<', "\\u003c")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn layout(path: &str, access: Access) -> Layout {
+        Layout { title: String::new(), path: path.into(), access }
+    }
+
+    #[test]
+    fn embedded_data_cannot_close_its_tag() {
+        let tag = layout("/", Access::Owner).data("data", "</script><!--").0;
+        assert_eq!(tag, r#"<script type="application/json" id="data">"\u003c/script>\u003c!--"</script>"#);
+    }
+
+    #[test]
+    fn the_navigation_marks_one_section_and_hides_what_is_out_of_reach() {
+        let nav = layout("/library/3d6", Access::Owner).nav();
+        assert_eq!(nav.iter().filter(|link| link.is_current).map(|link| link.label).collect::<Vec<_>>(), ["Library"]);
+        assert_eq!(layout("/", Access::Guest).nav().len(), 1);
+        assert!(layout("/login", Access::Open).nav().is_empty());
+    }
+}

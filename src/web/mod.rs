@@ -1,0 +1,66 @@
+//! The web service: pages in `pages/`, JSON routes in `api/`, and what every request passes through.
+//!
+//! A route exists only through [`Routes`], which makes it state who may use it. Nothing but a fingerprinted
+//! asset may be cached, and every failure is `application/problem+json` under `/api` and a page elsewhere.
+
+mod access;
+mod api;
+pub mod assets;
+mod client;
+mod cross_site;
+mod download;
+mod errors;
+pub mod extract;
+mod headers;
+mod layout;
+mod openapi;
+mod pages;
+mod routes;
+mod session;
+
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::{from_fn, from_fn_with_state};
+use axum::routing::get;
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::timeout::RequestBodyTimeoutLayer;
+
+use crate::app::App;
+pub use access::Access;
+pub use download::Download;
+pub use layout::Layout;
+pub use routes::Routes;
+
+/// The largest request body, unless a route sets its own limit.
+const BODY_LIMIT_BYTES: usize = 2 * 1024 * 1024;
+const STALLED_UPLOAD: Duration = Duration::from_secs(30);
+
+/// Serve it with `ConnectInfo<SocketAddr>`. A request meets the layers from the last to the first.
+pub fn router(app: &App) -> Router {
+    all_routes()
+        .into_router()
+        .fallback(errors::unknown_route)
+        .layer(DefaultBodyLimit::max(BODY_LIMIT_BYTES))
+        .layer(RequestBodyTimeoutLayer::new(STALLED_UPLOAD))
+        .layer(from_fn(cross_site::refuse))
+        .layer(CatchPanicLayer::new())
+        .layer(from_fn(errors::present))
+        .layer(from_fn_with_state(app.clone(), access::identify))
+        .layer(session::layer(app))
+        // These two are the same for everyone, so they skip the login and never wait for the database.
+        .route("/healthz", get(async || "ok\n"))
+        .route("/static/{fingerprint}/{*path}", get(assets::serve))
+        .layer(from_fn(headers::protect))
+        .layer(from_fn_with_state(app.clone(), client::locate))
+        .with_state(app.clone())
+}
+
+fn all_routes() -> Routes {
+    openapi::describe(pages::routes().merge(api::routes()))
+}
+
+fn is_api(path: &str) -> bool {
+    path == "/api" || path.starts_with("/api/")
+}

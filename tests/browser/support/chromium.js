@@ -1,0 +1,12 @@
+import { existsSync } from "node:fs";
+
+/** The system's Chromium if there is one, or else Playwright's own. It can resolve no name beyond loopback. */
+export const launchOptions = {
+  executablePath: process.env.CHROMIUM ?? ["/usr/bin/chromium"].find(existsSync),
+  args: [
+    "--disable-background-networking",
+    "--disable-gpu",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ],
+};

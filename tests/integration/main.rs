@@ -1,0 +1,9 @@
+//! Tests of the real executable, a file for each feature. Servers listen on loopback, in temporary folders.
+
+// Clippy's exemption for tests does not reach their helper functions.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+mod harness;
+
+mod login;
+mod service;
