@@ -7,5 +7,7 @@ mod app;
 pub mod cli;
 mod config;
 mod engine;
+mod jobs;
+mod lab;
 mod store;
 mod web;

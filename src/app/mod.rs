@@ -1,6 +1,7 @@
 //! What a user can do, written once. Pages, the API and the command line are thin doors to it.
 
 mod error;
+pub mod jobs;
 pub mod login;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub struct App {
     pub config: Arc<Config>,
     pub store: Store,
     pub login: Arc<Login>,
+    pub jobs: Arc<jobs::Jobs>,
     /// Cancelled when the service is told to stop. Streams and long work end on it.
     pub shutdown: CancellationToken,
 }
@@ -42,12 +44,19 @@ impl App {
     pub fn open(config: Config) -> Result<Self, AppError> {
         let store = Store::open(&config.app_dir)?;
         let shutdown = CancellationToken::new();
-        Ok(Self { login: Arc::new(Login::open(&config, &store)?), config: Arc::new(config), store, shutdown })
+        Ok(Self {
+            login: Arc::new(Login::open(&config, &store)?),
+            jobs: Arc::new(jobs::Jobs::open()),
+            config: Arc::new(config),
+            store,
+            shutdown,
+        })
     }
 
     /// Ends all long work in a stated status, so that the requests waiting for it can be answered.
     pub async fn close(&self) {
         self.shutdown.cancel();
+        self.jobs.close().await;
     }
 
     /// Runs `work` where it may block, as every use of the store does.

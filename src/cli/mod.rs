@@ -2,6 +2,7 @@
 
 mod failure;
 mod password;
+mod progress;
 mod serve;
 
 use std::process::ExitCode;

@@ -14,7 +14,7 @@ use crate::web;
 
 /// How long open requests have to finish. Docker kills a container ten seconds after asking it to stop.
 const GRACE: Duration = Duration::from_secs(4);
-/// Bounds the threads, and the database connections, that a burst of requests can open.
+/// Bounds the threads, and the database connections, that a burst of requests can open. Fights have more.
 const BLOCKING_THREADS: usize = 64;
 
 pub fn run() -> Result<(), Failure> {
@@ -24,8 +24,8 @@ pub fn run() -> Result<(), Failure> {
         .with_ansi(io::stderr().is_terminal())
         .with_writer(io::stderr)
         .init();
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+    let threads = BLOCKING_THREADS + crate::jobs::Pool::cores();
+    let runtime = tokio::runtime::Builder::new_multi_thread().max_blocking_threads(threads).enable_all().build()?;
     let result = runtime.block_on(serve(config));
     runtime.shutdown_timeout(Duration::from_secs(1));
     result

@@ -1,0 +1,106 @@
+//! The cores, shared fairly: each free worker plays a batch of whichever job has had the least time.
+//!
+//! Workers are tasks on tokio's blocking pool, and end when there is nothing to play.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use tokio::runtime::{Builder, Handle, Runtime};
+use tokio_util::sync::CancellationToken;
+
+use super::{Limits, Runner, lock};
+
+/// More workers than this would only wait for each other.
+const MOST_THREADS: usize = 512;
+
+#[derive(Clone)]
+pub struct Pool {
+    queue: Arc<Mutex<Queue>>,
+    threads: usize,
+    runtime: Handle,
+    /// Outside the server nothing else keeps the runtime alive.
+    _own_runtime: Option<Arc<Runtime>>,
+}
+
+pub(super) trait Work: Send + Sync {
+    /// Plays one short batch. False means that there was none left to start.
+    fn play_batch(&self) -> bool;
+}
+
+#[derive(Default)]
+struct Queue {
+    jobs: Vec<Queued>,
+    workers: usize,
+}
+
+struct Queued {
+    work: Arc<dyn Work>,
+    time_had: Duration,
+}
+
+impl Pool {
+    /// A pool with threads of its own, one for each core by default. Do not drop it inside an async task.
+    pub fn new(threads: Option<NonZeroUsize>) -> io::Result<Self> {
+        let threads = threads.map_or_else(Self::cores, |threads| threads.get().min(MOST_THREADS));
+        let runtime = Arc::new(Builder::new_current_thread().max_blocking_threads(threads).build()?);
+        Ok(Self { queue: Arc::default(), threads, runtime: runtime.handle().clone(), _own_runtime: Some(runtime) })
+    }
+
+    /// A pool over all cores, on the blocking threads of a running service.
+    pub fn on(runtime: Handle) -> Self {
+        Self { queue: Arc::default(), threads: Self::cores(), runtime, _own_runtime: None }
+    }
+
+    pub fn cores() -> usize {
+        std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+    }
+
+    pub fn runner(&self, limits: Limits) -> Runner {
+        Runner::new(self.clone(), limits, CancellationToken::new())
+    }
+
+    pub(super) fn threads(&self) -> usize {
+        self.threads
+    }
+
+    pub(super) fn submit(&self, work: Arc<dyn Work>) {
+        let mut queue = lock(&self.queue);
+        // Starting level with the others, a new job neither waits for them nor shuts them out.
+        let time_had = queue.jobs.iter().map(|job| job.time_had).min().unwrap_or_default();
+        queue.jobs.insert(0, Queued { work, time_had });
+        let missing = self.threads - std::mem::replace(&mut queue.workers, self.threads);
+        drop(queue);
+        for _ in 0..missing {
+            let queue = Arc::clone(&self.queue);
+            self.runtime.spawn_blocking(move || work_through(&queue));
+        }
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_idle(&self) -> bool {
+        lock(&self.queue).workers == 0
+    }
+}
+
+fn work_through(queue: &Mutex<Queue>) {
+    while let Some(work) = next_turn(queue) {
+        let started = Instant::now();
+        let played = work.play_batch();
+        let jobs = &mut lock(queue).jobs;
+        match jobs.iter().position(|job| Arc::ptr_eq(&job.work, &work)) {
+            Some(place) if played => jobs[place].time_had += started.elapsed(),
+            Some(place) => drop(jobs.remove(place)),
+            None => {}
+        }
+    }
+}
+
+/// A worker that gets none has been counted out, under the same lock that [`Pool::submit`] takes.
+fn next_turn(queue: &Mutex<Queue>) -> Option<Arc<dyn Work>> {
+    let mut queue = lock(queue);
+    let work = queue.jobs.iter().min_by_key(|job| job.time_had).map(|job| Arc::clone(&job.work));
+    queue.workers -= usize::from(work.is_none());
+    work
+}

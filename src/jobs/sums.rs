@@ -1,0 +1,90 @@
+//! What a study's fights add up to: a tally for each variant, and the fight-by-fight differences of each pair.
+
+use super::Study;
+use crate::engine::{Ending, Outcome, Tally};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sums {
+    /// Of each variant.
+    pub fights: u64,
+    pub variants: Vec<Sample>,
+    pub(super) pairs: Vec<PairSums>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sample {
+    pub tally: Tally,
+    /// The sum of each fight's rolls times its rounds, which the interval of rolls per round needs.
+    pub(super) rolls_by_rounds: u128,
+}
+
+/// Every difference is the variant's figure less the baseline's, in the same fight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct PairSums {
+    pub baseline: usize,
+    pub variant: usize,
+    /// For each side, the fights that it won in only one of the two.
+    pub flipped: [u64; 2],
+    pub squared_rounds: u128,
+    pub squared_rolls: u128,
+    pub squared_all_rolls: u128,
+    /// The sums of one's rolls times the other's rounds: the baseline's rolls first.
+    pub crossed: [u128; 2],
+}
+
+impl Sums {
+    pub(super) fn new(study: &Study) -> Self {
+        let variants = study.simulations.iter().map(|it| Sample { tally: it.new_tally(), rolls_by_rounds: 0 });
+        let pairs = study.pairs.iter().map(|&(baseline, variant)| PairSums { baseline, variant, ..Default::default() });
+        Self { fights: 0, variants: variants.collect(), pairs: pairs.collect() }
+    }
+
+    /// Adds what tallies cannot give. `outcomes` has the same fights, in order, for each variant.
+    pub(super) fn add_outcomes(&mut self, pairs: &[(usize, usize)], outcomes: &[Vec<Outcome>]) {
+        for (sample, fights) in self.variants.iter_mut().zip(outcomes) {
+            sample.rolls_by_rounds += fights.iter().map(|fight| rolls_by_rounds(fight, fight)).sum::<u128>();
+        }
+        for (sums, &(baseline, variant)) in self.pairs.iter_mut().zip(pairs) {
+            outcomes[baseline].iter().zip(&outcomes[variant]).for_each(|(before, after)| sums.add(before, after));
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.fights += other.fights;
+        for (mine, theirs) in self.variants.iter_mut().zip(&other.variants) {
+            mine.tally.merge(&theirs.tally);
+            mine.rolls_by_rounds += theirs.rolls_by_rounds;
+        }
+        self.pairs.iter_mut().zip(&other.pairs).for_each(|(mine, theirs)| mine.merge(theirs));
+    }
+}
+
+impl PairSums {
+    #[inline]
+    fn add(&mut self, before: &Outcome, after: &Outcome) {
+        let squared = |before: u32, after: u32| u128::from(u64::from(before.abs_diff(after)).pow(2));
+        for (flipped, win) in self.flipped.iter_mut().zip([Ending::First, Ending::Second]) {
+            *flipped += u64::from((before.ending == win) != (after.ending == win));
+        }
+        self.squared_rounds += squared(before.rounds.into(), after.rounds.into());
+        self.squared_rolls += squared(before.total_rolls, after.total_rolls);
+        self.squared_all_rolls += squared(before.all_rolls, after.all_rolls);
+        self.crossed[0] += rolls_by_rounds(before, after);
+        self.crossed[1] += rolls_by_rounds(after, before);
+    }
+
+    fn merge(&mut self, other: &Self) {
+        for side in 0..2 {
+            self.flipped[side] += other.flipped[side];
+            self.crossed[side] += other.crossed[side];
+        }
+        self.squared_rounds += other.squared_rounds;
+        self.squared_rolls += other.squared_rolls;
+        self.squared_all_rolls += other.squared_all_rolls;
+    }
+}
+
+#[inline]
+fn rolls_by_rounds(rolls_of: &Outcome, rounds_of: &Outcome) -> u128 {
+    u128::from(u64::from(rolls_of.total_rolls) * u64::from(rounds_of.rounds))
+}
