@@ -5,6 +5,7 @@
 //! system describes them in its [`Spec`].
 
 pub mod dice;
+pub mod figures;
 pub mod log;
 pub mod names;
 mod problem;
