@@ -9,5 +9,6 @@ mod config;
 mod engine;
 mod jobs;
 mod lab;
+mod report;
 mod store;
 mod web;

@@ -108,7 +108,7 @@ impl Figure {
         match unit {
             Unit::Rate => Self {
                 value: percentage(estimate.value, decimals),
-                interval: if is_lopsided(estimate) { ends(estimate, decimals) } else { interval },
+                interval: if is_lopsided(estimate) { ends(estimate, decimals_for(2.0 * margin)) } else { interval },
             },
             Unit::NumberChange => Self { value: signed(estimate.value, digits), interval },
             Unit::RateChange => Self { value: signed(estimate.value * scale, digits), interval: interval + " points" },
@@ -236,7 +236,7 @@ mod tests {
         assert_eq!(rate(Estimate::rate(99_976, 100_000)), ">99.9% (99.964–99.984%)");
         assert_eq!(rate(Estimate::rate(1, 10_000)), "<0.1% (0.002–0.06%)");
         assert_eq!(rate(Estimate::rate(10_000, 10_000)), "100% (at least 99.96%)");
-        assert_eq!(rate(Estimate::rate(0, 100)), "0% (up to 3.7%)");
+        assert_eq!(rate(Estimate::rate(0, 100)), "0% (up to 4%)");
         assert_eq!(figure(Unit::Rate, &0.99976.into()), ">99.9%");
         assert_eq!(figure(Unit::Number, &0.0004.into()), "<0.01");
     }

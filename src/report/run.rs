@@ -1,0 +1,248 @@
+//! The report of a single run, and how it differs from the one before.
+
+use super::{Highlight, NotableFight, Report};
+use crate::engine::figures::{self, Figure};
+use crate::engine::ruleset::name_of;
+use crate::engine::stats::{Estimate, Mean, Z_95};
+use crate::engine::table::{Cell, Table, Unit};
+use crate::engine::{Ending, RunResult, Scenario, Simulation, names, system};
+
+/// The answer to a run: "Kaveh wins 68.2% ± 0.3 of fights, in 4.9 rounds."
+pub fn sentence(result: &RunResult) -> String {
+    let [first, second] = &result.sides;
+    let (leader, other) = if second.wins > first.wins { (second, first) } else { (first, second) };
+    let length = format!("{} rounds", figures::rough(result.rounds.mean));
+    if leader.wins == 0 {
+        let (how, count, rate) = if result.timeouts > result.draws {
+            ("reach the round limit", result.timeouts, result.timeout_rate)
+        } else {
+            ("are draws", result.draws, result.draw_rate)
+        };
+        return format!("Nobody wins: {} {how}, in {length}.", share(count, rate, result.trials));
+    }
+    let verb = if leader.fighters > 1 { "win" } else { "wins" };
+    let answer = format!("{} {verb} {}, in {length}.", leader.name, share(leader.wins, leader.win_rate, result.trials));
+    // Were the sides even, each decided fight would be a coin toss.
+    let is_clear = (leader.wins - other.wins) as f64 > Z_95 * (leader.wins as f64 + other.wins as f64).sqrt();
+    if is_clear { answer } else { format!("{answer} This run cannot tell which side is the stronger.") }
+}
+
+/// Near none or all, the count says more than the interval does.
+fn share(count: u64, rate: Estimate, trials: u64) -> String {
+    let figure = Figure::of(Unit::Rate, &rate.into());
+    if figures::is_lopsided(rate) {
+        format!("{} of fights ({} of {})", figure.value, figures::count(count), figures::count(trials))
+    } else {
+        format!("{figure} of fights")
+    }
+}
+
+impl Report {
+    /// From a result alone, and so without the scenario's name or any logs.
+    pub fn of_run(result: &RunResult) -> Self {
+        Self::titled(matchup(result), result.mode.as_deref().map(|mode| mode_name(result, mode)), result)
+    }
+
+    /// With the names that the scenario gives, but no logs.
+    pub fn of_scenario(scenario: &Scenario, result: &RunResult) -> Self {
+        Self::titled(scenario.title(), scenario.mode_record().map(|mode| name_of(mode).to_owned()), result)
+    }
+
+    /// With the logs of the notable fights.
+    pub fn of_simulation(simulation: &Simulation, result: &RunResult) -> Self {
+        Self::of_scenario(simulation.scenario(), result).with_logs(|trial| simulation.replay(result.seed, trial))
+    }
+
+    /// [`of_run`](Self::of_run), with each highlight's change. The interval takes the two runs as independent.
+    pub fn of_run_since(result: &RunResult, previous: &RunResult) -> Self {
+        let mut report = Self::of_run(result);
+        // One fight gives no interval for an average, and two games share no kind of roll.
+        if previous.system != result.system || previous.trials.min(result.trials) < 2 {
+            return report;
+        }
+        let is_a_repeat =
+            (result.seed, result.trials) == (previous.seed, previous.trials) && result.metrics == previous.metrics;
+        for (now, before) in report.highlights.iter_mut().zip(highlights(previous)) {
+            now.change = match (&now.figure, before.figure) {
+                _ if is_a_repeat => Some(Estimate { value: 0.0, low: 0.0, high: 0.0 }),
+                (Cell::Estimate(now), Cell::Estimate(before)) => Some(difference(*now, before)),
+                _ => None,
+            };
+        }
+        let other_sides = Some(matchup(previous)).filter(|sides| *sides != report.title);
+        let which = other_sides.map(|sides| format!(" ({sides})")).unwrap_or_default();
+        Self { changes_since: Some(format!("the previous run{which}")), ..report }
+    }
+
+    fn titled(title: String, mode: Option<String>, result: &RunResult) -> Self {
+        let game = system::find(&result.system).map_or(result.system.as_str(), |system| system.spec().title);
+        let mut tables = result.metrics.clone();
+        tables.shift_insert(tables.len().min(1), "averages".to_owned(), averages(result));
+        let report = Self {
+            highlights: highlights(result),
+            tables,
+            warnings: result.warnings.clone(),
+            trials: Some(result.trials),
+            notable: notable(result),
+            ..Self::new(title, sentence(result)).fact("System", game)
+        };
+        let report = mode.into_iter().fold(report, |report, mode| report.fact("Mode", mode));
+        report.fact("Fights", figures::count(result.trials)).fact("Seed", result.seed)
+    }
+}
+
+fn matchup(result: &RunResult) -> String {
+    format!("{} v {}", result.sides[0].name, result.sides[1].name)
+}
+
+fn mode_name(result: &RunResult, key: &str) -> String {
+    let rulesets = crate::engine::Rulesets::built_in();
+    let built_in = rulesets.get(&result.system).ok().and_then(|ruleset| ruleset.modes().get(key));
+    built_in.map_or_else(|| names::title_for(key), |mode| name_of(mode).to_owned())
+}
+
+fn notable(result: &RunResult) -> Vec<NotableFight> {
+    let fights = result.notable;
+    let all = [
+        ("Typical", Some(fights.typical)),
+        ("Shortest", Some(fights.shortest)),
+        ("Longest", Some(fights.longest)),
+        ("Upset", fights.upset),
+    ];
+    all.into_iter().filter_map(|(label, trial)| Some(NotableFight { label: label.to_owned(), trial: trial? })).collect()
+}
+
+fn means(result: &RunResult) -> impl Iterator<Item = (&'static str, Mean)> {
+    [("Rounds", Some(result.rounds)), ("Rolls", result.rolls.get("total").copied())]
+        .into_iter()
+        .filter_map(|(label, mean)| Some((label, mean?)))
+}
+
+fn averages(result: &RunResult) -> Table {
+    let note = "The ± says how sure the average is, and shrinks with more fights. \
+                How much fights vary is their standard deviation, which does not.";
+    let spread = |mean: Mean| if result.trials > 1 { mean.sd.into() } else { Cell::Empty };
+    Table::new("Averages", note)
+        .column("measure", "Per fight", Unit::Text)
+        .column("mean", "Average", Unit::Number)
+        .column("sd", "How much fights vary", Unit::Number)
+        .rows(means(result).map(|(label, mean)| vec![label.into(), mean.into(), spread(mean)]))
+}
+
+fn highlights(result: &RunResult) -> Vec<Highlight> {
+    let [first, second] = &result.sides;
+    let endings = [
+        (Ending::First, first.name.as_str(), first.wins, first.win_rate),
+        (Ending::Second, second.name.as_str(), second.wins, second.win_rate),
+        (Ending::Draw, "Draws", result.draws, result.draw_rate),
+        (Ending::Timeout, "Timeouts", result.timeouts, result.timeout_rate),
+    ];
+    let shares = endings.into_iter().map(|(ending, label, count, rate)| Highlight {
+        label: label.to_owned(),
+        ending: Some(ending),
+        unit: Unit::Rate,
+        figure: rate.into(),
+        detail: figures::fights(count),
+        change: None,
+    });
+    let averages = means(result).map(|(label, mean)| Highlight {
+        label: format!("{label} per fight"),
+        ending: None,
+        unit: Unit::Number,
+        figure: mean.into(),
+        detail: if result.trials > 1 { format!("fights vary by {}", figures::rough(mean.sd)) } else { String::new() },
+        change: None,
+    });
+    shares.chain(averages).collect()
+}
+
+/// Newcombe's method, which also holds for the lopsided intervals of rates near none or all.
+fn difference(now: Estimate, before: Estimate) -> Estimate {
+    let value = now.value - before.value;
+    Estimate {
+        value,
+        low: value - (now.value - now.low).hypot(before.high - before.value),
+        high: value + (now.high - now.value).hypot(before.value - before.low),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use indexmap::IndexMap;
+
+    use super::*;
+    use crate::engine::result::{NotableFights, SideResult};
+
+    /// `counts` are the wins of Kaveh and of six Raiders, the draws and the timeouts.
+    fn result(counts: [u64; 4]) -> RunResult {
+        let trials = counts.iter().sum();
+        let rate = |ending: usize| Estimate::rate(counts[ending], trials);
+        let side = |side: usize, name: &str, fighters| SideResult {
+            name: name.to_owned(),
+            fighters,
+            wins: counts[side],
+            win_rate: rate(side),
+        };
+        RunResult {
+            system: "3d6".to_owned(),
+            engine_version: 1,
+            trials,
+            seed: counts[0],
+            mode: None,
+            sides: [side(0, "Kaveh", 1), side(1, "Raiders", 6)],
+            draws: counts[2],
+            draw_rate: rate(2),
+            timeouts: counts[3],
+            timeout_rate: rate(3),
+            rounds: Mean { mean: 4.913, low: 4.9, high: 4.926, sd: 2.1 },
+            rolls: IndexMap::new(),
+            rolls_per_round: 0.0,
+            metrics: IndexMap::new(),
+            notable: NotableFights { typical: 3, shortest: 0, longest: 9, upset: None },
+            warnings: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn the_sentence_names_the_side_that_wins_more() {
+        assert_eq!(sentence(&result([68_213, 31_787, 0, 0])), "Kaveh wins 68.2% ± 0.3 of fights, in 4.9 rounds.");
+        assert_eq!(sentence(&result([30_000, 68_213, 1_787, 0])), "Raiders win 68.2% ± 0.3 of fights, in 4.9 rounds.");
+    }
+
+    #[test]
+    fn nearly_every_fight_is_not_every_fight() {
+        let text = sentence(&result([99_976, 24, 0, 0]));
+        assert_eq!(text, "Kaveh wins >99.9% of fights (99,976 of 100,000), in 4.9 rounds.");
+    }
+
+    #[test]
+    fn a_lead_that_could_be_chance_is_called_that() {
+        assert!(sentence(&result([5_050, 4_950, 0, 0])).ends_with("cannot tell which side is the stronger."));
+        assert!(sentence(&result([5_150, 4_850, 0, 0])).ends_with("rounds."));
+    }
+
+    #[test]
+    fn with_no_winner_it_says_how_fights_end() {
+        assert!(sentence(&result([0, 0, 0, 50])).starts_with("Nobody wins: 100% of fights (50 of 50) reach the round"));
+    }
+
+    #[test]
+    fn the_change_matches_newcombes_worked_example() {
+        let report = Report::of_run_since(&result([56, 14, 0, 0]), &result([48, 32, 0, 0]));
+        let change = report.highlights[0].change.unwrap();
+        assert!((change.low - 0.0524).abs() < 1e-4 && (change.high - 0.3339).abs() < 1e-4, "{change:?}");
+    }
+
+    #[test]
+    fn a_run_against_itself_has_exactly_no_change() {
+        let run = result([56, 14, 0, 0]);
+        let changes = Report::of_run_since(&run, &run).highlights.into_iter().map(|it| it.change.unwrap());
+        assert!(changes.into_iter().all(|change| (change.low, change.high) == (0.0, 0.0)));
+    }
+
+    #[test]
+    fn runs_of_two_games_are_not_compared() {
+        let other_game = RunResult { system: "other".to_owned(), ..result([1, 2, 0, 0]) };
+        assert_eq!(Report::of_run_since(&result([56, 14, 0, 0]), &other_game).changes_since, None);
+    }
+}

@@ -1,0 +1,140 @@
+// A heat map: a table's rows down the side, its charted columns across, and each figure as a colour.
+//
+// Chart.js has no such type, so this is a scatter chart of invisible points with a cell painted around each.
+
+import { figureText } from "../figure.js";
+import { rowLabel, seriesPlaces, token } from "./theme.js";
+
+/** @import {Chart as Drawn, Plugin, Scale} from "chart.js" */
+/** @import {Cell, TableView} from "../types.js" */
+/** @typedef {{x: number, y: number, cell: Cell}} Square */
+/** @typedef {{colour: (value: number) => number[], marks: {value: number, text: string}[]}} Ramp */
+
+const NEUTRAL = [42, 48, 61];
+const KEY_HEIGHT = 34;
+
+/**
+ * @param {TableView} table
+ * @returns {import("./element.js").Design}
+ */
+export function heatMapChart(table) {
+  const places = seriesPlaces(table);
+  const across = places.map((place) => table.columns[place].label);
+  const down = table.rows.map((row) => row[0].text);
+  const squares = table.rows.flatMap((row, y) => places.map((place, x) => ({ x, y, cell: row[place] })));
+  const filled = squares.filter(({ cell }) => cell.value !== undefined);
+  const ramp = rampFor(table.columns[places[0]]?.unit, filled.map(({ cell }) => cell));
+  const callbacks = {
+    /** @param {{raw: Square}[]} items */
+    title: ([{ raw }]) => `${down[raw.y]} · ${across[raw.x]}`,
+    /** @param {{raw: Square}} item */
+    label: ({ raw }) => figureText(raw.cell),
+  };
+  const options = {
+    layout: { padding: { bottom: KEY_HEIGHT } },
+    interaction: { mode: "nearest", intersect: false },
+    scales: {
+      x: { ...namedScale(across), position: "top" },
+      y: { ...namedScale(down), reverse: true, title: { display: true, text: table.columns[0].label, padding: 0 } },
+    },
+    plugins: { legend: { display: false }, tooltip: { displayColors: false, callbacks } },
+  };
+  const datasets = [{ data: squares, pointRadius: 0, pointHoverRadius: 0 }];
+  return {
+    config: { type: "scatter", data: { datasets }, options, plugins: [painter(squares, ramp)] },
+    cellOf: ({ index }) => ({ row: squares[index].y, column: table.columns[places[squares[index].x]].key }),
+    height: 60 + KEY_HEIGHT + down.length * (down.length > 14 ? 24 : 34),
+  };
+}
+
+/** @param {string[]} labels */
+function namedScale(labels) {
+  /** @type {(this: Scale, index: number) => string} */
+  const callback = function (index) {
+    return rowLabel(labels[index], this.chart.width);
+  };
+  return {
+    type: "linear",
+    min: -0.5,
+    max: labels.length - 0.5,
+    /** @param {Scale} scale */
+    afterBuildTicks: (scale) => void (scale.ticks = labels.map((_, value) => ({ value }))),
+    ticks: { callback, autoSkip: false, maxRotation: 90 },
+    grid: { display: false },
+    border: { display: false },
+  };
+}
+
+/**
+ * A rate fades to grey at an even fight and a change at none. Other figures run from their least to their most.
+ * @type {(unit: string | undefined, cells: Cell[]) => Ramp}
+ */
+function rampFor(unit, cells) {
+  const sorted = cells.map(({ value = 0, text }) => ({ value, text })).sort((one, other) => one.value - other.value);
+  const [least = { value: 0, text: "" }, most = least] = [sorted.at(0), sorted.at(-1)];
+  const [below, above, plain] = ["side-b", "side-a", "accent"].map((name) => channels(token(name)));
+  /** @type {(middle: number, reach: number) => Ramp["colour"]} */
+  const diverging = (middle, reach) => (value) => mix(value < middle ? below : above, Math.abs(value - middle) / (reach || 1));
+
+  if (unit === "rate") {
+    return { colour: diverging(0.5, 0.5), marks: [0, 50, 100].map((percent) => ({ value: percent / 100, text: `${percent}%` })) };
+  }
+  if (unit?.endsWith("_change")) return { colour: diverging(0, Math.max(-least.value, most.value)), marks: [least, most] };
+  return { colour: (value) => mix(plain, (value - least.value) / (most.value - least.value || 1)), marks: [least, most] };
+}
+
+/** @param {string} hex */
+function channels(hex) {
+  return [1, 3, 5].map((start) => Number.parseInt(hex.slice(start, start + 2), 16));
+}
+
+/** @type {(colour: number[], amount: number) => number[]} */
+function mix(colour, amount) {
+  return colour.map((channel, index) => Math.round(NEUTRAL[index] + (channel - NEUTRAL[index]) * amount));
+}
+
+/** @type {(squares: Square[], ramp: Ramp) => Plugin} */
+function painter(squares, ramp) {
+  return {
+    id: "heatMap",
+    beforeDatasetsDraw(chart) {
+      chart.ctx.save();
+      Object.assign(chart.ctx, { font: `12px ${token("font")}`, textAlign: "center", textBaseline: "middle" });
+      paintSquares(chart, squares, ramp);
+      paintKey(chart, ramp);
+      chart.ctx.restore();
+    },
+  };
+}
+
+/** @type {(chart: Drawn, squares: Square[], ramp: Ramp) => void} */
+function paintSquares(chart, squares, ramp) {
+  const { ctx, scales } = chart;
+  const [width, height] = [scales.x, scales.y].map((scale) => Math.abs(scale.getPixelForValue(1) - scale.getPixelForValue(0)));
+  const textFits = squares.every(({ cell }) => ctx.measureText(cell.text).width < width - 4);
+  const pointedAt = chart.getActiveElements()[0]?.index;
+  squares.forEach(({ x, y, cell }, index) => {
+    if (cell.value === undefined) return;
+    const [middleX, middleY] = [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)];
+    const [red, green, blue] = ramp.colour(cell.value);
+    ctx.beginPath();
+    ctx.roundRect(middleX - width / 2 + 1, middleY - height / 2 + 1, width - 2, height - 2, 3);
+    Object.assign(ctx, { fillStyle: `rgb(${red} ${green} ${blue})` }).fill();
+    if (index === pointedAt) Object.assign(ctx, { strokeStyle: "#fff", lineWidth: 1.5 }).stroke();
+    ctx.fillStyle = 0.3 * red + 0.59 * green + 0.11 * blue > 120 ? "#000" : "#fff";
+    if (textFits) ctx.fillText(cell.text, middleX, middleY);
+  });
+}
+
+/** @type {(chart: Drawn, ramp: Ramp) => void} */
+function paintKey({ ctx, chartArea, height }, { colour, marks }) {
+  const [from, to] = [marks[0].value, marks[marks.length - 1].value];
+  const width = Math.min(220, chartArea.width - 40);
+  const [left, top] = [chartArea.left + (chartArea.width - width) / 2, height - KEY_HEIGHT + 10];
+  for (let step = 0; step < width; step += 1) {
+    ctx.fillStyle = `rgb(${colour(from + ((to - from) * step) / width).join(" ")})`;
+    ctx.fillRect(left + step, top, 1.5, 6);
+  }
+  ctx.fillStyle = token("text-muted");
+  marks.forEach(({ text }, index) => ctx.fillText(text, left + (width * index) / (marks.length - 1), top + 17));
+}

@@ -1,0 +1,92 @@
+// The ways to take a result away: as a file, on the clipboard, or by a link.
+
+import { api, request } from "../core/api.js";
+import { whileBusy } from "../core/busy.js";
+import { copyText } from "../core/clipboard.js";
+import { h } from "../core/dom.js";
+import { download, downloadResponse } from "../core/download.js";
+import { toast } from "../core/toast.js";
+import { shareDialog } from "./share.js";
+
+/** @import {ReportView} from "./types.js" */
+
+const FILES = [
+  ["html", "Web page", "One file with the charts"],
+  ["csv", "CSV", "Every number, for a spreadsheet"],
+  ["json", "JSON", "The result, for scripts"],
+  ["markdown", "Markdown", "The tables as text"],
+];
+
+/**
+ * Has the server put a run's result into words.
+ * @param {unknown} result
+ * @param {unknown} [previous] An earlier result to show the change from.
+ * @param {{signal?: AbortSignal}} [options]
+ * @returns {Promise<ReportView>}
+ */
+export function viewOf(result, previous, options) {
+  return api.post("/api/v1/reports", { result, previous: previous ?? undefined }, options);
+}
+
+/**
+ * @param {{id?: string | null, result?: unknown}} source A stored run's id, or else a result that was not stored.
+ */
+export function exportMenu({ id, result }) {
+  /** @param {string} format */
+  const fetchAs = (format) =>
+    id
+      ? request("GET", `/api/v1/runs/${encodeURIComponent(id)}/export?format=${format}`)
+      : request("POST", `/api/v1/reports?format=${format}`, { result });
+  /** @param {string} format */
+  const save = async (format) => {
+    if (format === "json" && !id) download("result.json", JSON.stringify(result, null, 2), "application/json");
+    else await downloadResponse(await fetchAs(format));
+  };
+  const copy = async () => {
+    await copyText(await (await fetchAs("markdown")).text());
+    toast("Copied as Markdown.");
+  };
+  return menu("Export", [
+    ...FILES.map(([format, label, hint]) => ({ label, hint, action: () => save(format) })),
+    { label: "Copy as Markdown", hint: "To paste into a forum or wiki", action: copy },
+    ...(id ? [{ label: "Share a link…", hint: "Read-only, with no login", action: () => shareDialog(id) }] : []),
+  ]);
+}
+
+/**
+ * A button that opens a list of actions.
+ * @param {string} title
+ * @param {{label: string, hint: string, action: () => Promise<unknown>}[]} items
+ */
+export function menu(title, items) {
+  const opener = h("button", { type: "button", class: "button", "aria-expanded": false }, title);
+  const list = h("div", { class: "report-menu-items", hidden: true });
+  const element = h("div", { class: "report-menu no-print" }, opener, list);
+  /** @param {Event} event */
+  const closeFromOutside = (event) => event.composedPath().includes(element) || setOpen(false);
+  /** @param {boolean} isOpen */
+  const setOpen = (isOpen) => {
+    list.hidden = !isOpen;
+    opener.ariaExpanded = String(isOpen);
+    list.classList.toggle("rightward", opener.getBoundingClientRect().right < list.offsetWidth);
+    for (const type of ["pointerdown", "focusin"]) {
+      if (isOpen) document.addEventListener(type, closeFromOutside);
+      else document.removeEventListener(type, closeFromOutside);
+    }
+  };
+  const close = () => {
+    setOpen(false);
+    opener.focus();
+  };
+
+  for (const { label, hint, action } of items) {
+    const onclick = () => {
+      close();
+      return whileBusy(opener, action);
+    };
+    list.append(h("button", { type: "button", onclick }, label, " ", h("span", { class: "hint" }, hint)));
+  }
+  opener.addEventListener("click", () => setOpen(Boolean(list.hidden)));
+  element.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  return element;
+}

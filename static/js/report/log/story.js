@@ -1,0 +1,95 @@
+// A fight as prose, round by round, with each die and each modifier.
+
+import { h } from "../../core/dom.js";
+import { SIDE_TONES } from "../figure.js";
+import { fighterState } from "./roster.js";
+
+/** @import {FightLog, Line, Roll} from "../types.js" */
+/** @import {Step} from "./fight.js" */
+
+/** A battle has thousands of lines, so they are drawn this many at a time. */
+const PAGE = 250;
+
+/**
+ * @param {FightLog} log
+ * @param {Step[]} steps
+ * @param {number | null} followed The one fighter to tell of, if not all.
+ */
+export function story(log, steps, followed) {
+  const parts = partsOf(log, steps, followed);
+  const more = h("button", { type: "button", class: "button log-more" }, "Read on");
+  const element = h("div", null, more);
+  let next = parts.next();
+
+  function readOn() {
+    for (let count = 0; count < PAGE && !next.done; count += 1, next = parts.next()) more.before(next.value);
+    more.hidden = Boolean(next.done);
+  }
+
+  more.addEventListener("click", readOn);
+  readOn();
+  return element.childElementCount > 1 ? element : h("p", { class: "muted" }, "Nothing happens here.");
+}
+
+/**
+ * @param {FightLog} log
+ * @param {Step[]} steps
+ * @param {number | null} followed
+ * @returns {Generator<HTMLElement, void>}
+ */
+function* partsOf(log, steps, followed) {
+  for (const { round, before } of steps) {
+    const lines = followed === null ? round.lines : linesAbout(round.lines, followed);
+    const changes = round.changes.filter((state) => followed === null || state.fighter === followed);
+    if (followed !== null && lines.length + changes.length === 0) continue;
+    yield h("h4", null, `Round ${round.number}`);
+    for (const line of lines) yield lineView(log, line);
+    for (const state of changes) yield fighterState(log, state, before[state.fighter]);
+  }
+}
+
+/**
+ * Whole exchanges in which the fighter has a part: a line, and those that follow from it.
+ * @type {(lines: Line[], fighter: number) => Line[]}
+ */
+function linesAbout(lines, fighter) {
+  /** @type {Line[][]} */
+  const exchanges = [];
+  for (const line of lines) {
+    if (line.depth === 0 || exchanges.length === 0) exchanges.push([]);
+    exchanges[exchanges.length - 1].push(line);
+  }
+  return exchanges.filter((exchange) => exchange.some((line) => line.fighter === fighter)).flat();
+}
+
+/** @type {(log: FightLog, line: Line) => HTMLElement} */
+function lineView(log, { fighter, text, tone, depth, roll }) {
+  const { name, side } = log.fighters[fighter ?? -1] ?? {};
+  const at = name ? text.indexOf(name) : -1;
+  const named = at < 0 ? text : [text.slice(0, at), h("b", { class: SIDE_TONES[side] }, name), text.slice(at + name.length)];
+  return h("div", { class: `log-line ${tone}${depth > 0 ? " follows" : ""}` }, h("p", null, named), roll && rollView(roll));
+}
+
+/** @param {Roll} roll */
+function rollView({ dice, modifiers, total, against, notes }) {
+  /** @param {number} number */
+  const digits = (number) => String(number).replace("-", "−");
+  const added = modifiers.map(({ name, value }) =>
+    h("span", { class: "modifier" }, h("b", null, `${value < 0 ? "" : "+"}${digits(value)}`), ` ${name}`),
+  );
+  return h(
+    "p",
+    { class: "log-roll" },
+    h("span", { class: "dice" }, dice.map(die)),
+    added,
+    h("span", null, "= ", h("b", { class: "total" }, digits(total)), against && ` ${against}`),
+    notes.map((note) => h("i", null, note)),
+  );
+}
+
+/** @param {Roll["dice"][number]} it */
+function die({ sides, face, dropped }) {
+  const label = `d${sides}: ${face}${dropped ? ", dropped" : ""}`;
+  const pips = sides === 6 && face;
+  return h("span", { class: dropped ? "die dropped" : "die", "data-pips": pips, role: "img", "aria-label": label, title: label }, face);
+}
