@@ -1,6 +1,8 @@
 //! The command line: one file for each subcommand. Bad input exits with 2, and any other failure with 1.
 
+mod backup;
 mod failure;
+mod health;
 mod password;
 mod progress;
 mod serve;
@@ -25,6 +27,12 @@ struct CommandLine {
 enum Command {
     /// Run the web service, with the settings in the environment or .env
     Serve,
+    /// Write the database, snapshots, analysis logs and prompts to one file, even while the server runs
+    Backup(backup::Args),
+    /// Put a backup in place, while the server is stopped
+    RestoreBackup(backup::Args),
+    /// Exit with 0 if the server at BIND_ADDR answers
+    Health,
     /// Replace a forgotten password with a new random one, and end every login
     ResetPassword,
     /// Read a password from standard input and print its hash, for APP_PASSWORD_HASH
@@ -35,6 +43,9 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match CommandLine::parse().command.unwrap_or(Command::Serve) {
         Command::Serve => serve::run(),
+        Command::Backup(args) => backup::write(&args),
+        Command::RestoreBackup(args) => backup::restore(&args),
+        Command::Health => health::run(),
         Command::ResetPassword => password::reset(),
         Command::HashPassword => password::hash(),
     };

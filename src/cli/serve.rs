@@ -10,6 +10,7 @@ use tracing_subscriber::EnvFilter;
 use super::{Failure, password};
 use crate::app::App;
 use crate::config::Config;
+use crate::store::FolderLock;
 use crate::web;
 
 /// How long open requests have to finish. Docker kills a container ten seconds after asking it to stop.
@@ -19,6 +20,7 @@ const BLOCKING_THREADS: usize = 64;
 
 pub fn run() -> Result<(), Failure> {
     let config = Config::load()?;
+    let _lock = FolderLock::take(&config.app_dir)?;
     tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,combat_analyzer=info".into()))
         .with_ansi(io::stderr().is_terminal())

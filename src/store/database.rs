@@ -86,7 +86,7 @@ impl Store {
     }
 }
 
-fn connect(app_dir: &Path) -> Result<Connection, StoreError> {
+pub(super) fn connect(app_dir: &Path) -> Result<Connection, StoreError> {
     let connection = Connection::open(app_dir.join(DATABASE_FILE))?;
     connection.busy_timeout(Duration::from_secs(10))?;
     connection.pragma_update(None, "synchronous", "FULL")?;

@@ -19,10 +19,14 @@ pub enum StoreError {
     Locked,
     #[error("The database in data/ is damaged. Stop the server and restore a backup.")]
     Damaged,
-    #[error("The database in data/ was written by a newer release. Update the program, or restore an older backup.")]
+    #[error("The database was written by a newer release. Update the program, or restore an older backup.")]
     NewerDatabase,
     #[error("There is no database here. Run this in the server's folder, or set APP_DIR to it.")]
     NoDatabase,
+    #[error("A server is running in this folder. Stop it first, or set APP_DIR to another folder.")]
+    InUse,
+    #[error("This is not a whole backup, so nothing was restored.")]
+    NotABackup,
     #[error("A file of that name is there already.")]
     AlreadyExists,
     #[error("database: {0}")]

@@ -31,6 +31,11 @@ pub fn remove(path: &Path) -> Result<bool, StoreError> {
     }
 }
 
+pub(super) fn rename(from: &Path, to: &Path) -> Result<(), StoreError> {
+    fs::rename(from, to)?;
+    sync_folder_of(to)
+}
+
 /// Makes a folder, if it is missing, that other users of the machine cannot look into.
 pub(super) fn create_private_dir(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();

@@ -3,9 +3,11 @@
 //! Every call here blocks, so async code comes through `App::blocking`. A write that has returned is on
 //! the disk, and one that failed has changed nothing.
 
+pub mod backup;
 mod database;
 mod error;
 pub mod files;
+mod lock;
 mod migrations;
 pub mod secrets;
 pub mod sessions;
@@ -13,4 +15,5 @@ mod stamps;
 
 pub use database::Store;
 pub use error::StoreError;
+pub use lock::FolderLock;
 pub use stamps::{now, random_id};

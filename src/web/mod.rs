@@ -11,6 +11,8 @@ mod cross_site;
 mod download;
 mod errors;
 pub mod extract;
+#[cfg(test)]
+mod guard_tests;
 mod headers;
 mod layout;
 mod openapi;

@@ -159,3 +159,23 @@ fn a_printed_hash_works_from_a_dotenv_file() {
     server.guest().log_in("admin", "open sesame").expect(401);
     server.guest().log_in("omer", "open sesame").expect(303);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_flood_of_logins_is_hashed_one_at_a_time_and_the_memory_is_given_back() {
+    let server = Server::with(&[("TRUSTED_PROXIES", "127.0.0.1")]);
+    let (idle_before, peak_before) = (server.memory_mib("RssAnon"), server.memory_mib("VmHWM"));
+    std::thread::scope(|scope| {
+        for number in 0..100 {
+            let visitor = server.guest().header("x-forwarded-for", &format!("192.0.2.{number}"));
+            scope.spawn(move || {
+                let reply = visitor.log_in("admin", "wrong");
+                assert!(reply.status == 401 || reply.status == 503 && !reply.header("retry-after").is_empty());
+            });
+        }
+    });
+    // Each hash takes 19 MiB, and the start has made one already.
+    assert!(server.memory_mib("VmHWM") < peak_before + 38);
+    assert!(server.memory_mib("RssAnon") < idle_before + 19);
+    server.owner();
+}

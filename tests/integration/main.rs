@@ -5,5 +5,6 @@
 
 mod harness;
 
+mod backup;
 mod login;
 mod service;

@@ -54,3 +54,18 @@ fn a_port_in_use_is_a_clear_error() {
 fn sigterm_is_a_clean_exit() {
     assert!(Server::start().stop().success());
 }
+
+#[test]
+fn the_health_command_asks_the_configured_port() {
+    let server = Server::start();
+    let address = server.url.replace("http://127.0.0.1", "0.0.0.0");
+    Cli::new(&["health"]).env("BIND_ADDR", &address).run().expect(0);
+    Cli::new(&["health"]).env("BIND_ADDR", "127.0.0.1:0").run().expect(1);
+}
+
+#[test]
+fn a_second_server_in_the_same_folder_is_refused() {
+    let server = Server::start();
+    let output = Cli::new(&[]).in_dir(server.dir()).env("BIND_ADDR", "127.0.0.1:0").run().expect(1);
+    assert!(output.stderr.contains("A server is running"), "{}", output.stderr);
+}

@@ -24,6 +24,7 @@ pub struct Reply {
 impl Client {
     pub(super) fn new(url: &str) -> Self {
         // reqwest wants a TLS provider even for plain HTTP. Only the first call installs it.
+        #[expect(deprecated, reason = "it is the provider that the program uses")]
         rustls::crypto::ring::default_provider().install_default().ok();
         let http = reqwest::blocking::Client::builder()
             .cookie_store(true)

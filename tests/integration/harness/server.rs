@@ -53,6 +53,14 @@ impl Server {
         fs::read_to_string(self.log.path()).unwrap()
     }
 
+    /// A figure from the kernel's account of its memory, such as `VmHWM`, the most that was ever resident.
+    #[cfg(target_os = "linux")]
+    pub fn memory_mib(&self, figure: &str) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with(figure)).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() / 1024
+    }
+
     /// A script with the API token.
     pub fn api(&self) -> Client {
         self.guest().header("authorization", &format!("Bearer {TOKEN}"))
