@@ -19,6 +19,7 @@ pub mod system;
 pub mod table;
 pub mod targeting;
 pub mod text;
+pub mod transfer;
 
 pub use log::FightLog;
 pub use problem::{Problem, Problems, Warning, join_path};

@@ -2,6 +2,7 @@
 
 use super::Report;
 use crate::engine::table::Cell;
+use crate::engine::text::spreadsheet_text;
 use crate::engine::{Table, names};
 
 const HEADING: [&str; 7] = ["table", "row", "column", "label", "value", "low", "high"];
@@ -26,12 +27,6 @@ impl Report {
         let written = all.try_for_each(|record| writer.write_record(record)).ok().and(writer.into_inner().ok());
         String::from_utf8_lossy(&written.unwrap_or_default()).into_owned()
     }
-}
-
-/// Text that a spreadsheet will not take for a formula.
-pub fn spreadsheet_text(text: &str) -> String {
-    let is_risky = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_risky { format!("'{text}") } else { text.to_owned() }
 }
 
 fn records<'a>(key: &'a str, table: &'a Table) -> impl Iterator<Item = Record> + 'a {

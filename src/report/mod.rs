@@ -17,7 +17,6 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use self::csv::spreadsheet_text;
 pub use log::log_text;
 pub use markdown::markdown_table;
 pub use run::sentence;

@@ -3,9 +3,11 @@
 
 mod encoding;
 mod json;
+mod spreadsheet;
 
-pub use encoding::{Decoded, decode};
+pub use encoding::decode;
 pub use json::parse_json;
+pub use spreadsheet::{from_spreadsheet_text, spreadsheet_text};
 
 use super::Problems;
 
