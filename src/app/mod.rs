@@ -1,8 +1,11 @@
 //! What a user can do, written once. Pages, the API and the command line are thin doors to it.
 
+pub mod catalog;
+pub mod draft;
 mod error;
 pub mod jobs;
 pub mod login;
+pub mod simulate;
 
 use std::sync::Arc;
 

@@ -15,10 +15,10 @@ impl Report {
         let facts = self.facts.iter().map(|fact| (fact.label.as_str(), &fact.value));
         let notes = self.notes.iter().map(|note| ("Note", note));
         let warnings = self.warnings.iter().map(|warning| ("Warning", &warning.message));
-        let about = about
-            .chain(facts).chain(notes)
-            .chain(warnings)
-            .map(|(label, text)| record("about", &names::key_for(label).into(), "value", label, &text.as_str().into()));
+        let about =
+            about.chain(facts).chain(notes).chain(warnings).map(|(label, text)| {
+                record("about", &names::key_for(label).into(), "value", label, &text.as_str().into())
+            });
         let cells = self.tables.iter().flat_map(|(key, table)| records(key, table));
 
         let mut writer = csv::Writer::from_writer(Vec::new());

@@ -1,6 +1,7 @@
 //! The pages, a file for each feature, mirrored by `templates/`. They only show: changes go through the API.
 
 mod login;
+mod simulator;
 
 use super::Routes;
 
@@ -8,4 +9,5 @@ use super::Routes;
 pub fn routes() -> Routes {
     Routes::new()
         .merge(login::routes())
+        .merge(simulator::routes())
 }

@@ -1,16 +1,13 @@
 // The scenario that the simulator has open. The browser keeps it, so that it outlasts a reload and other pages can
 // start from it.
 
-const KEY = "combat-analyzer.scenario";
+import { Shelf } from "./shelf.js";
+
+const current = new Shelf("localStorage", "scenario");
 
 /** @returns {Record<string, any> | null} */
 export function currentScenario() {
-  try {
-    const scenario = JSON.parse(localStorage.getItem(KEY) ?? "null");
-    return typeof scenario === "object" ? scenario : null;
-  } catch {
-    return null;
-  }
+  return current.read();
 }
 
 /**
@@ -18,12 +15,7 @@ export function currentScenario() {
  * @returns {boolean} False if the browser's storage is full or forbidden.
  */
 export function keepScenario(scenario) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(scenario));
-    return true;
-  } catch {
-    return false;
-  }
+  return current.write(scenario);
 }
 
 /**

@@ -1,0 +1,103 @@
+//! A scenario while it is being edited: checking it without a fight, and taking it from and to a file.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::catalog::Catalog;
+use super::{App, AppError, Visitor};
+use crate::engine::ruleset::Difference;
+use crate::engine::system::Sheet;
+use crate::engine::{Problem, Problems, Rulesets, Scenario, Simulation, Warning, text};
+
+/// JavaScript reads a whole number exactly only below this.
+const JAVASCRIPT_INTEGERS: u64 = 1 << 53;
+/// The parts of a scenario that can add to what its forms offer.
+const ADDING_SECTIONS: [&str; 4] = ["custom_stats", "modes", "house_rules", "library"];
+
+/// What can be said of a scenario without running it.
+#[derive(Serialize, ToSchema)]
+pub struct CheckedScenario {
+    /// Every fault. With none, the scenario can be run.
+    problems: Vec<Problem>,
+    /// Null if there are problems.
+    preview: Option<ScenarioPreview>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ScenarioPreview {
+    title: String,
+    sides: Vec<SidePreview>,
+    /// The eras whose rules and fields can change this fight.
+    eras: Vec<&'static str>,
+    warnings: Vec<Warning>,
+    /// Where the scenario's rules and library entries differ from those in force.
+    overrides: Vec<Difference>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SidePreview {
+    name: String,
+    head_count: u32,
+    /// One for each line of the side's `fighters`.
+    sheets: Vec<Sheet>,
+}
+
+/// A scenario file, made ready for editing.
+#[derive(Serialize, ToSchema)]
+pub struct LoadedScenario {
+    /// The shortest scenario that gives the file's fight under the rules in force. A seed of 2^53 or more is a string.
+    #[schema(value_type = Object)]
+    scenario: Value,
+    /// The system with the scenario's own entries in it, if it has any.
+    catalog: Option<Catalog>,
+}
+
+impl App {
+    pub fn check_scenario(&self, visitor: Visitor, scenario: &Value) -> CheckedScenario {
+        match ScenarioPreview::of(scenario, &self.rulesets_for(visitor)) {
+            Ok(preview) => CheckedScenario { problems: Vec::new(), preview: Some(preview) },
+            Err(problems) => CheckedScenario { problems: problems.into_iter().collect(), preview: None },
+        }
+    }
+
+    /// The scenario's title, and the text of a file that runs the same anywhere.
+    pub fn export_scenario(&self, visitor: Visitor, scenario: &Value) -> Result<(String, String), AppError> {
+        let simulation = Simulation::read(scenario, &self.rulesets_for(visitor))?;
+        Ok((simulation.scenario().title(), format!("{:#}\n", simulation.scenario().standalone())))
+    }
+
+    pub fn load_scenario(&self, visitor: Visitor, file: &[u8]) -> Result<LoadedScenario, AppError> {
+        let rulesets = self.rulesets_for(visitor);
+        let json = text::read_json(file).map_err(Into::<Problems>::into)?;
+        let read = Scenario::read(&json, &rulesets)?;
+        let mut scenario = read.relative_to(&rulesets);
+        if let Some(seed) = read.seed.filter(|&seed| seed >= JAVASCRIPT_INTEGERS) {
+            scenario["seed"] = json!(seed.to_string());
+        }
+        let adds = ADDING_SECTIONS.iter().any(|section| scenario.get(section).is_some());
+        let layered = adds.then(|| Scenario::read(&scenario, &rulesets)).transpose()?;
+        Ok(LoadedScenario { scenario, catalog: layered.map(|it| Catalog::of(&it.ruleset)) })
+    }
+}
+
+impl ScenarioPreview {
+    fn of(scenario: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
+        let simulation = Simulation::read(scenario, rulesets)?;
+        let scenario = simulation.scenario();
+        let mut sides: Vec<SidePreview> = (scenario.sides.iter())
+            .map(|side| SidePreview { name: side.name.clone(), head_count: side.head_count(), sheets: Vec::new() })
+            .collect();
+        for (id, group) in scenario.groups() {
+            let sheet = scenario.ruleset.sheet(&group.values).map_err(|problems| problems.under(&id.path()))?;
+            sides[id.side].sheets.push(sheet);
+        }
+        Ok(Self {
+            title: scenario.title(),
+            sides,
+            eras: simulation.eras(),
+            warnings: simulation.warnings().to_vec(),
+            overrides: scenario.overrides(rulesets),
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Runs a scenario, and plays one of its fights again. A guest's runs use the built-in rules and are not stored.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::{App, AppError, Visitor};
+use crate::engine::{FightLog, Rulesets, RunResult, Simulation};
+use crate::jobs::{Runner, Stopped};
+
+/// A finished run.
+#[derive(Serialize, ToSchema)]
+pub struct Simulated {
+    /// The stored run. A guest's has none.
+    pub id: Option<String>,
+    #[serde(flatten)]
+    pub result: RunResult,
+    pub stopped: Stopped,
+}
+
+/// One fight of a run.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Replay {
+    #[schema(value_type = Object)]
+    pub scenario: Value,
+    /// The run's seed. It may be left out if the scenario has one.
+    pub seed: Option<u64>,
+    /// The fight's number, from 0.
+    pub trial: u32,
+}
+
+impl App {
+    /// The rules and libraries that a visitor's scenarios start from.
+    pub fn rulesets_for(&self, _visitor: Visitor) -> Rulesets {
+        Rulesets::built_in()
+    }
+
+    pub fn replay(&self, visitor: Visitor, replay: &Replay) -> Result<FightLog, AppError> {
+        let simulation = Simulation::read(&replay.scenario, &self.rulesets_for(visitor))
+            .map_err(|problems| problems.under("scenario"))?;
+        let seed = replay.seed.or(simulation.scenario().seed);
+        let seed = seed.ok_or_else(|| AppError::invalid("seed", "Give the seed of the run that the fight is from."))?;
+        Ok(simulation.replay(seed, replay.trial.into()))
+    }
+}
+
+/// Blocks until the run ends or `runner` is cancelled.
+pub fn simulate(app: &App, visitor: Visitor, runner: &Runner, scenario: &Value) -> Result<Simulated, AppError> {
+    let simulation = Arc::new(Simulation::read(scenario, &app.rulesets_for(visitor))?);
+    let run = runner.run(&simulation)?;
+    let result = simulation.result(run.seed, &run.tally);
+    Ok(Simulated { id: None, result, stopped: run.stopped })
+}

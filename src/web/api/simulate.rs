@@ -1,0 +1,96 @@
+//! Running, replaying, checking, exporting and loading a scenario.
+
+use axum::extract::State;
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use crate::app::draft::{CheckedScenario, LoadedScenario};
+use crate::app::simulate::{Replay, Simulated, simulate};
+use crate::app::{App, AppError, Visitor};
+use crate::engine::FightLog;
+use crate::web::extract::{Body, Json};
+use crate::web::{Access, Download, Routes};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .api(Access::Guest, routes!(run_scenario))
+        .api(Access::Guest, routes!(replay_fight))
+        .api(Access::Guest, routes!(check_scenario))
+        .api(Access::Guest, routes!(export_scenario))
+        .api(Access::Guest, routes!(load_scenario))
+}
+
+/// A scenario. Only `sides` is required. `/api/v1/systems/{system}` describes every field that it can have.
+#[derive(Deserialize, ToSchema)]
+#[schema(value_type = Object, examples(json!({
+    "sides": [{"fighters": [{"base": "kaveh"}]}, {"fighters": [{"base": "bandit", "count": 4}]}],
+    "trials": 1000,
+    "seed": 1
+})))]
+struct ScenarioFile(Value);
+
+/// Simulate a scenario
+///
+/// Answers when the run ends. Closing the connection cancels it. To follow a long run, use `/api/v1/jobs`.
+#[utoipa::path(post, path = "/api/v1/simulate", tag = "Simulator", request_body = ScenarioFile,
+    responses((status = 200, description = "The result, with the id of the stored run.", body = Simulated)))]
+async fn run_scenario(
+    State(app): State<App>,
+    visitor: Visitor,
+    Json(ScenarioFile(scenario)): Json<ScenarioFile>,
+) -> Result<Json<Simulated>, AppError> {
+    app.with_runner(visitor, move |app, runner| simulate(app, visitor, runner, &scenario)).await.map(Json)
+}
+
+/// Replay one fight
+#[utoipa::path(post, path = "/api/v1/replay", tag = "Simulator", request_body = Replay,
+    responses((status = 200, description = "The fight's log.", body = FightLog)))]
+async fn replay_fight(
+    State(app): State<App>,
+    visitor: Visitor,
+    Json(replay): Json<Replay>,
+) -> Result<Json<FightLog>, AppError> {
+    app.blocking(move |app| app.replay(visitor, &replay)).await.map(Json)
+}
+
+/// Check a scenario without running it
+///
+/// A faulty scenario also gets 200, with its `problems`.
+#[utoipa::path(post, path = "/api/v1/simulator/check", tag = "Simulator", request_body = ScenarioFile,
+    responses((status = 200, description = "Its faults, or its sheets, warnings and overrides.", body = CheckedScenario)))]
+async fn check_scenario(
+    State(app): State<App>,
+    visitor: Visitor,
+    Json(ScenarioFile(scenario)): Json<ScenarioFile>,
+) -> Result<Json<CheckedScenario>, AppError> {
+    app.blocking(move |app| Ok(app.check_scenario(visitor, &scenario))).await.map(Json)
+}
+
+/// Export a scenario
+///
+/// The file carries every rule and library entry that the scenario uses, so it runs the same anywhere.
+#[utoipa::path(post, path = "/api/v1/simulator/export", tag = "Simulator", request_body = ScenarioFile,
+    responses((status = 200, description = "The scenario file.", body = ScenarioFile)))]
+async fn export_scenario(
+    State(app): State<App>,
+    visitor: Visitor,
+    Json(ScenarioFile(scenario)): Json<ScenarioFile>,
+) -> Result<Download, AppError> {
+    let (title, file) = app.blocking(move |app| app.export_scenario(visitor, &scenario)).await?;
+    Ok(Download::new(&format!("{title} scenario"), "json", file))
+}
+
+/// Load a scenario file for editing
+///
+/// The body is the file as it is, which may be hand-edited JSON in any common encoding.
+#[utoipa::path(post, path = "/api/v1/simulator/load", tag = "Simulator", request_body = ScenarioFile,
+    responses((status = 200, description = "The scenario, relative to the rules in force.", body = LoadedScenario)))]
+async fn load_scenario(
+    State(app): State<App>,
+    visitor: Visitor,
+    Body(file): Body,
+) -> Result<Json<LoadedScenario>, AppError> {
+    app.blocking(move |app| app.load_scenario(visitor, &file)).await.map(Json)
+}

@@ -1,0 +1,150 @@
+// The Characters panel: the two sides, each with its roster and its tactics.
+
+import { api } from "../core/api.js";
+import { whileBusy } from "../core/busy.js";
+import { fill, find, h } from "../core/dom.js";
+import { toastError } from "../core/toast.js";
+import { recordEditor, showEras } from "../fields/index.js";
+import { put, putEdits } from "./draft.js";
+import { FighterCard } from "./fighter.js";
+import { pickFighter } from "./picker.js";
+import { saveParty } from "./saving.js";
+
+/** @import { Draft } from "./draft.js" */
+/** @import { Checked } from "./types.js" */
+
+const SIDES = [
+  { label: "First side", tone: "side-a" },
+  { label: "Second side", tone: "side-b" },
+];
+
+/** @type {(draft: Draft, isOwner: boolean) => void} */
+export function mountCharacters(draft, isOwner) {
+  /** @type {SideColumn[]} */
+  let columns = [];
+  function draw() {
+    columns = SIDES.map((_, index) => new SideColumn(draft, index, isOwner));
+    fill(find("#sides", HTMLElement), columns.map((column) => column.element));
+  }
+  draft.on("open", draw);
+  draft.on("check", () => columns.forEach((column) => draft.checked && column.showCheck(draft.checked)));
+}
+
+class SideColumn {
+  /** @type {FighterCard[]} */
+  #cards = [];
+  /** @type {string[]} */
+  #eras = [];
+  #roster = h("ol", { class: "roster plain-list" });
+  #tactics = h("div");
+  #headCount = h("span", { class: "hint nowrap" });
+  #name;
+  #add;
+
+  /**
+   * @param {Draft} draft
+   * @param {number} index
+   * @param {boolean} isOwner
+   */
+  constructor(draft, index, isOwner) {
+    const { label, tone } = SIDES[index];
+    this.draft = draft;
+    this.index = index;
+    this.isOwner = isOwner;
+    this.side = draft.scenario.sides[index];
+    this.path = `sides[${index}]`;
+
+    this.#name = h("input", { name: `${this.path}.name`, "aria-label": `Name of the ${label.toLowerCase()}`, autocomplete: "off" });
+    this.#name.addEventListener("input", () => {
+      put(this.side, "name", this.#name.value);
+      draft.edited();
+    });
+    this.#add = h("button", { type: "button", class: "button small", name: `${this.path}.fighters` }, "Add fighters");
+    this.#add.addEventListener("click", () => this.#pick().catch(toastError));
+    const save = h("button", { type: "button", class: "button quiet small" }, "Save as a party");
+    save.addEventListener("click", () => whileBusy(save, () => saveParty(draft.system, this.side, this.#shownName())));
+    this.element = h(
+      "div",
+      { class: `side ${tone}`, role: "group", "aria-label": label },
+      h("div", { class: "side-head" }, h("div", { class: "field" }, this.#name), this.#headCount),
+      this.#roster,
+      h("div", { class: "field" }, h("div", { class: "row" }, this.#add, isOwner && save)),
+      this.#tactics,
+    );
+    this.#drawSettings();
+    this.#drawRoster();
+  }
+
+  /** @param {Checked} checked */
+  showCheck({ preview, problems }) {
+    const side = preview?.sides[this.index];
+    this.#eras = preview?.eras ?? this.#eras;
+    if (side) this.#name.placeholder = side.name;
+    this.#headCount.textContent = side && side.head_count > 1 ? `${side.head_count} fighters` : "";
+    this.#cards.forEach((card, place) => card.showCheck(side?.sheets[place], problems, this.#eras));
+  }
+
+  #shownName() {
+    return this.#name.value || this.#name.placeholder;
+  }
+
+  #drawSettings() {
+    const { spec, library } = this.draft.catalog;
+    const editor = recordEditor(spec.side_fields, {
+      path: this.path,
+      value: this.side,
+      inherited: {},
+      library,
+      compact: true,
+      folded: () => true,
+      onChange: () => {
+        putEdits(this.side, spec.side_fields, editor.edits());
+        this.draft.edited();
+      },
+    });
+    this.#name.value = this.side.name ?? "";
+    showEras(editor.element, this.#eras);
+    fill(this.#tactics, editor.element);
+  }
+
+  #drawRoster() {
+    const { fighters } = this.side;
+    this.#cards = fighters.map((group, place) => {
+      /** @type {(start: number, count: number, groups: typeof fighters) => void} */
+      const splice = (start, count, groups) => {
+        fighters.splice(start, count, ...groups);
+        this.#rosterChanged(start);
+      };
+      return new FighterCard(this.draft, group, `${this.path}.fighters[${place}]`, {
+        remove: () => splice(place, 1, []),
+        moveUp: place === 0 ? null : () => splice(place - 1, 2, [group, fighters[place - 1]]),
+        swap: (base) => splice(place, 1, [{ ...(base && { base }), ...(group.count && { count: group.count }) }]),
+      });
+    });
+    fill(this.#roster, this.#cards.map((card) => card.element));
+  }
+
+  /** @param {number} place The card that gets the keyboard's focus. */
+  #rosterChanged(place) {
+    this.#drawRoster();
+    (this.#cards[place]?.element.querySelector("select") ?? this.#add).focus();
+    this.draft.edited();
+  }
+
+  async #pick() {
+    /** @type {(import("./picker.js").Party & {system: string})[]} */
+    const parties = this.isOwner ? await api.get("/api/v1/parties") : [];
+    const usable = parties.filter((party) => party.system === this.draft.system);
+    const pick = await pickFighter(`Add to the ${SIDES[this.index].label.toLowerCase()}`, this.draft.catalog, usable);
+    if (!pick) return;
+    const { fighters } = this.side;
+    const place = fighters.length;
+    if ("party" in pick && place === 0) {
+      putEdits(this.side, this.draft.catalog.spec.side_fields, { name: pick.party.name, ...pick.party.side });
+      this.#drawSettings();
+    } else {
+      fighters.push(...("party" in pick ? pick.party.side.fighters : [pick.fighter]));
+    }
+    this.#rosterChanged(place);
+  }
+}

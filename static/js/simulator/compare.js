@@ -1,0 +1,116 @@
+// Compare Modes: the same encounter under several modes or rule changes, on the same seeds.
+
+import { api } from "../core/api.js";
+import { fill, find, findAll, h } from "../core/dom.js";
+import { same } from "../fields/index.js";
+import { JobProgress } from "../jobs/index.js";
+import { exportMenu, showReport } from "../report/index.js";
+import { soundScenario } from "./notices.js";
+import { spellOut } from "./saving.js";
+
+/** @import { Draft } from "./draft.js" */
+/** @import { Catalog, Scenario, Variant } from "./types.js" */
+
+export class Comparison {
+  #button = find("#compare", HTMLButtonElement);
+  #panel = find("#compare-panel", HTMLElement);
+  #choices = find("#compare-choices", HTMLElement);
+  #answer = find("#comparison", HTMLElement);
+  #progress = new JobProgress(find("#compare-progress", HTMLElement));
+  /** @type {Variant[]} */
+  #variants = [];
+  /** @type {Scenario | null} */
+  #compared = null;
+  #turn = 0;
+
+  /** @param {Draft} draft */
+  constructor(draft) {
+    this.draft = draft;
+    draft.on("open", () => this.#offer());
+    draft.on("edit", () => this.#showAge());
+    this.#button.addEventListener("click", () => this.#run());
+    this.#choices.addEventListener("change", () => this.#run());
+    find("#close-comparison", HTMLButtonElement).addEventListener("click", () => {
+      this.#close();
+      this.#button.focus();
+    });
+  }
+
+  #offer() {
+    const { catalog } = this.draft;
+    const variants = variantsOf(catalog);
+    const title = Object.keys(catalog.modes).length > 0 ? "Compare Modes" : "Compare Rules";
+    this.#button.textContent = find("#compare-title", HTMLElement).textContent = title;
+    this.#button.hidden = variants.length < 2;
+    this.#showAge();
+    if (same(variants, this.#variants)) return;
+    this.#close();
+    this.#variants = variants;
+    const choice = (/** @type {Variant} */ { title, ticked }) =>
+      h("label", { class: "editor-chip" }, h("input", { type: "checkbox", checked: ticked }), title);
+    fill(this.#choices, variants.map(choice));
+  }
+
+  #close() {
+    this.#turn += 1;
+    this.#progress.cancel();
+    this.#panel.hidden = true;
+  }
+
+  async #run() {
+    const turn = ++this.#turn;
+    const boxes = findAll("input", HTMLInputElement, this.#choices);
+    const variants = this.#variants.filter((_, place) => boxes[place].checked);
+    try {
+      const scenario = await soundScenario(this.draft);
+      if (!scenario || turn !== this.#turn) return;
+      this.#panel.hidden = false;
+      this.#panel.scrollIntoView({ block: "nearest" });
+      if (variants.length < 2) {
+        this.#progress.cancel();
+        throw new Error("Tick at least two to compare.");
+      }
+      const result = await this.#progress.run("compare", { scenario, variants }).catch(spellOut);
+      const view = result && (await api.post("/api/v1/reports", { experiment: result }));
+      if (view && turn === this.#turn) this.#show(scenario, result.id, view);
+    } catch (error) {
+      if (turn === this.#turn) this.#fail(error instanceof Error ? error.message : String(error));
+    }
+  }
+
+  /** @type {(scenario: Scenario, id: string | null, view: any) => void} */
+  #show(scenario, id, view) {
+    this.#compared = scenario;
+    showReport(this.#answer, view);
+    const page = h("a", { class: "button quiet small", href: `/runs/${id}` }, "Its page");
+    fill(find("#compare-actions", HTMLElement), id ? [page, exportMenu({ id })] : null);
+    find("#announcement", HTMLElement).textContent = view.finding;
+    this.#showAge();
+    this.#panel.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string} message */
+  #fail(message) {
+    this.#compared = null;
+    this.#panel.hidden = false;
+    fill(this.#answer, h("p", { class: "notice warning", role: "alert" }, message));
+    fill(find("#compare-actions", HTMLElement));
+    this.#showAge();
+  }
+
+  #showAge() {
+    find("#compare-outdated", HTMLElement).hidden = !this.#compared || same(this.#compared, this.draft.scenario);
+  }
+}
+
+/**
+ * The system's own variants, without those whose mode has been deleted, and then the designer's modes.
+ * @type {(catalog: Catalog) => Variant[]}
+ */
+function variantsOf({ spec, modes }) {
+  const modeOf = (/** @type {Variant} */ variant) => variant.changes.find((change) => change.path === "mode")?.value;
+  const offered = (spec.comparisons ?? []).filter((it) => modeOf(it) === undefined || String(modeOf(it)) in modes);
+  const others = Object.entries(modes).filter(([key]) => !offered.some((it) => modeOf(it) === key));
+  const own = others.map(([key, mode]) => ({ key, title: mode.name, ticked: false, changes: [{ path: "mode", value: key }] }));
+  return [...offered, ...own];
+}

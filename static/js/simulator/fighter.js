@@ -1,0 +1,159 @@
+// One line of a side's roster: who, how many, their sheet, and an editor for every stat.
+
+import { fill, h } from "../core/dom.js";
+import { describe, fieldEditor, optionsOf, recordEditor, resolve, showEras } from "../fields/index.js";
+import { put, putEdits } from "./draft.js";
+import { sheetSummary, sheetWorking } from "./sheet.js";
+
+/** @import { Field, Values } from "../fields/values.js" */
+/** @import { Draft } from "./draft.js" */
+/** @import { Sheet } from "./types.js" */
+/** @typedef {{remove: () => void, moveUp: (() => void) | null, swap: (base: string | null) => void}} Actions */
+
+/** An editor shows this many sections, and folds the rest. */
+const OPEN_SECTIONS = 3;
+/** A longer list of fighters is only put into a card's menu when the menu is used. */
+const LONGEST_EAGER_MENU = 200;
+
+/** @type {WeakMap<Values, Sheet>} So that a card that is drawn again does not start blank. */
+const lastSheets = new WeakMap();
+/** @type {WeakSet<Values>} */
+const beingEdited = new WeakSet();
+
+export class FighterCard {
+  #sheet = h("div", { class: "sheet" });
+  #changes = h("p", { class: "fighter-changes" });
+  #working = h("div");
+  #editor = h("details", { class: "fighter-editor" }, h("summary", null, "Stats and gear"));
+  #hasEditor = false;
+  /** @type {string[]} */
+  #eras = [];
+
+  /**
+   * @param {Draft} draft
+   * @param {Values} group The scenario's entry, which the card changes in place.
+   * @param {string} path
+   * @param {Actions} actions
+   */
+  constructor(draft, group, path, actions) {
+    const { spec, library } = draft.catalog;
+    const [fighters] = spec.library;
+    this.draft = draft;
+    this.group = group;
+    this.path = path;
+    this.fields = [...fighters.fields, ...spec.placement_fields];
+    /** @type {Values} */
+    this.base = library[fighters.key][group.base] ?? {};
+
+    const name = group.name || this.base.name || "Fighter";
+    const head = h(
+      "div",
+      { class: "fighter-head" },
+      this.#baseMenu(fighters.key, actions.swap),
+      this.#count(),
+      actions.moveUp && iconButton("↑", `Move ${name} up`, actions.moveUp),
+      iconButton("×", `Remove ${name}`, actions.remove),
+    );
+    this.element = h("li", { class: "fighter card" }, head, this.#sheet, this.#changes, this.#editor);
+    this.#editor.addEventListener("toggle", () => this.#toggled());
+    if (beingEdited.has(group)) this.#openEditor();
+    this.#showChanges();
+    this.#showSheet();
+  }
+
+  /**
+   * @param {Sheet | undefined} sheet None while the scenario has faults.
+   * @param {{path: string}[]} problems
+   * @param {string[]} eras
+   */
+  showCheck(sheet, problems, eras) {
+    this.#eras = eras;
+    if (sheet) lastSheets.set(this.group, sheet);
+    this.element.classList.toggle("stale", !sheet);
+    const keys = problems.filter((it) => it.path.startsWith(`${this.path}.`)).map((it) => it.path.slice(this.path.length + 1));
+    if (keys.some((key) => key !== "base" && key !== "count")) this.#openEditor();
+    this.#showSheet();
+  }
+
+  /** @type {(kind: string, swap: Actions["swap"]) => HTMLElement} */
+  #baseMenu(kind, swap) {
+    const { base } = this.group;
+    const all = optionsOf({ key: "base", label: "", type: "ref", default: null, library: kind }, this.draft.catalog.library);
+    const current = { key: base ?? "", label: base ? (this.base.name ?? base) : "From scratch" };
+    const menu = h("select", { name: `${this.path}.base`, "aria-label": "Fighter" });
+    /** @param {{key: string, label: string}[]} options */
+    function offer(options) {
+      if (menu.length >= options.length) return;
+      fill(menu, options.map(({ key, label }) => h("option", { value: key }, label)));
+      menu.value = current.key;
+    }
+    const everyone = [...all, { key: "", label: "From scratch" }];
+    if (!everyone.some((it) => it.key === current.key)) everyone.unshift(current);
+    offer(all.length > LONGEST_EAGER_MENU ? [current] : everyone);
+    for (const event of ["focus", "pointerdown"]) menu.addEventListener(event, () => offer(everyone));
+    menu.addEventListener("change", () => swap(menu.value || null));
+    return h("div", { class: "field fighter-base" }, menu);
+  }
+
+  #count() {
+    /** @type {Field} */
+    const field = { key: "count", label: "Count", type: "int", default: 1, min: 1, max: this.draft.catalog.most_fighters_a_side };
+    const onChange = (/** @type {unknown} */ count) => {
+      if (count === 1) put(this.group, "count", null);
+      else this.group.count = count;
+      this.draft.edited();
+    };
+    const { element } = fieldEditor(field, { path: `${this.path}.count`, value: this.group.count, onChange });
+    element.classList.add("fighter-count");
+    return element;
+  }
+
+  #toggled() {
+    if (this.#editor.open) this.#openEditor();
+    else beingEdited.delete(this.group);
+  }
+
+  /** The editor is made on first use: a side can have hundreds of cards. */
+  #openEditor() {
+    beingEdited.add(this.group);
+    this.#editor.open = true;
+    if (this.#hasEditor) return;
+    this.#hasEditor = true;
+    const sections = [...new Set(this.fields.map((field) => field.section).filter(Boolean))];
+    const editor = recordEditor(this.fields, {
+      path: this.path,
+      value: this.group,
+      inherited: this.base,
+      library: this.draft.catalog.library,
+      compact: true,
+      folded: (section) => sections.indexOf(section) >= OPEN_SECTIONS,
+      onChange: () => {
+        putEdits(this.group, this.fields, editor.edits());
+        this.#showChanges();
+        this.draft.edited();
+      },
+    });
+    const working = h("details", { class: "editor-section" }, h("summary", null, "How the numbers come about"), this.#working);
+    editor.element.append(working);
+    this.#editor.append(editor.element);
+    showEras(editor.element, this.#eras);
+  }
+
+  #showSheet() {
+    const sheet = lastSheets.get(this.group);
+    fill(this.#sheet, sheet ? sheetSummary(sheet) : null);
+    fill(this.#working, sheet ? sheetWorking(sheet) : null);
+  }
+
+  #showChanges() {
+    const values = resolve(this.fields, this.group, this.base);
+    const changed = this.fields.filter((field) => field.key in this.group);
+    const words = changed.map((field) => `${field.label}: ${describe(field, values[field.key], this.draft.catalog.library)}`);
+    this.#changes.textContent = words.join(" · ");
+  }
+}
+
+/** @type {(symbol: string, label: string, onclick: () => void) => HTMLElement} */
+function iconButton(symbol, label, onclick) {
+  return h("button", { type: "button", class: "button quiet small icon", "aria-label": label, title: label, onclick }, symbol);
+}

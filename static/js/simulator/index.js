@@ -1,0 +1,69 @@
+// The simulator page. Each panel follows the one draft.
+
+import { fill, find, h, readData } from "../core/dom.js";
+import { toastError } from "../core/toast.js";
+import { mountPlaytester } from "../playtester/panel.js";
+import { mountActions } from "./actions.js";
+import { mountCharacters } from "./characters.js";
+import { Chooser } from "./chooser.js";
+import { Comparison } from "./compare.js";
+import { read } from "./draft.js";
+import { mountNotices } from "./notices.js";
+import { Results } from "./results.js";
+import { mountRules } from "./rules.js";
+import { mountSettings } from "./settings.js";
+import { firstDraft } from "./start.js";
+
+/** @import { Draft } from "./draft.js" */
+
+const page = find("#simulator", HTMLElement);
+const isOwner = readData("is-owner");
+
+/** @param {Draft} draft */
+function mount(draft) {
+  mountCharacters(draft, isOwner);
+  mountSettings(draft);
+  mountRules(draft);
+  mountNotices(draft, isOwner);
+  const chooser = new Chooser(draft);
+  mountActions(draft, () => chooser.listSaved());
+  new Comparison(draft);
+
+  /** @param {unknown} scenario */
+  async function tryOut(scenario) {
+    await draft.open({ contents: read(scenario), source: null });
+    page.scrollIntoView();
+  }
+  const onTry = (/** @type {unknown} */ scenario) => tryOut(scenario).catch(toastError);
+  const playtester = isOwner ? mountPlaytester(find("#playtester", HTMLElement), { run: null, onTry }) : null;
+  const results = new Results(draft, isOwner, (run) => playtester?.setRun(run));
+
+  find("#run", HTMLButtonElement).addEventListener("click", () => results.run());
+  document.addEventListener("keydown", (event) => {
+    if (!isRunKey(event)) return;
+    event.preventDefault();
+    results.run();
+  });
+  const refresh = () => Promise.all([draft.refresh(), chooser.listSaved()]).catch(toastError);
+  if (isOwner) document.addEventListener("visibilitychange", () => document.hidden || refresh());
+
+  draft.announce();
+  page.inert = false;
+  return Promise.all([results.showLastRun(), isOwner && chooser.listSaved()]);
+}
+
+/**
+ * Ctrl+Enter runs from anywhere but a dialog or the playtester's question, and Enter does from a box of the scenario.
+ * @param {KeyboardEvent} event
+ */
+function isRunKey({ key, ctrlKey, metaKey, isComposing, target }) {
+  if (key !== "Enter" || isComposing || !(target instanceof Element) || target.closest("dialog, #playtester")) return false;
+  return ctrlKey || metaKey || target.matches('#setup input:not([type="checkbox"])');
+}
+
+try {
+  await mount(await firstDraft(find('input[name="system"]', HTMLInputElement).value));
+} catch (error) {
+  const reason = error instanceof Error ? error.message : String(error);
+  fill(find("#failure", HTMLElement), h("p", { class: "notice danger", role: "alert" }, `The simulator did not load. ${reason}`));
+}

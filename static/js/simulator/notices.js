@@ -1,0 +1,84 @@
+// What the check of the scenario has to say: its faults, its warnings, and where it overrides the workspace.
+
+import { ApiError, api } from "../core/api.js";
+import { whileBusy } from "../core/busy.js";
+import { fill, find, findAll, h } from "../core/dom.js";
+import { clearProblems } from "../core/problems.js";
+import { toast } from "../core/toast.js";
+import { showEras, showFieldProblems } from "../fields/index.js";
+import { readEvenIfFaulty } from "./draft.js";
+import { countRules } from "./rules.js";
+import { spellOut } from "./saving.js";
+
+/** @import { Draft } from "./draft.js" */
+/** @import { Preview } from "./types.js" */
+
+/**
+ * Mount it after the panels, so that they have made the editors that its problems land on.
+ * @type {(draft: Draft, isOwner: boolean) => void}
+ */
+export function mountNotices(draft, isOwner) {
+  const form = find("#setup", HTMLElement);
+  /** @type {string[]} */
+  let eras = [];
+  function showWhatIsUsed() {
+    showEras(form, eras);
+    countRules();
+  }
+  draft.on("open", showWhatIsUsed);
+  draft.on("check", () => {
+    const { preview, problems = [] } = draft.checked ?? {};
+    if (preview) clearProblems(form);
+    else showFieldProblems(form, new ApiError(422, "", problems), { focus: false });
+    const warnings = preview?.warnings ?? [];
+    fill(find("#warnings", HTMLElement), warnings.map(({ message }) => h("p", { class: "notice warning" }, message)));
+    if (preview) fill(find("#overrides", HTMLElement), overrides(draft, preview, isOwner));
+    eras = preview?.eras ?? eras;
+    showWhatIsUsed();
+  });
+}
+
+/**
+ * A copy of the scenario to run or send somewhere. If it has faults, this takes the user to the first and gives null.
+ * @param {Draft} draft
+ */
+export async function soundScenario(draft) {
+  const scenario = await draft.checkedCopy();
+  if (!scenario) {
+    const [control] = findAll('#setup [aria-invalid="true"]', HTMLElement);
+    (control ?? find("#setup [data-problems]", HTMLElement)).scrollIntoView({ block: "center" });
+    control?.focus();
+  }
+  return scenario;
+}
+
+/** @type {(draft: Draft, preview: Preview, isOwner: boolean) => HTMLElement | false} */
+function overrides(draft, { overrides: differences }, isOwner) {
+  /** @type {(label: string, action: () => Promise<unknown>) => HTMLElement} */
+  function button(label, action) {
+    const element = h("button", { type: "button", class: "button small", onclick: () => whileBusy(element, action) }, label);
+    return element;
+  }
+  async function adopt() {
+    const edited = await api.post("/api/v1/workspace/adopt", { scenario: draft.scenario }).catch(spellOut);
+    toast(`${edited.summary}\nThe journal can revert this.`);
+    await draft.refresh();
+  }
+  async function drop() {
+    const switches = Object.entries(draft.scenario.house_rules ?? {}).filter(([key]) => !(key in draft.inForce.house_rules));
+    const plain = { ...draft.scenario, rules: undefined, formulas: undefined, house_rules: Object.fromEntries(switches) };
+    await draft.open({ contents: readEvenIfFaulty(plain, draft.system), source: draft.source });
+    draft.edited();
+  }
+  const canDrop = differences.some(({ path }) => /^(rules|formulas)\./.test(path));
+  return (
+    differences.length > 0 &&
+    h(
+      "div",
+      { class: "notice info stack tight" },
+      h("p", null, `This scenario overrides the ${isOwner ? "workspace’s" : "built-in"} rules:`),
+      h("ul", { class: "override-list", tabindex: 0 }, differences.map(({ text }) => h("li", null, text))),
+      h("div", { class: "row" }, isOwner && button("Make them the workspace’s own", adopt), canDrop && button("Reset the rules", drop)),
+    )
+  );
+}

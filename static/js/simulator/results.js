@@ -1,0 +1,109 @@
+// Runs the scenario, and fills the Results, Metrics and Combat log panels with the answer.
+
+import { api } from "../core/api.js";
+import { fill, find, h } from "../core/dom.js";
+import { toastError } from "../core/toast.js";
+import { same } from "../fields/index.js";
+import { JobProgress } from "../jobs/index.js";
+import { exportMenu, showLogs, showMetrics, showResults, viewOf } from "../report/index.js";
+import { soundScenario } from "./notices.js";
+import { spellOut } from "./saving.js";
+import { Shelf } from "./shelf.js";
+
+/** @import { Draft } from "./draft.js" */
+/** @import { Scenario } from "./types.js" */
+/** @typedef {{scenario: Scenario, result: any, previous: any}} Run */
+
+export class Results {
+  /** @type {Run | null} */
+  #shown = null;
+  #turn = 0;
+  #progress = new JobProgress(find("#run-progress", HTMLElement));
+  #panel = find("#results-panel", HTMLElement);
+  #lastRun;
+
+  /**
+   * @param {Draft} draft
+   * @param {boolean} isOwner
+   * @param {(run: string | null) => void} onShown Gets the id of the stored run.
+   */
+  constructor(draft, isOwner, onShown) {
+    this.draft = draft;
+    this.onShown = onShown;
+    // It outlasts a visit to the library or the rules, so that the next run shows what an edit there has changed.
+    this.#lastRun = new Shelf("sessionStorage", isOwner ? "last-run" : "last-guest-run");
+    draft.on("edit", () => this.#showAge());
+    draft.on("open", () => this.#showAge());
+  }
+
+  async showLastRun() {
+    const run = this.#lastRun.read();
+    if (run && this.#turn === 0) await this.#show(run, this.#turn).catch(() => this.#lastRun.write(null));
+  }
+
+  /** Of several calls in a row, only the last one's run is shown. */
+  async run() {
+    const turn = ++this.#turn;
+    this.#panel.ariaBusy = "true";
+    try {
+      const scenario = await soundScenario(this.draft);
+      if (!scenario || turn !== this.#turn) return;
+      const result = await this.#progress.run("simulate", scenario).catch(spellOut);
+      if (!result || turn !== this.#turn) return;
+      const previous = this.#shown?.result.system === result.system ? this.#shown?.result : null;
+      await this.#show({ scenario, result, previous }, turn);
+      if (turn === this.#turn) this.#reveal();
+    } catch (error) {
+      if (turn === this.#turn) toastError(error);
+    } finally {
+      if (turn === this.#turn) this.#panel.ariaBusy = null;
+    }
+  }
+
+  /** @type {(run: Run, turn: number) => Promise<void>} */
+  async #show(run, turn) {
+    const { scenario, previous } = run;
+    const result = withExactSeed(run);
+    const view = await viewOf(result, previous ?? undefined);
+    if (turn !== this.#turn) return;
+    this.#shown = run;
+    this.#lastRun.write(run);
+
+    /** @param {number} trial */
+    const replay = (trial) =>
+      result.id
+        ? api.get(`/api/v1/runs/${result.id}/fights/${trial}`)
+        : api.post("/api/v1/replay", { scenario, seed: result.seed, trial });
+    showResults(find("#results", HTMLElement), view);
+    showMetrics(find("#metrics", HTMLElement), view);
+    find("#log-panel", HTMLElement).hidden = false;
+    showLogs(find("#log", HTMLElement), { samples: view.samples, trials: view.trials, replay });
+    const page = result.id && h("a", { class: "button quiet small", href: `/runs/${result.id}` }, "Its page");
+    fill(find("#result-actions", HTMLElement), page, exportMenu(result.id ? { id: result.id } : { result }));
+    find("#stopped", HTMLElement).textContent = scenario.precision ? result.stopped.message : "";
+    find("#announcement", HTMLElement).textContent = view.finding;
+    this.#showAge();
+    this.onShown(result.id);
+  }
+
+  #showAge() {
+    const isOld = this.#shown !== null && !same(this.#shown.scenario, this.draft.scenario);
+    for (const badge of document.querySelectorAll("[data-outdated]")) badge.toggleAttribute("hidden", !isOld);
+  }
+
+  /** Scrolls just far enough to show the answer, unless the user has gone on typing. */
+  #reveal() {
+    const isTyping = document.activeElement?.closest("#setup :is(input, select, textarea)");
+    if (!isTyping) find("#results", HTMLElement).firstElementChild?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/**
+ * A seed from 2^53 up is kept as text in the scenario, and has lost digits in the result.
+ * @param {Run} run
+ */
+function withExactSeed({ scenario, result }) {
+  if (Number.isSafeInteger(result.seed)) return result;
+  const digits = String(scenario.seed).match(/[1-9]\d*/)?.[0];
+  return { ...result, seed: Reflect.get(JSON, "rawJSON")?.(digits) ?? result.seed };
+}

@@ -1,0 +1,81 @@
+// Decides which scenario the page starts with: the one that its address names, else the last one, else a preset.
+
+import { api, request } from "../core/api.js";
+import { toastError } from "../core/toast.js";
+import { currentScenario } from "./current.js";
+import { Draft, fetchCatalog, read, readEvenIfFaulty } from "./draft.js";
+import { spellOut } from "./saving.js";
+
+/** @import { Preset, Source } from "./types.js" */
+/** @import { Opening } from "./draft.js" */
+
+/** @param {string} defaultSystem */
+export async function firstDraft(defaultSystem) {
+  const query = new URLSearchParams(location.search);
+  // A reload must show the scenario as it has been edited since.
+  history.replaceState(null, "", location.pathname);
+  const excuse = (/** @type {unknown} */ error) => Promise.reject(error).catch(spellOut).catch(toastError);
+  return (
+    (await linked(query, defaultSystem).then(draftOf).catch(excuse)) ??
+    (await Draft.resume(defaultSystem).catch(excuse)) ??
+    (await firstPreset(defaultSystem).then(async ({ contents, source }) => new Draft(await contents, source)))
+  );
+}
+
+/** @type {(system: string, preset: Preset) => Opening} */
+export function presetOpening(system, { key, title, question, scenario }) {
+  const source = /** @type {Source} */ ({ kind: "preset", key, title, note: question, edited: false });
+  // A preset's name would be wrong as soon as its fighters were changed.
+  return { contents: readEvenIfFaulty({ system, ...scenario, name: undefined }, system), source };
+}
+
+/** @type {(key: string) => Promise<Opening>} */
+export async function savedOpening(key) {
+  const { name, notes, system, scenario } = await api.get(`/api/v1/scenarios/${encodeURIComponent(key)}`);
+  return { contents: readEvenIfFaulty(scenario, system), source: { kind: "saved", key, title: name, note: notes, edited: false } };
+}
+
+/** @type {(system: string) => Promise<Opening>} */
+export async function firstPreset(system) {
+  return presetOpening(system, (await fetchCatalog(system)).presets[0]);
+}
+
+/** @param {Opening | null} opening */
+async function draftOf(opening) {
+  return opening && new Draft(await opening.contents, opening.source);
+}
+
+/** @type {(query: URLSearchParams, defaultSystem: string) => Promise<Opening | null>} */
+async function linked(query, defaultSystem) {
+  const { run, scenario, party, fighter, preset, system } = Object.fromEntries(query);
+  if (run) return { contents: read(await scenarioOfRun(run)), source: null };
+  if (scenario) return savedOpening(scenario);
+  if (party) {
+    const saved = await api.get(`/api/v1/parties/${encodeURIComponent(party)}`);
+    return withFirstSide(saved.system, { name: saved.name, ...saved.side });
+  }
+  const wanted = system ?? defaultSystem;
+  if (fighter) return withFirstSide(wanted, { fighters: [{ base: fighter }] });
+  if (preset) {
+    const found = (await fetchCatalog(wanted)).presets.find((it) => it.key === preset);
+    if (!found) throw new Error(`There is no preset “${preset}”.`);
+    return presetOpening(wanted, found);
+  }
+  return system && system !== currentScenario()?.system ? firstPreset(system) : null;
+}
+
+/** @type {(system: string, side: object) => Promise<Opening>} */
+async function withFirstSide(system, side) {
+  const current = currentScenario();
+  const rest = current?.system === system ? current : (await fetchCatalog(system)).presets[0].scenario;
+  const scenario = { ...rest, system, name: undefined, sides: [side, rest.sides[1]] };
+  return { contents: readEvenIfFaulty(scenario, system), source: null };
+}
+
+/** @param {string} id */
+async function scenarioOfRun(id) {
+  const text = await (await request("GET", `/api/v1/runs/${encodeURIComponent(id)}`)).text();
+  /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
+  const keepLongSeed = (key, value, context) => (key === "seed" && Number(value) >= 2 ** 53 ? context?.source : value);
+  return JSON.parse(text, keepLongSeed).scenario;
+}

@@ -1,0 +1,97 @@
+// The JSON that the simulator exchanges with the server.
+
+import type { Field, Library, Values } from "../fields/values.js";
+
+export interface Side extends Values {
+  fighters: Values[];
+}
+
+export interface Scenario extends Values {
+  sides: Side[];
+}
+
+export interface Rule {
+  key: string;
+  title: string;
+  group: string;
+  origin: string;
+  text: string;
+  switchable: boolean;
+  era: string | null;
+  params: Field[];
+}
+
+export interface Variant {
+  key: string;
+  title: string;
+  ticked: boolean;
+  changes: { path: string; value: unknown }[];
+}
+
+export interface Spec {
+  key: string;
+  title: string;
+  credit: string;
+  eras: { key: string; title: string }[];
+  rules: Rule[];
+  formulas: Field[];
+  variables: { key: string; text: string }[];
+  library: { key: string; fields: Field[] }[];
+  placement_fields: Field[];
+  side_fields: Field[];
+  ground_fields: Field[];
+  default_mode: string | null;
+  comparisons: Variant[] | null;
+}
+
+export interface Preset {
+  key: string;
+  title: string;
+  group: string;
+  question: string;
+  scenario: Scenario;
+}
+
+export interface Catalog {
+  spec: Spec;
+  run_fields: Field[];
+  default_trials: number;
+  most_fighters_a_side: number;
+  origins: { key: string; label: string; meaning: string }[];
+  rules: Record<string, Values>;
+  formulas: Values;
+  modes: Record<string, Values>;
+  house_rules: Record<string, Values>;
+  library: Library;
+  presets: Preset[];
+}
+
+export interface Sheet {
+  name: string;
+  gear: string[];
+  derived: { key: string; label: string; value: number; working: string; main: boolean }[];
+  tracks: any[];
+  notes: string[];
+}
+
+export interface Preview {
+  title: string;
+  sides: { name: string; head_count: number; sheets: Sheet[] }[];
+  eras: string[];
+  warnings: { code: string; path: string; message: string }[];
+  overrides: { path: string; text: string }[];
+}
+
+export interface Checked {
+  problems: { path: string; message: string }[];
+  preview: Preview | null;
+}
+
+/** The preset or saved scenario that a draft was opened from. */
+export interface Source {
+  kind: "preset" | "saved";
+  key: string;
+  title: string;
+  note: string;
+  edited: boolean;
+}
