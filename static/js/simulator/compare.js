@@ -59,6 +59,7 @@ export class Comparison {
 
   async #run() {
     const turn = ++this.#turn;
+    this.#progress.cancel();
     const boxes = findAll("input", HTMLInputElement, this.#choices);
     const variants = this.#variants.filter((_, place) => boxes[place].checked);
     try {
@@ -66,10 +67,7 @@ export class Comparison {
       if (!scenario || turn !== this.#turn) return;
       this.#panel.hidden = false;
       this.#panel.scrollIntoView({ block: "nearest" });
-      if (variants.length < 2) {
-        this.#progress.cancel();
-        throw new Error("Tick at least two to compare.");
-      }
+      if (variants.length < 2) throw new Error("Tick at least two to compare.");
       const result = await this.#progress.run("compare", { scenario, variants }).catch(spellOut);
       const view = result && (await api.post("/api/v1/reports", { experiment: result }));
       if (view && turn === this.#turn) this.#show(scenario, result.id, view);

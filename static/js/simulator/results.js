@@ -44,6 +44,7 @@ export class Results {
   /** Of several calls in a row, only the last one's run is shown. */
   async run() {
     const turn = ++this.#turn;
+    this.#progress.cancel();
     this.#panel.ariaBusy = "true";
     try {
       const scenario = await soundScenario(this.draft);

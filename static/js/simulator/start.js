@@ -14,12 +14,12 @@ export async function firstDraft(defaultSystem) {
   const query = new URLSearchParams(location.search);
   // A reload must show the scenario as it has been edited since.
   history.replaceState(null, "", location.pathname);
-  const excuse = (/** @type {unknown} */ error) => Promise.reject(error).catch(spellOut).catch(toastError);
-  return (
-    (await linked(query, defaultSystem).then(draftOf).catch(excuse)) ??
-    (await Draft.resume(defaultSystem).catch(excuse)) ??
-    (await firstPreset(defaultSystem).then(async ({ contents, source }) => new Draft(await contents, source)))
-  );
+  const ways = [() => linked(query, defaultSystem).then((it) => it && draftOf(it)), () => Draft.resume(defaultSystem)];
+  for (const way of ways) {
+    const draft = await way().catch(spellOut).catch(toastError);
+    if (draft) return draft;
+  }
+  return draftOf(await firstPreset(defaultSystem));
 }
 
 /** @type {(system: string, preset: Preset) => Opening} */
@@ -40,9 +40,9 @@ export async function firstPreset(system) {
   return presetOpening(system, (await fetchCatalog(system)).presets[0]);
 }
 
-/** @param {Opening | null} opening */
-async function draftOf(opening) {
-  return opening && new Draft(await opening.contents, opening.source);
+/** @param {Opening} opening */
+async function draftOf({ contents, source }) {
+  return new Draft(await contents, source);
 }
 
 /** @type {(query: URLSearchParams, defaultSystem: string) => Promise<Opening | null>} */
