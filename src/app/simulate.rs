@@ -52,5 +52,6 @@ pub fn simulate(app: &App, visitor: Visitor, runner: &Runner, scenario: &Value) 
     let simulation = Arc::new(Simulation::read(scenario, &app.rulesets_for(visitor))?);
     let run = runner.run(&simulation)?;
     let result = simulation.result(run.seed, &run.tally);
-    Ok(Simulated { id: None, result, stopped: run.stopped })
+    let id = visitor.is_owner().then(|| app.keep_simulation(&simulation, &result, &run.stopped)).transpose()?;
+    Ok(Simulated { id, result, stopped: run.stopped })
 }

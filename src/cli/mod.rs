@@ -3,8 +3,12 @@
 mod backup;
 mod failure;
 mod health;
+mod options;
+mod output;
 mod password;
 mod progress;
+mod replay;
+mod run;
 mod serve;
 
 use std::process::ExitCode;
@@ -27,6 +31,10 @@ struct CommandLine {
 enum Command {
     /// Run the web service, with the settings in the environment or .env
     Serve,
+    /// Simulate a scenario file
+    Run(options::RunOptions),
+    /// Print the log of one fight of a run
+    Replay(replay::Args),
     /// Write the database, snapshots, analysis logs and prompts to one file, even while the server runs
     Backup(backup::Args),
     /// Put a backup in place, while the server is stopped
@@ -43,6 +51,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match CommandLine::parse().command.unwrap_or(Command::Serve) {
         Command::Serve => serve::run(),
+        Command::Run(options) => run::run(&options),
+        Command::Replay(args) => replay::run(&args),
         Command::Backup(args) => backup::write(&args),
         Command::RestoreBackup(args) => backup::restore(&args),
         Command::Health => health::run(),

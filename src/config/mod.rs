@@ -19,6 +19,7 @@ pub use providers::{DeepSeekConfig, OllamaConfig};
 pub use source::Source;
 
 const DEFAULT_BIND_ADDR: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 27082);
+const DEFAULT_HISTORY_LIMIT: u32 = 10_000;
 
 #[derive(Debug)]
 pub struct Config {
@@ -30,6 +31,8 @@ pub struct Config {
     pub ollama: Option<OllamaConfig>,
     pub bind_addr: SocketAddr,
     pub app_dir: PathBuf,
+    /// How many runs are kept, besides those that are pinned, shared or cited.
+    pub history_limit: u32,
     pub trusted_proxies: Vec<IpNet>,
     pub public_simulator: bool,
 }
@@ -73,6 +76,11 @@ impl Config {
                 .parse("BIND_ADDR", "must be an address and a port, such as 0.0.0.0:27082", parse_bind_addr)?
                 .unwrap_or(DEFAULT_BIND_ADDR),
             app_dir: source.text("APP_DIR").unwrap_or(".").into(),
+            history_limit: source
+                .parse("HISTORY_LIMIT", "must be a whole number from 1 up", |text| {
+                    text.parse().ok().filter(|&n| n > 0)
+                })?
+                .unwrap_or(DEFAULT_HISTORY_LIMIT),
             trusted_proxies: source
                 .parse(
                     "TRUSTED_PROXIES",

@@ -18,7 +18,7 @@ pub use limits::Limits;
 pub use paired::{Difference, Effect, Figures, Verdict};
 pub use pool::Pool;
 pub use runner::{Progress, RunError, Runner, Study};
-pub use stop::{Stop, Stopped, seed_for};
+pub use stop::{Stop, StopReason, Stopped, seed_for};
 pub use sums::Sums;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

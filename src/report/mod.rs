@@ -8,6 +8,7 @@ mod log;
 mod markdown;
 mod run;
 mod samples;
+mod setup;
 mod text;
 mod view;
 
@@ -19,13 +20,14 @@ use utoipa::ToSchema;
 
 pub use log::log_text;
 pub use markdown::markdown_table;
-pub use run::sentence;
+pub use run::{FinishedRun, sentence};
 pub use samples::SampleLog;
 pub use view::{ReportView, TableView};
 
 use crate::engine::stats::Estimate;
 use crate::engine::table::{Cell, Unit};
 use crate::engine::{Ending, Table, Warning};
+use crate::jobs::{StopReason, Stopped};
 
 /// Said wherever figures are shown.
 const ABOUT_INTERVALS: &str = "A ± or a range in brackets says how sure a figure is: its 95% interval.";
@@ -53,6 +55,9 @@ pub struct Report {
     pub logs: Vec<SampleLog>,
     /// Fights worth replaying, whether or not their logs are here.
     pub notable: Vec<NotableFight>,
+    /// Who fought and under which rules. Only pages show it.
+    #[schema(value_type = std::collections::HashMap<String, Table>)]
+    pub setup: IndexMap<String, Table>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -86,6 +91,16 @@ impl Report {
     pub fn fact(mut self, label: impl Into<String>, value: impl Display) -> Self {
         self.facts.push(Fact { label: label.into(), value: value.to_string() });
         self
+    }
+
+    /// Says why a run that was given a precision stopped. A plain count needs no saying.
+    pub fn stopped(mut self, stopped: Option<&Stopped>) -> Self {
+        self.notes.extend(stopped.filter(|it| it.reason != StopReason::Count).map(|it| it.message.clone()));
+        self
+    }
+
+    pub fn facts_line(&self) -> String {
+        self.facts.iter().map(|fact| format!("{}: {}", fact.label, fact.value)).collect::<Vec<_>>().join(" · ")
     }
 }
 

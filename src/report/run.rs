@@ -1,11 +1,23 @@
 //! The report of a single run, and how it differs from the one before.
 
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
 use super::{Highlight, NotableFight, Report};
 use crate::engine::figures::{self, Figure};
 use crate::engine::ruleset::name_of;
 use crate::engine::stats::{Estimate, Mean, Z_95};
 use crate::engine::table::{Cell, Table, Unit};
-use crate::engine::{Ending, RunResult, Scenario, Simulation, names, system};
+use crate::engine::{Ending, Rulesets, RunResult, Scenario, Simulation, names, system};
+use crate::jobs::Stopped;
+
+/// A run as it is printed, stored and exported.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct FinishedRun {
+    #[serde(flatten)]
+    pub result: RunResult,
+    pub stopped: Option<Stopped>,
+}
 
 /// The answer to a run: "Kaveh wins 68.2% ± 0.3 of fights, in 4.9 rounds."
 pub fn sentence(result: &RunResult) -> String {
@@ -48,9 +60,10 @@ impl Report {
         Self::titled(scenario.title(), scenario.mode_record().map(|mode| name_of(mode).to_owned()), result)
     }
 
-    /// With the logs of the notable fights.
+    /// With the set-up, and the logs of the notable fights.
     pub fn of_simulation(simulation: &Simulation, result: &RunResult) -> Self {
-        Self::of_scenario(simulation.scenario(), result).with_logs(|trial| simulation.replay(result.seed, trial))
+        let report = Self::of_scenario(simulation.scenario(), result).with_setup(simulation);
+        report.with_logs(|trial| simulation.replay(result.seed, trial))
     }
 
     /// [`of_run`](Self::of_run), with each highlight's change. The interval takes the two runs as independent.
@@ -96,7 +109,7 @@ fn matchup(result: &RunResult) -> String {
 }
 
 fn mode_name(result: &RunResult, key: &str) -> String {
-    let rulesets = crate::engine::Rulesets::built_in();
+    let rulesets = Rulesets::built_in();
     let built_in = rulesets.get(&result.system).ok().and_then(|ruleset| ruleset.modes().get(key));
     built_in.map_or_else(|| names::title_for(key), |mode| name_of(mode).to_owned())
 }

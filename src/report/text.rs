@@ -11,8 +11,7 @@ const PROSE_WIDTH: usize = 100;
 
 impl Report {
     pub fn to_text(&self) -> String {
-        let facts: Vec<String> = self.facts.iter().map(|fact| format!("{}: {}", fact.label, fact.value)).collect();
-        let mut blocks = vec![wrapped(&self.title) + &wrapped(&facts.join(" · ")), wrapped(&self.finding)];
+        let mut blocks = vec![wrapped(&self.title) + &wrapped(&self.facts_line()), wrapped(&self.finding)];
         blocks.extend(self.notes.iter().map(|note| wrapped(note)));
         blocks.extend(self.warnings.iter().map(|warning| wrapped(&format!("Warning: {}", warning.message))));
         blocks.extend(self.tables.values().map(text_table));

@@ -25,6 +25,8 @@ pub struct ReportView {
     /// The number of fights that can be replayed, if the report is of a single run.
     pub trials: Option<u64>,
     pub samples: Vec<SampleView>,
+    /// Who fought and under which rules.
+    pub setup: Vec<TableView>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -90,6 +92,7 @@ impl Report {
             warnings: self.warnings.clone(),
             trials: self.trials,
             samples: self.notable.iter().map(sample).collect(),
+            setup: self.setup.iter().map(|(key, table)| TableView::of(key, table)).collect(),
         }
     }
 }
@@ -134,7 +137,7 @@ impl CellView {
     }
 
     /// The text and its interval.
-    pub(super) fn in_full(&self) -> String {
+    pub fn in_full(&self) -> String {
         self.interval.as_ref().map_or_else(|| self.text.clone(), |interval| format!("{} {interval}", self.text))
     }
 

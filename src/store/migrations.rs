@@ -8,6 +8,7 @@ use super::StoreError;
 #[rustfmt::skip]
 const FORMAT_1: &str = concat!(
     include_str!("schema/login.sql"),
+    include_str!("schema/runs.sql"),
 );
 
 pub(super) fn apply(connection: &mut Connection) -> Result<(), StoreError> {

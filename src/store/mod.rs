@@ -9,6 +9,7 @@ mod error;
 pub mod files;
 mod lock;
 mod migrations;
+pub mod runs;
 pub mod secrets;
 pub mod sessions;
 mod stamps;

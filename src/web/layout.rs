@@ -94,13 +94,18 @@ impl Layout {
 
     /// Hands `value` to the page's scripts, which get it with `readData(id)`.
     pub fn data(&self, id: &'static str, value: impl Serialize) -> Safe<String> {
-        let json = serde_json::to_string(&value).unwrap_or_else(|error| {
-            tracing::error!(%error, id, "cannot serialize a page's data");
-            "null".to_owned()
-        });
-        // In JSON a `<` can only be inside a string, where the escape means the same and cannot close the tag.
-        Safe(format!(r#"<script type="application/json" id="{id}">{}</script>"#, json.replace('<', "\\u003c")))
+        Safe(format!(r#"<script type="application/json" id="{id}">{}</script>"#, embedded_json(&value)))
     }
+}
+
+/// JSON that is safe inside a `<script>` element.
+pub(super) fn embedded_json(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).unwrap_or_else(|error| {
+        tracing::error!(%error, "cannot serialize a page's data");
+        "null".to_owned()
+    });
+    // In JSON a `<` can only be inside a string, where the escape means the same and cannot close the tag.
+    json.replace('<', "\\u003c")
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ mod client;
 mod cross_site;
 mod download;
 mod errors;
+pub mod export;
 pub mod extract;
 #[cfg(test)]
 mod guard_tests;

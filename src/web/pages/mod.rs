@@ -1,6 +1,7 @@
 //! The pages, a file for each feature, mirrored by `templates/`. They only show: changes go through the API.
 
 mod login;
+mod runs;
 mod simulator;
 
 use super::Routes;
@@ -9,5 +10,6 @@ use super::Routes;
 pub fn routes() -> Routes {
     Routes::new()
         .merge(login::routes())
+        .merge(runs::routes())
         .merge(simulator::routes())
 }

@@ -9,6 +9,7 @@ import { toast } from "../core/toast.js";
 import { shareDialog } from "./share.js";
 
 /** @import {ReportView} from "./types.js" */
+/** @typedef {{label: string, hint: string, action: () => Promise<unknown>}} MenuItem */
 
 const FILES = [
   ["html", "Web page", "One file with the charts"],
@@ -30,8 +31,9 @@ export function viewOf(result, previous, options) {
 
 /**
  * @param {{id?: string | null, result?: unknown}} source A stored run's id, or else a result that was not stored.
+ * @param {MenuItem[]} [more] Further files to offer.
  */
-export function exportMenu({ id, result }) {
+export function exportMenu({ id, result }, more = []) {
   /** @param {string} format */
   const fetchAs = (format) =>
     id
@@ -48,6 +50,7 @@ export function exportMenu({ id, result }) {
   };
   return menu("Export", [
     ...FILES.map(([format, label, hint]) => ({ label, hint, action: () => save(format) })),
+    ...more,
     { label: "Copy as Markdown", hint: "To paste into a forum or wiki", action: copy },
     ...(id ? [{ label: "Share a link…", hint: "Read-only, with no login", action: () => shareDialog(id) }] : []),
   ]);
@@ -56,7 +59,7 @@ export function exportMenu({ id, result }) {
 /**
  * A button that opens a list of actions.
  * @param {string} title
- * @param {{label: string, hint: string, action: () => Promise<unknown>}[]} items
+ * @param {MenuItem[]} items
  */
 export function menu(title, items) {
   const opener = h("button", { type: "button", class: "button", "aria-expanded": false }, title);

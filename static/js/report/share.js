@@ -36,7 +36,7 @@ export async function shareDialog(id) {
     const close = button("Close", "", async () => dialog.close());
     fill(
       body,
-      h("p", null, "Anyone with the link can read the finding, charts and sample logs without logging in, and can change nothing."),
+      h("p", null, "Anyone with the link can read this result, with its fighters, rules and sample logs. They need no login, and can change nothing."),
       link && linkField(link),
       h("div", { class: "row end" }, link && button("Revoke link", "danger", revoke), close, main),
     );

@@ -33,6 +33,7 @@
  * @property {{code: string, path: string, message: string}[]} warnings
  * @property {number | null} trials
  * @property {Sample[]} samples
+ * @property {TableView[]} setup
  */
 
 /** @typedef {{table: string, row: number, column: string}} Point */

@@ -1,0 +1,107 @@
+//! The arguments that `run`, `replay` and the experiments share.
+
+use std::fs;
+use std::io::{self, Read};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Failure, output};
+use crate::engine::scenario::MOST_TRIALS;
+use crate::engine::{Rulesets, names, text};
+use crate::report::Report;
+use crate::web::export::{self, Format};
+
+const LARGEST_FILE_MIB: u64 = 16;
+const MOST_THREADS: usize = 1024;
+
+/// A scenario, and the rules that it is read over.
+#[derive(clap::Args)]
+pub struct ScenarioFile {
+    /// The scenario's JSON file, or - for standard input
+    file: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct RunOptions {
+    #[command(flatten)]
+    source: ScenarioFile,
+    /// How many fights to play; with --precision, the most to play
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_TRIALS), allow_negative_numbers = true)]
+    trials: Option<u64>,
+    /// Play until the win rates are known to within this many percentage points
+    #[arg(long, value_name = "POINTS", value_parser = parse_precision, allow_negative_numbers = true)]
+    precision: Option<f64>,
+    /// The same seed gives the same figures [default: the file's, or a random one]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// How many threads to use, which never changes the figures [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = parse_threads, allow_negative_numbers = true)]
+    pub threads: Option<NonZeroUsize>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Table, ignore_case = true)]
+    pub format: Format,
+}
+
+impl ScenarioFile {
+    pub fn rulesets(&self) -> Result<Rulesets, Failure> {
+        Ok(Rulesets::built_in())
+    }
+
+    /// It reads standard input to its end, so call it once.
+    pub fn scenario(&self) -> Result<Value, Failure> {
+        let is_piped = self.file.as_os_str() == "-";
+        let name = if is_piped { "standard input".into() } else { self.file.to_string_lossy() };
+        let fault = |cause: &dyn std::fmt::Display| Failure::Input(format!("{name}: {cause}"));
+        let bytes =
+            if is_piped { read_bounded(io::stdin()) } else { fs::File::open(&self.file).and_then(read_bounded) };
+        text::read_json(&bytes.map_err(|error| fault(&error))?).map_err(|error| fault(&error))
+    }
+}
+
+impl RunOptions {
+    pub fn rulesets(&self) -> Result<Rulesets, Failure> {
+        self.source.rulesets()
+    }
+
+    /// The file's JSON with the flags written in. Either of a count and a precision replaces both of the file's.
+    pub fn scenario(&self) -> Result<Value, Failure> {
+        let mut scenario = self.source.scenario()?;
+        let mut flags = Vec::from_iter(self.seed.map(|seed| ("seed", json!(seed))));
+        if self.trials.is_some() || self.precision.is_some() {
+            flags.extend([("trials", json!(self.trials)), ("precision", json!(self.precision))]);
+        }
+        if let Value::Object(members) = &mut scenario {
+            for (key, value) in flags {
+                members.retain(|given, _| names::normalize(given) != key);
+                members.extend((!value.is_null()).then(|| (key.to_owned(), value)));
+            }
+        }
+        Ok(scenario)
+    }
+
+    /// Prints `result` if the format is JSON, and else its `report`.
+    pub fn print(&self, report: &Report, result: &impl Serialize) -> Result<(), Failure> {
+        output::print(&export::render(self.format, report, result)?)
+    }
+}
+
+fn read_bounded(source: impl Read) -> io::Result<Vec<u8>> {
+    let (mut bytes, most) = (Vec::new(), LARGEST_FILE_MIB << 20);
+    if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+        return Err(io::Error::other(format!("It is larger than {LARGEST_FILE_MIB} MiB, which no scenario is.")));
+    }
+    Ok(bytes)
+}
+
+fn parse_precision(text: &str) -> Result<f64, &'static str> {
+    let points = text.trim_start_matches('±').trim_end_matches('%').parse().ok();
+    points.filter(|points: &f64| points.is_finite()).ok_or("give a number of percentage points, such as 0.2")
+}
+
+fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= MOST_THREADS);
+    threads.ok_or_else(|| format!("give a whole number from 1 to {MOST_THREADS}"))
+}

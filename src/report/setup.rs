@@ -1,0 +1,112 @@
+//! What a run was of, as tables: who fought, where, and under which rules, with whose each rule is.
+
+use serde_json::Value;
+
+use super::Report;
+use crate::engine::rulebook::{Kind, Rule};
+use crate::engine::ruleset::name_of;
+use crate::engine::scenario::{Group, GroupId};
+use crate::engine::table::{Cell, Unit};
+use crate::engine::{Field, Record, Scenario, Simulation, Table};
+
+impl Report {
+    pub fn with_setup(self, simulation: &Simulation) -> Self {
+        let setup = Setup { scenario: simulation.scenario(), eras: simulation.eras() };
+        let tables = [
+            ("roster", setup.roster()),
+            ("settings", setup.settings()),
+            ("rules", setup.rules()),
+            ("formulas", setup.formulas()),
+        ];
+        let filled = tables.into_iter().filter(|(_, table)| !table.rows.is_empty());
+        Self { setup: filled.map(|(key, table)| (key.to_owned(), table)).collect(), ..self }
+    }
+}
+
+struct Setup<'a> {
+    scenario: &'a Scenario,
+    eras: Vec<&'static str>,
+}
+
+impl Setup<'_> {
+    fn roster(&self) -> Table {
+        let row = |(id, group): (GroupId, &Group)| {
+            let (gear, numbers) = self.stat_line(group);
+            vec![group.label().into(), self.scenario.sides[id.side].name.as_str().into(), gear.into(), numbers.into()]
+        };
+        text_table("Who fought", "", &["Fighter", "Side", "Gear", "Sheet"]).rows(self.scenario.groups().map(row))
+    }
+
+    fn stat_line(&self, group: &Group) -> (String, String) {
+        let Ok(sheet) = self.scenario.ruleset.sheet(&group.values) else { return Default::default() };
+        let main = sheet.derived.iter().filter(|it| it.main).map(|it| format!("{} {}", it.label, it.value));
+        let wounds = sheet.tracks.iter().filter(|it| it.marked > 0);
+        let wounds = wounds.map(|it| format!("{} {} of {} marked", it.name, it.marked, it.size));
+        (sheet.gear.join(", "), main.chain(wounds).collect::<Vec<_>>().join(" · "))
+    }
+
+    fn settings(&self) -> Table {
+        let (scenario, spec) = (self.scenario, self.scenario.ruleset.spec());
+        let sides =
+            scenario.sides.iter().map(|side| (side.name.clone(), self.values(&spec.side_fields, &side.settings)));
+        let mode =
+            scenario.mode_record().map(|it| (format!("Mode: {}", name_of(it)), self.values(&spec.mode_fields, it)));
+        let rest = [
+            ("Ground".to_owned(), self.values(&spec.ground_fields, &scenario.field)),
+            ("Round limit".to_owned(), scenario.max_rounds.to_string()),
+        ];
+        let rows = sides.chain(mode).chain(rest).filter(|(_, values)| !values.is_empty());
+        text_table("Settings", "", &["Of", "Values"]).rows(rows.map(|(name, values)| vec![name.into(), values.into()]))
+    }
+
+    fn rules(&self) -> Table {
+        let (ruleset, spec) = (&self.scenario.ruleset, self.scenario.ruleset.spec());
+        let in_use = spec.rules.iter().filter(|rule| self.is_in_use(rule.era));
+        let (on, off): (Vec<&Rule>, Vec<&Rule>) = in_use.partition(|rule| ruleset.is_on(rule.key));
+        let row = |title: &str, origin: &str, values: String| vec![title.into(), origin.into(), Cell::Text(values)];
+        let modules = on
+            .iter()
+            .map(|rule| row(rule.title, rule.origin.label(), self.values(&rule.params, &ruleset.rules()[rule.key])));
+        let house_rules = ruleset.house_rules().values().filter(|rule| rule["enabled"] == true);
+        let house_rules =
+            house_rules.map(|it| row(name_of(it), "House rule", self.values(&spec.house_rule_fields, it)));
+        let off: Vec<&str> = off.iter().map(|rule| rule.title).collect();
+        let note =
+            if off.is_empty() { spec.credit.to_owned() } else { format!("{} Off: {}.", spec.credit, off.join(", ")) };
+        text_table("Rules in force", &note, &["Rule", "Origin", "Values"]).rows(modules.chain(house_rules))
+    }
+
+    fn formulas(&self) -> Table {
+        let ruleset = &self.scenario.ruleset;
+        let in_use = ruleset.spec().formulas.iter().filter(|field| self.is_in_use(field.era));
+        let row = |field: &Field| {
+            Some(vec![field.label.as_str().into(), ruleset.formulas().get(&field.key)?.as_str()?.into()])
+        };
+        text_table("Formulas", "", &["Number", "Formula"]).rows(in_use.filter_map(row))
+    }
+
+    /// Each field that matters in this fight and has a value.
+    fn values(&self, fields: &[Field], record: &Record) -> String {
+        let matters = |field: &&Field| !field.descriptive && field.key != "enabled" && self.is_in_use(field.era);
+        let worded = fields.iter().filter(matters).filter_map(|field| {
+            let text = match (&field.kind, record.get(&field.key)?) {
+                (_, Value::Null) => return None,
+                (_, Value::Array(items)) if items.is_empty() => return None,
+                (Kind::Group { fields }, Value::Object(inner)) => {
+                    format!("({})", Some(self.values(fields, inner)).filter(|text| !text.is_empty())?)
+                }
+                (_, value) => field.show(value),
+            };
+            Some(format!("{}: {text}", field.label))
+        });
+        worded.collect::<Vec<_>>().join(" · ")
+    }
+
+    fn is_in_use(&self, era: Option<&str>) -> bool {
+        era.is_none_or(|era| self.eras.contains(&era))
+    }
+}
+
+fn text_table(title: &str, note: &str, labels: &[&str]) -> Table {
+    labels.iter().fold(Table::new(title, note), |table, label| table.column(label.to_lowercase(), *label, Unit::Text))
+}

@@ -1,0 +1,51 @@
+// The owner's page of one run.
+
+import { api } from "../core/api.js";
+import { whileBusy } from "../core/busy.js";
+import { find, readData } from "../core/dom.js";
+import { download } from "../core/download.js";
+import { toastAfterLoad } from "../core/toast.js";
+import { JobProgress } from "../jobs/index.js";
+import { exportMenu, menu } from "../report/export-menu.js";
+import { SHARE_CHANGED, shareDialog } from "../report/share.js";
+import { deleteWith, pinWith } from "./actions.js";
+import { showPanels } from "./panels.js";
+
+const run = readData("run-data");
+const progress = new JobProgress(find("#run-progress", HTMLElement));
+const [pin, share, remove, sharedNotice] = ["#pin", "#share", "#delete", "#shared-notice"].map((id) => find(id, HTMLElement));
+
+/** @param {{newSeed: boolean}} how */
+async function runAgain({ newSeed }) {
+  const request = structuredClone(run.request);
+  if (newSeed) delete (request.scenario ?? request).seed;
+  const result = await progress.run(run.job, request);
+  if (!result) return;
+  toastAfterLoad(`Ran it again, with ${newSeed ? "a new" : "the same"} seed.`);
+  location.assign(`/runs/${result.id}`);
+}
+
+async function saveScenario() {
+  download("scenario.json", `${JSON.stringify(run.scenario, null, 2)}\n`, "application/json");
+}
+
+pin.before(
+  menu("Run again", [
+    { label: "With a new seed", hint: "Does the finding hold?", action: () => runAgain({ newSeed: true }) },
+    { label: "With the same seed", hint: "The very same fights", action: () => runAgain({ newSeed: false }) },
+  ]),
+  exportMenu({ id: run.id }, [{ label: "Scenario", hint: "With its rules and seed, to run", action: saveScenario }]),
+);
+pinWith(pin, run.id);
+deleteWith(remove, { id: run.id, title: run.view.title }, () => location.replace("/history"));
+share.addEventListener("click", () => whileBusy(share, () => shareDialog(run.id)));
+document.addEventListener(SHARE_CHANGED, (event) => {
+  const path = event instanceof CustomEvent && event.detail;
+  sharedNotice.hidden = !path;
+  if (path) find("a", HTMLAnchorElement, sharedNotice).href = path;
+});
+
+showPanels(find("#report", HTMLElement), run.view, {
+  replay: (trial) => api.get(`/api/v1/runs/${run.id}/fights/${trial}`),
+  engineVersion: run.engine_version,
+});
