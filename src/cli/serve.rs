@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
@@ -45,6 +46,8 @@ async fn serve(config: Config) -> Result<(), Failure> {
     }
     writeln!(io::stdout(), "Combat Analyzer is listening on http://{}", listener.local_addr()?)?;
 
+    // Streamed answers come in small pieces, which must not wait for each other.
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     let server = axum::serve(listener, service).with_graceful_shutdown(app.shutdown.clone().cancelled_owned());
     let server = tokio::spawn(server.into_future());
     stop_signal.await;

@@ -8,3 +8,4 @@ mod harness;
 mod backup;
 mod login;
 mod service;
+mod update_script;
