@@ -15,6 +15,11 @@ pub trait Dice {
 
     /// From 1 to `sides`.
     fn die(&mut self, sides: u32) -> u32;
+
+    /// Two dice that are thrown together, so that one draw can give both.
+    fn two_dice(&mut self, sides: u32) -> [u32; 2] {
+        [self.die(sides), self.die(sides)]
+    }
 }
 
 /// Whether a 3d6 roll adds a fourth die, and which three it then keeps.

@@ -40,6 +40,13 @@ impl Dice for SeededDice {
     fn die(&mut self, sides: u32) -> u32 {
         self.below(u64::from(sides)) as u32 + 1
     }
+
+    #[inline(always)]
+    fn two_dice(&mut self, sides: u32) -> [u32; 2] {
+        let sides = u64::from(sides);
+        let both = self.below(sides * sides);
+        [both / sides, both % sides].map(|face| face as u32 + 1)
+    }
 }
 
 #[cfg(test)]
