@@ -6,6 +6,7 @@
 
 pub mod dice;
 pub mod figures;
+mod hack100;
 pub mod log;
 pub mod names;
 mod problem;
@@ -36,4 +37,4 @@ pub use table::Table;
 pub const ENGINE_VERSION: u32 = 1;
 
 /// Every game. The first is the default.
-pub static SYSTEMS: &[&dyn System] = &[];
+pub static SYSTEMS: &[&dyn System] = &[&hack100::Hack100];

@@ -1,0 +1,167 @@
+//! Counts fights, and turns the counts into Hack100's own tables.
+
+use indexmap::IndexMap;
+
+use super::attack::Attack;
+use super::events::{Blow, Fall, Sink};
+use super::fight::Arena;
+use super::mechanics::Grade;
+use crate::engine::names::title_for;
+use crate::engine::table::{Cell, ChartKind, Unit};
+use crate::engine::{Outcome, Scenario, Table, Tally};
+
+/// A defense has one of the four grades, or there is none.
+const DEFENSES: usize = Grade::ALL.len() + 1;
+const UNOPPOSED: usize = DEFENSES - 1;
+const PAIRINGS: usize = 2 * Grade::ALL.len() * DEFENSES;
+/// Three for each side and pairing of grades, then each side's dead.
+pub const COUNTERS: usize = PAIRINGS * 3 + 2;
+
+#[derive(Clone, Copy, Default)]
+struct Attacks {
+    made: u64,
+    hits: u64,
+    damage: u64,
+}
+
+/// The sink of a run.
+pub struct Counter<'a> {
+    tally: &'a mut Tally,
+    /// By the attacker's side, the attack's grade and the defense's.
+    attacks: [[[Attacks; DEFENSES]; Grade::ALL.len()]; 2],
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(tally: &'a mut Tally) -> Self {
+        Self { tally, attacks: Default::default() }
+    }
+
+    #[inline(always)]
+    pub fn add_fight(&mut self, fight: u64, outcome: Outcome, arena: &Arena<'_>) {
+        self.tally.add_fight(fight, outcome, &arena.rolls);
+        for (fights, lost) in self.tally.lost_anyone.iter_mut().zip(arena.lost_anyone()) {
+            *fights += u64::from(lost);
+        }
+    }
+
+    pub fn finish(self) {
+        let counts = self.attacks.as_flattened().as_flattened().iter().flat_map(|it| [it.made, it.hits, it.damage]);
+        self.tally.counters.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+    }
+}
+
+impl Sink for Counter<'_> {
+    #[inline(always)]
+    fn attacks(&mut self, blow: Blow, attack: &Attack) {
+        let defense = attack.defense.map_or(UNOPPOSED, |defense| defense.score.grade() as usize);
+        let attacks = &mut self.attacks[blow.side][attack.roll.score.grade() as usize][defense];
+        let damage = u64::from(attack.damage as u32);
+        attacks.made += 1;
+        attacks.hits += u64::from(attack.hits);
+        attacks.damage += damage;
+        self.tally.fighters[blow.attacker].harm += damage;
+    }
+
+    fn falls(&mut self, fall: Fall) {
+        self.tally.rounds[usize::from(fall.round)].losses[fall.side] += 1;
+        self.tally.fighters[fall.fighter].out += 1;
+        self.tally.fighters[fall.felled_by].felled += 1;
+        self.tally.counters[PAIRINGS * 3 + fall.side] += u64::from(fall.dead);
+    }
+}
+
+/// The sum of the attacks whose side, grade and defense are `wanted`.
+fn attacks_where(tally: &Tally, wanted: impl Fn(usize, Grade, usize) -> bool) -> Attacks {
+    let mut sum = Attacks::default();
+    for (place, counts) in tally.counters.chunks_exact(3).enumerate() {
+        let (row, defense) = (place / DEFENSES, place % DEFENSES);
+        if wanted(row / Grade::ALL.len(), Grade::ALL[row % Grade::ALL.len()], defense) {
+            sum = Attacks { made: sum.made + counts[0], hits: sum.hits + counts[1], damage: sum.damage + counts[2] };
+        }
+    }
+    sum
+}
+
+pub fn tables(scenario: &Scenario, tally: &Tally, counts_deaths: bool) -> IndexMap<String, Table> {
+    let all_damage = attacks_where(tally, |_, _, _| true).damage;
+    let blows = Table::new("Damage of a hit, by grades", "The average. A cell is empty where no attack hit.");
+    let shares = Table::new("Share of all damage, by grades", "Where the damage comes from. The cells add up to 100%.");
+    let tables = [
+        ("attacks", attacks(scenario, tally)),
+        ("failed_attacks", failed_attacks(tally)),
+        ("damage_by_grades", by_grades(blows, Unit::Number, tally, |it| Cell::ratio(it.damage, it.hits))),
+        ("damage_share_by_grades", by_grades(shares, Unit::Rate, tally, |it| Cell::ratio(it.damage, all_damage))),
+    ];
+    let deaths = counts_deaths.then(|| ("deaths", deaths(scenario, tally)));
+    tables.into_iter().chain(deaths).map(|(key, table)| (key.to_owned(), table)).collect()
+}
+
+fn attacks(scenario: &Scenario, tally: &Tally) -> Table {
+    let row = |(side, name): (usize, &str)| {
+        let all = attacks_where(tally, |attacker, _, _| attacker == side);
+        let graded = |wanted| attacks_where(tally, |attacker, grade, _| attacker == side && grade == wanted).made;
+        vec![
+            name.into(),
+            Cell::ratio(all.made, tally.fights),
+            Cell::ratio(all.hits, all.made),
+            Cell::ratio(graded(Grade::Critical), all.made),
+            Cell::ratio(graded(Grade::Fumble), all.made),
+            Cell::ratio(all.damage, all.hits),
+        ]
+    };
+    Table::new("Attacks", "A hit is an attack that wins its roll, even if it then does no damage.")
+        .column("side", "Side", Unit::Text)
+        .column("attacks", "Per combat", Unit::Number)
+        .column("hit_rate", "Hit", Unit::Rate)
+        .column("critical_rate", "Critical", Unit::Rate)
+        .column("fumble_rate", "Fumble", Unit::Rate)
+        .column("damage_per_hit", "Damage of a hit", Unit::Number)
+        .rows(scenario.side_names().into_iter().enumerate().map(row))
+}
+
+fn failed_attacks(tally: &Tally) -> Table {
+    let all = attacks_where(tally, |_, _, _| true);
+    let row = |(label, succeeds): (&str, bool)| {
+        let these = attacks_where(tally, |_, grade, _| grade.succeeds() == succeeds);
+        let shares = [Cell::ratio(these.hits, all.hits), Cell::ratio(these.damage, all.damage)];
+        [label.into()].into_iter().chain(shares).chain([Cell::ratio(these.damage, these.hits)]).collect()
+    };
+    let note = "The author's quirk: an attack roll that fails can still beat a worse defense, and its high tens die \
+                then makes it the heaviest blow. Failed rolls include fumbles.";
+    Table::new("Damage from failed attack rolls", note)
+        .column("roll", "Attack roll", Unit::Text)
+        .column("share_of_hits", "Share of hits", Unit::Rate)
+        .column("share_of_damage", "Share of damage", Unit::Rate)
+        .column("damage_per_hit", "Damage of a hit", Unit::Number)
+        .chart(ChartKind::HorizontalBars, &["share_of_hits", "share_of_damage"])
+        .rows([("Succeeded", true), ("Failed", false)].map(row))
+}
+
+/// A row for each grade of attack and a column for each grade of defense, the best first.
+fn by_grades(table: Table, unit: Unit, tally: &Tally, cell: impl Fn(Attacks) -> Cell) -> Table {
+    let graded = Grade::ALL.into_iter().rev().map(|it| (it as usize, it.name(), format!("Against a {}", it.name())));
+    let any_unopposed = attacks_where(tally, |_, _, defense| defense == UNOPPOSED).made > 0;
+    let unopposed = any_unopposed.then(|| (UNOPPOSED, "unopposed", "Unopposed".to_owned()));
+    let columns: Vec<(usize, &str, String)> = graded.chain(unopposed).collect();
+    let row = |attack: Grade| {
+        let against = |wanted| attacks_where(tally, |_, grade, defense| (grade, defense) == (attack, wanted));
+        [title_for(attack.name()).into()].into_iter().chain(columns.iter().map(|it| cell(against(it.0)))).collect()
+    };
+    let table = table.column("attack", "Attack roll", Unit::Text);
+    let table = columns.iter().fold(table, |table, (_, key, label)| table.column(*key, label, unit));
+    let keys: Vec<&str> = columns.iter().map(|column| column.1).collect();
+    table.chart(ChartKind::HeatMap, &keys).rows(Grade::ALL.into_iter().rev().map(row))
+}
+
+fn deaths(scenario: &Scenario, tally: &Tally) -> Table {
+    let row = |(side, name): (usize, &str)| {
+        let out: u64 = tally.rounds.iter().map(|round| round.losses[side]).sum();
+        let dead = tally.counters[PAIRINGS * 3 + side];
+        vec![name.into(), Cell::ratio(dead, tally.fights), Cell::ratio(dead, out)]
+    };
+    Table::new("Deaths", "A fighter who is out is not attacked again, so only the last blows can kill.")
+        .column("side", "Side", Unit::Text)
+        .column("dead", "Dead per combat", Unit::Number)
+        .column("share_of_out", "Of those who are out", Unit::Rate)
+        .rows(scenario.side_names().into_iter().enumerate().map(row))
+}
