@@ -7,6 +7,8 @@ pub mod jobs;
 pub mod login;
 pub mod runs;
 pub mod simulate;
+pub mod snapshots;
+pub mod workspace;
 
 use std::sync::Arc;
 
@@ -24,6 +26,7 @@ pub struct App {
     pub store: Store,
     pub login: Arc<Login>,
     pub jobs: Arc<jobs::Jobs>,
+    live_workspace: Arc<workspace::LiveWorkspace>,
     /// Cancelled when the service is told to stop. Streams and long work end on it.
     pub shutdown: CancellationToken,
 }
@@ -51,6 +54,7 @@ impl App {
         Ok(Self {
             login: Arc::new(Login::open(&config, &store)?),
             jobs: Arc::new(jobs::Jobs::open()),
+            live_workspace: Arc::new(workspace::LiveWorkspace::open(&store)?),
             config: Arc::new(config),
             store,
             shutdown,

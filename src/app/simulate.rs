@@ -34,8 +34,8 @@ pub struct Replay {
 
 impl App {
     /// The rules and libraries that a visitor's scenarios start from.
-    pub fn rulesets_for(&self, _visitor: Visitor) -> Rulesets {
-        Rulesets::built_in()
+    pub fn rulesets_for(&self, visitor: Visitor) -> Rulesets {
+        if visitor.is_owner() { self.workspace().rulesets().clone() } else { Rulesets::built_in() }
     }
 
     pub fn replay(&self, visitor: Visitor, replay: &Replay) -> Result<FightLog, AppError> {

@@ -27,6 +27,10 @@ pub enum StoreError {
     InUse,
     #[error("This is not a whole backup, so nothing was restored.")]
     NotABackup,
+    #[error(
+        "This release cannot read the saved workspace, and has left it alone. Go back to the one that saved it.\n{0}"
+    )]
+    UnreadableEdits(crate::engine::Problems),
     #[error("A file of that name is there already.")]
     AlreadyExists,
     #[error("database: {0}")]

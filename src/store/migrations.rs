@@ -9,6 +9,7 @@ use super::StoreError;
 const FORMAT_1: &str = concat!(
     include_str!("schema/login.sql"),
     include_str!("schema/runs.sql"),
+    include_str!("schema/workspace.sql"),
 );
 
 pub(super) fn apply(connection: &mut Connection) -> Result<(), StoreError> {

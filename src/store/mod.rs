@@ -7,12 +7,15 @@ pub mod backup;
 mod database;
 mod error;
 pub mod files;
+pub mod journal;
 mod lock;
 mod migrations;
 pub mod runs;
 pub mod secrets;
 pub mod sessions;
+pub mod snapshots;
 mod stamps;
+pub mod workspace;
 
 pub use database::Store;
 pub use error::StoreError;

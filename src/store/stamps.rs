@@ -5,9 +5,12 @@ use time::OffsetDateTime;
 
 /// The time in RFC 3339, in UTC and to the millisecond. Its width is fixed, so it sorts as text.
 pub fn now() -> String {
-    let now = OffsetDateTime::now_utc();
-    let (hour, minute, second, millisecond) = now.to_hms_milli();
-    format!("{}T{hour:02}:{minute:02}:{second:02}.{millisecond:03}Z", now.date())
+    stamp_of(OffsetDateTime::now_utc())
+}
+
+pub(super) fn stamp_of(utc: OffsetDateTime) -> String {
+    let (hour, minute, second, millisecond) = utc.to_hms_milli();
+    format!("{}T{hour:02}:{minute:02}:{second:02}.{millisecond:03}Z", utc.date())
 }
 
 /// 130 unguessable bits, as 26 characters that are safe in a URL and in a file name.

@@ -16,6 +16,9 @@ pub struct Body(pub Bytes);
 /// A JSON body, whatever its stated media type, and also a JSON answer.
 pub struct Json<T>(pub T);
 
+/// A JSON body that may be left out.
+pub struct OptionalJson<T>(pub T);
+
 pub struct Path<T>(pub T);
 
 pub struct Query<T>(pub T);
@@ -34,6 +37,16 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
     async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
         let Body(bytes) = Body::from_request(request, state).await.map_err(IntoResponse::into_response)?;
         parse_json(&bytes).map(Self).map_err(IntoResponse::into_response)
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned + Default> FromRequest<S> for OptionalJson<T> {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
+        let Body(bytes) = Body::from_request(request, state).await.map_err(IntoResponse::into_response)?;
+        let given = if bytes.trim_ascii().is_empty() { Ok(None) } else { parse_json::<Option<T>>(&bytes) };
+        given.map(|given| Self(given.unwrap_or_default())).map_err(IntoResponse::into_response)
     }
 }
 

@@ -2,8 +2,11 @@
 
 mod reports;
 mod runs;
+mod shelves;
 mod simulate;
+mod snapshots;
 mod systems;
+mod workspace;
 
 use super::Routes;
 
@@ -14,4 +17,7 @@ pub fn routes() -> Routes {
         .merge(runs::routes())
         .merge(simulate::routes())
         .merge(systems::routes())
+        .merge(workspace::routes())
+        .merge(shelves::routes())
+        .merge(snapshots::routes())
 }

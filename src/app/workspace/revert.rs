@@ -1,0 +1,33 @@
+//! Reading the journal, and undoing one of its entries. An undoing is an edit too, so it can be undone in turn.
+
+use super::{Edit, Edited, some_names};
+use crate::app::{App, AppError};
+use crate::store::journal::{self, JournalEntry, undo};
+
+impl App {
+    /// Up to `most` entries older than `before`, newest first: all of them, or those that changed one item.
+    pub fn journal(&self, item: Option<&str>, before: Option<i64>, most: u32) -> Result<Vec<JournalEntry>, AppError> {
+        Ok(self.store.read(|db| journal::list(db, item, before.unwrap_or(i64::MAX), most))?)
+    }
+
+    /// Puts back the values that an entry changed. Later edits of those same values are a conflict, unless `overwrite`.
+    pub fn revert(&self, entry: i64, overwrite: bool) -> Result<Edited, AppError> {
+        let found = self.store.read(|db| journal::changes(db, entry))?;
+        let (summary, changes) =
+            found.ok_or_else(|| AppError::NotFound(format!("The journal has no entry {entry}.")))?;
+        self.edit(Edit { reverts: Some(entry), ..Edit::new().titled(format!("Reverted: {summary}")) }, |draft| {
+            let (mut items, mut edited_since) = (Vec::new(), Vec::new());
+            for change in &changes {
+                let undone = undo(&change.before, &change.after, &draft.item(&change.item).unwrap_or_default());
+                edited_since.extend(undone.overwrites.then_some(change.item.as_str()));
+                items.push((change.item.clone(), undone.value));
+            }
+            if !overwrite && !edited_since.is_empty() {
+                let names = some_names(draft, edited_since.into_iter());
+                let message = format!("{names} changed again after this, and reverting would undo that too.");
+                return Err(AppError::Conflict(message));
+            }
+            Ok(draft.set_items(items)?)
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! The record of every edit to the workspace, with what it takes to undo each. Entries are only ever added.
+
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::workspace::ItemChange;
+use super::{StoreError, now};
+
+/// An import of thousands is described by its first lines and a count. Reverting never depends on the lines.
+pub const MOST_DIFFERENCES_KEPT: usize = 100;
+
+const SELECT_ENTRIES: &str = "
+    SELECT id, created_at, summary, reverts, difference_count, differences,
+        (SELECT max(later.id) FROM journal AS later WHERE later.reverts = journal.id)
+    FROM journal";
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct JournalEntry {
+    pub id: i64,
+    pub created_at: String,
+    pub summary: String,
+    /// The first hundred, in the game's words.
+    pub differences: Vec<String>,
+    pub difference_count: i64,
+    /// The entry that this one undid.
+    pub reverts: Option<i64>,
+    /// The latest entry that undid this one.
+    pub reverted_by: Option<i64>,
+}
+
+pub struct NewEntry<'a> {
+    pub summary: &'a str,
+    pub differences: &'a [String],
+    pub changes: Vec<ItemChange>,
+    pub reverts: Option<i64>,
+}
+
+pub fn add(db: &Connection, entry: NewEntry<'_>) -> Result<i64, StoreError> {
+    let changes: Vec<ItemChange> = entry.changes.into_iter().map(ItemChange::trimmed).collect();
+    let count = entry.differences.len();
+    let kept = serde_json::to_string(&entry.differences[..count.min(MOST_DIFFERENCES_KEPT)])?;
+    db.execute(
+        "INSERT INTO journal (created_at, summary, reverts, difference_count, differences, changes)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+        (now(), entry.summary, entry.reverts, count as i64, kept, serde_json::to_string(&changes)?),
+    )?;
+    let id = db.last_insert_rowid();
+    let mut mention = db.prepare("INSERT INTO journal_items (item, entry) VALUES (?1, ?2)")?;
+    changes.iter().try_for_each(|change| mention.execute((&change.item, id)).map(drop))?;
+    Ok(id)
+}
+
+/// Up to `most` entries older than `before`, newest first: all of them, or those that changed one item.
+pub fn list(db: &Connection, item: Option<&str>, before: i64, most: u32) -> Result<Vec<JournalEntry>, StoreError> {
+    let filter = "id < ?1 AND (?2 IS NULL OR id IN (SELECT entry FROM journal_items WHERE item = ?2))";
+    let mut query = db.prepare(&format!("{SELECT_ENTRIES} WHERE {filter} ORDER BY id DESC LIMIT ?3"))?;
+    query.query_and_then((before, item, most), entry_of)?.collect()
+}
+
+/// An entry's summary, and its changes without the members that they left alone.
+pub fn changes(db: &Connection, id: i64) -> Result<Option<(String, Vec<ItemChange>)>, StoreError> {
+    let read = |row: &Row<'_>| Ok((row.get::<_, String>(0)?, row.get::<_, String>(1)?));
+    let row = db.query_row("SELECT summary, changes FROM journal WHERE id = ?1", [id], read).optional()?;
+    row.map(|(summary, changes)| Ok((summary, serde_json::from_str(&changes)?))).transpose()
+}
+
+fn entry_of(row: &Row<'_>) -> Result<JournalEntry, StoreError> {
+    Ok(JournalEntry {
+        id: row.get(0)?,
+        created_at: row.get(1)?,
+        summary: row.get(2)?,
+        reverts: row.get(3)?,
+        difference_count: row.get(4)?,
+        differences: serde_json::from_str(&row.get::<_, String>(5)?)?,
+        reverted_by: row.get(6)?,
+    })
+}
+
+/// An item as it would be without one change.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Undone {
+    pub value: Value,
+    /// Whether a later edit set one of the same values, and would be lost.
+    pub overwrites: bool,
+}
+
+/// Takes the change from `before` to `after` back out of `current`, and keeps later edits of other members.
+pub fn undo(before: &Value, after: &Value, current: &Value) -> Undone {
+    match (before, after, current) {
+        (Value::Object(old), Value::Object(new), Value::Object(members)) => {
+            let (mut members, mut overwrites) = (members.clone(), false);
+            for key in old.keys().chain(new.keys()).filter(|&key| old.get(key) != new.get(key)) {
+                let undone = undo(&before[key], &after[key], &current[key]);
+                overwrites |= undone.overwrites;
+                if old.contains_key(key) {
+                    members.insert(key.clone(), undone.value);
+                } else {
+                    members.shift_remove(key);
+                }
+            }
+            Undone { value: Value::Object(members), overwrites }
+        }
+        // The item has been deleted since, and an edit holds too little of it to bring it back.
+        (Value::Object(_), Value::Object(_), _) => Undone { value: current.clone(), overwrites: false },
+        _ => Undone { value: before.clone(), overwrites: current != after && current != before },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn undoing_an_edit_keeps_later_edits_of_other_members() {
+        let undone = undo(&json!({"damage": 4}), &json!({"damage": 5}), &json!({"damage": 5, "reach": 2}));
+        assert_eq!(undone, Undone { value: json!({"damage": 4, "reach": 2}), overwrites: false });
+    }
+
+    #[test]
+    fn undoing_says_when_it_would_overwrite_a_later_edit() {
+        assert!(undo(&json!({"damage": 4}), &json!({"damage": 5}), &json!({"damage": 6})).overwrites);
+        assert!(undo(&Value::Null, &json!({"damage": 5}), &json!({"damage": 6})).overwrites);
+        assert!(undo(&json!({"damage": 4}), &Value::Null, &json!({"damage": 6})).overwrites);
+    }
+
+    #[test]
+    fn undoing_an_edit_does_not_bring_back_a_deleted_item() {
+        assert_eq!(undo(&json!({"damage": 4}), &json!({"damage": 5}), &Value::Null).value, Value::Null);
+    }
+}

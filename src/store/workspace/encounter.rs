@@ -1,0 +1,72 @@
+//! The two forms of a saved scenario's JSON.
+//!
+//! The kept form follows the workspace: it names entries by key, holds every value that the designer set over the
+//! library or the rules, and leaves out the program's own defaults. A snapshot spells those defaults out.
+
+use serde_json::{Value, json};
+
+use crate::engine::rulebook::{FIGHTERS, entries};
+use crate::engine::ruleset::SECTIONS;
+use crate::engine::{Problems, Record, Rulesets, Scenario};
+
+/// Checks a scenario, and gives it with its kept form.
+pub(super) fn read(given: &Value, rulesets: &Rulesets) -> Result<(Scenario, Value), Problems> {
+    let scenario = Scenario::read(given, rulesets)?;
+    let mut kept = scenario.relative_to(rulesets);
+    // An exported scenario spells everything out, so only what differs from the workspace can have been meant.
+    if member(given, "standalone").as_bool().unwrap_or_default() {
+        return Ok((scenario, kept));
+    }
+    for section in SECTIONS {
+        match (kept.as_object_mut(), member(given, section)) {
+            (Some(kept), Value::Null) => drop(kept.shift_remove(section)),
+            (_, layer) => kept[section] = layer.clone(),
+        }
+    }
+    for (id, group) in scenario.groups() {
+        let base = group.base.as_ref().and_then(|key| scenario.ruleset.library(FIGHTERS).get(key));
+        let given = &member(&member(given, "sides")[id.side], "fighters")[id.index];
+        if let Some(base) = base {
+            keep_given(&mut kept["sides"][id.side]["fighters"][id.index], given, &group.values, base);
+        }
+    }
+    Ok((scenario, kept))
+}
+
+/// The kept form with the program's defaults written in, so that a later release cannot change its meaning.
+pub(super) fn spelled_out(kept: &Value, rulesets: &Rulesets) -> Value {
+    let mut json = kept.clone();
+    let Ok(scenario) = Scenario::read(kept, rulesets) else { return json };
+    json["field"] = json!(scenario.field);
+    for (index, side) in scenario.sides.iter().enumerate() {
+        side.settings.iter().for_each(|(key, value)| json["sides"][index][key] = value.clone());
+    }
+    let placement = &scenario.ruleset.spec().placement_fields;
+    for (id, group) in scenario.groups() {
+        let is_own = |key: &str| group.base.is_none() || placement.iter().any(|field| field.key == key);
+        for (key, value) in group.values.iter().filter(|(key, _)| is_own(key)) {
+            json["sides"][id.side]["fighters"][id.index][key] = value.clone();
+        }
+    }
+    json
+}
+
+/// A value that was set by hand stays set, even while it equals the library's.
+fn keep_given(kept: &mut Value, given: &Value, values: &Record, base: &Record) {
+    for (key, given) in entries(given, "", &mut Problems::default()) {
+        match (values.get(&key), base.get(&key)) {
+            (Some(Value::Object(values)), Some(Value::Object(base))) => {
+                if given.as_object().is_some_and(|members| !members.is_empty()) {
+                    keep_given(&mut kept[&key], given, values, base);
+                }
+            }
+            (Some(value), Some(_)) => kept[&key] = value.clone(),
+            _ => {}
+        }
+    }
+}
+
+/// A member of an object however its key is spelled, or null.
+pub(super) fn member<'a>(object: &'a Value, key: &str) -> &'a Value {
+    entries(object, "", &mut Problems::default()).get(key).copied().unwrap_or(&Value::Null)
+}

@@ -1,0 +1,222 @@
+//! A workspace seen as named items: reading one, finding those that differ, and setting several at once.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{PARTIES, PROMPTS, SCENARIOS, Shelf, TARGETS, Workspace};
+use crate::engine::names::quoted;
+use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS};
+use crate::engine::ruleset::Entries;
+use crate::engine::{Problems, Record, Ruleset};
+
+/// The revision of an item that does not exist.
+pub const ABSENT: &str = "new";
+
+/// The revision of each of some items, by the item's name.
+pub type Revisions = BTreeMap<String, String>;
+
+/// One item before and after an edit. Null stands for one that does not exist.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ItemChange {
+    pub item: String,
+    pub before: Value,
+    pub after: Value,
+}
+
+impl ItemChange {
+    /// The same change, without the members that it leaves alone.
+    pub fn trimmed(mut self) -> Self {
+        if let (Value::Object(before), Value::Object(after)) = (&mut self.before, &mut self.after) {
+            let same: Vec<String> = before.keys().filter(|&key| before.get(key) == after.get(key)).cloned().collect();
+            before.retain(|key, _| !same.contains(key));
+            after.retain(|key, _| !same.contains(key));
+        }
+        self
+    }
+}
+
+/// Whether an item belongs to a part.
+pub fn is_in(item: &str, part: &str) -> bool {
+    item.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+impl Workspace {
+    pub fn item(&self, item: &str) -> Option<Value> {
+        let (collection, key) = item.rsplit_once('.')?;
+        match collection {
+            PARTIES => self.parties.get(key).map(|it| json!(it)),
+            SCENARIOS => self.scenarios.get(key).map(|it| json!(it)),
+            TARGETS => self.targets.get(key).map(|it| json!(it)),
+            PROMPTS => self.prompts.get(key).map(|it| json!(it)),
+            _ => match self.locate(collection)? {
+                (ruleset, "formulas") => ruleset.formulas().get(key).cloned(),
+                (ruleset, path) => collections(ruleset).find(|it| it.0 == path)?.1.get(key).map(|it| json!(it)),
+            },
+        }
+    }
+
+    /// A mark that changes whenever the item does. It is a hash of the value, so it also outlasts a restart.
+    pub fn revision(&self, item: &str) -> String {
+        let hash = |value: Value| Sha256::digest(value.to_string())[..8].iter().map(|it| format!("{it:02x}")).collect();
+        self.item(item).map_or_else(|| ABSENT.to_owned(), hash)
+    }
+
+    /// Every item that `after` has otherwise.
+    pub fn changes_to(&self, after: &Self) -> Vec<ItemChange> {
+        let mut changes = Vec::new();
+        for (old, new) in self.rulesets.iter().zip(after.rulesets.iter()) {
+            let system = old.spec().key;
+            for ((path, old), (_, new)) in collections(old).zip(collections(new)) {
+                compare(&format!("{system}.{path}"), old, new, &mut changes);
+            }
+            compare(&format!("{system}.formulas"), &formulas(old), &formulas(new), &mut changes);
+        }
+        compare(PARTIES, &self.parties, &after.parties, &mut changes);
+        compare(SCENARIOS, &self.scenarios, &after.scenarios, &mut changes);
+        compare(TARGETS, &self.targets, &after.targets, &mut changes);
+        compare(PROMPTS, &self.prompts, &after.prompts, &mut changes);
+        changes
+    }
+
+    pub fn remove(&mut self, item: &str) -> Result<(), Problems> {
+        self.set_items(vec![(item.to_owned(), Value::Null)])
+    }
+
+    /// Puts a part back as it was shipped, which deletes what the designer added to it.
+    pub fn reset(&mut self, part: &str) -> Result<(), Problems> {
+        self.take_from(Self::built_in(), &[part.to_owned()])
+    }
+
+    /// Makes some parts what they are in `source`, and also brings whatever they need that is missing here.
+    pub fn take_from(&mut self, source: &Self, parts: &[String]) -> Result<(), Problems> {
+        let mut problems = Problems::default();
+        for part in parts.iter().filter(|part| !self.has_part(part) && !source.has_part(part)) {
+            let message = format!("There is no {}. Name a part like \"targets\", or one item.", quoted(part));
+            problems.add("parts", message);
+        }
+        problems.or(())?;
+        let changes = self.changes_to(source).into_iter();
+        let wanted = changes.filter(|change| parts.iter().any(|part| is_in(&change.item, part)));
+        let mut items: indexmap::IndexMap<String, Value> = wanted.map(|change| (change.item, change.after)).collect();
+        let mut next = 0;
+        while let Some((item, _)) = items.get_index(next) {
+            let missing = source.needs_of(item).into_iter().filter(|needed| self.item(needed).is_none());
+            items.extend(missing.filter_map(|needed| source.item(&needed).map(|value| (needed, value))));
+            next += 1;
+        }
+        self.set_items(items.into_iter().collect())
+    }
+
+    /// Gives each item its whole value, or deletes it if that is null.
+    pub fn set_items(&mut self, items: Vec<(String, Value)>) -> Result<(), Problems> {
+        let (mut layers, mut shelved) = (BTreeMap::new(), Vec::new());
+        for (item, value) in items {
+            match self.locate(&item) {
+                Some((ruleset, path)) => place(layers.entry(ruleset.spec().key).or_insert(json!({})), path, value),
+                None => shelved.push((item, value)),
+            }
+        }
+        for ruleset in self.rulesets.clone().iter() {
+            if let Some(mut layer) = layers.remove(ruleset.spec().key) {
+                align_custom_stats(&mut layer, ruleset);
+                self.set_ruleset(&ruleset.with_layer(&layer)?);
+            }
+        }
+        shelved.iter().try_for_each(|(item, value)| self.set_shelved(item, value).map_err(|it| it.under(item)))
+    }
+
+    fn set_shelved(&mut self, item: &str, value: &Value) -> Result<(), Problems> {
+        match (item.split_once('.').unwrap_or_default(), value) {
+            ((PARTIES, key), Value::Null) => drop(self.parties.shift_remove(key)),
+            ((SCENARIOS, key), Value::Null) => drop(self.scenarios.shift_remove(key)),
+            ((TARGETS, key), Value::Null) => drop(self.targets.shift_remove(key)),
+            ((PROMPTS, key), Value::Null) => drop(self.prompts.shift_remove(key)),
+            ((PARTIES, key), json) => self.put_party(key, json)?,
+            ((SCENARIOS, key), json) => self.put_scenario(key, json)?,
+            ((TARGETS, key), json) => self.put_target(key, json)?,
+            ((PROMPTS, key), Value::String(text)) => self.put_prompt(key, text)?,
+            ((PROMPTS, _), _) => return Err(Problems::one("", "A prompt is text, in quotes.")),
+            _ => return Err(Problems::one("", "The workspace has no such item.")),
+        }
+        Ok(())
+    }
+
+    /// The ruleset that an item belongs to, and the item's path within it.
+    pub(super) fn locate<'a>(&self, item: &'a str) -> Option<(&Ruleset, &'a str)> {
+        let (system, path) = item.split_once('.')?;
+        Some((self.rulesets.iter().find(|ruleset| ruleset.spec().key == system)?, path))
+    }
+
+    fn has_part(&self, part: &str) -> bool {
+        let in_ruleset = |ruleset: &Ruleset| {
+            let mut paths = collections(ruleset).map(|it| it.0).chain(["formulas".to_owned()]);
+            paths.any(|path| is_in(&format!("{}.{path}", ruleset.spec().key), part))
+        };
+        let is_prompt = is_in(part, PROMPTS);
+        let is_shelf = [PARTIES, SCENARIOS, TARGETS].contains(&part);
+        is_prompt || is_shelf || self.rulesets.iter().any(in_ruleset) || self.item(part).is_some()
+    }
+}
+
+/// A ruleset's collections of records, by path.
+fn collections(ruleset: &Ruleset) -> impl Iterator<Item = (String, &Entries)> {
+    let rules = [
+        ("custom_stats", ruleset.custom_stats()),
+        ("rules", ruleset.rules()),
+        ("modes", ruleset.modes()),
+        ("house_rules", ruleset.house_rules()),
+    ];
+    let library =
+        ruleset.spec().library.iter().map(|kind| (format!("library.{}", kind.key), ruleset.library(kind.key)));
+    rules.into_iter().map(|(path, entries)| (path.to_owned(), entries)).chain(library)
+}
+
+fn formulas(ruleset: &Ruleset) -> Shelf<Value> {
+    ruleset.formulas().iter().map(|(key, source)| (key.clone(), Arc::new(source.clone()))).collect()
+}
+
+fn compare<T: PartialEq + Serialize>(path: &str, old: &Shelf<T>, new: &Shelf<T>, changes: &mut Vec<ItemChange>) {
+    let change = |(item, before, after)| ItemChange { item, before: json!(before), after: json!(after) };
+    changes.extend(differing(path, old, new).map(change));
+}
+
+/// The items of a collection that differ, with what each was and is.
+pub(super) fn differing<'a, T: PartialEq>(
+    path: &'a str,
+    old: &'a Shelf<T>,
+    new: &'a Shelf<T>,
+) -> impl Iterator<Item = (String, Option<&'a T>, Option<&'a T>)> {
+    new.keys().chain(old.keys().filter(|key| !new.contains_key(*key))).filter_map(move |key| {
+        let (before, after) = (old.get(key).map(Arc::as_ref), new.get(key).map(Arc::as_ref));
+        let is_same = before.zip(after).is_some_and(|(before, after)| std::ptr::eq(before, after) || before == after);
+        (!is_same).then(|| (format!("{path}.{key}"), before, after))
+    })
+}
+
+/// Writes a value into a layer, at a path of keys.
+pub(super) fn place(layer: &mut Value, path: &str, value: Value) {
+    let mut place = layer;
+    for key in path.split('.') {
+        if !place.is_object() {
+            *place = json!({});
+        }
+        place = &mut place[key];
+    }
+    *place = value;
+}
+
+/// A fighter from another time may have other stats than the ruleset will have once the layer is on it. It loses
+/// those that are gone, and takes the default for those that came later.
+fn align_custom_stats(layer: &mut Value, ruleset: &Ruleset) {
+    let edited = layer["custom_stats"].as_object().cloned().unwrap_or_default();
+    let stats =
+        || ruleset.custom_stats().keys().chain(edited.keys()).filter(|&key| edited.get(key) != Some(&Value::Null));
+    let fighters = layer.get_mut("library").and_then(|library| library.get_mut(FIGHTERS)?.as_object_mut());
+    for own in fighters.into_iter().flat_map(Record::values_mut).filter_map(|fighter| fighter.get_mut(CUSTOM_STATS)) {
+        *own = stats().map(|key| (key.clone(), own[key].clone())).collect();
+    }
+}

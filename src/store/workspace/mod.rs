@@ -1,0 +1,144 @@
+//! The designer's workspace: every system's rules and library, saved parties and scenarios, targets and prompts.
+//!
+//! A [`Workspace`] is a plain value that shares its entries with its copies. Whatever is put into one is checked
+//! first. It is made of *items*, such as `3d6.library.weapons.sword` or `targets.duel`, which are the unit of storage,
+//! of conflicts and of partial restores. A *part* is an item, or the start of the names of several: `3d6.rules`.
+
+pub mod edits;
+mod encounter;
+mod items;
+mod saved;
+mod target;
+mod usage;
+mod whole;
+mod wording;
+
+use std::sync::{Arc, LazyLock};
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use crate::engine::names::{self, is_key, quoted};
+use crate::engine::{Change, Problems, Ruleset, Rulesets, SYSTEMS};
+pub use items::{ABSENT, ItemChange, Revisions, is_in};
+pub use saved::{Party, SavedScenario};
+pub use target::{Expectation, Quantity, Target};
+pub use usage::User;
+pub use wording::{ItemDifference, scenario_differences};
+
+pub const PARTIES: &str = "parties";
+pub const SCENARIOS: &str = "scenarios";
+pub const TARGETS: &str = "targets";
+pub const PROMPTS: &str = "prompts";
+
+const MOST_ON_A_SHELF: usize = 1000;
+const LONGEST_PROMPT: usize = 100_000;
+
+/// Things of one sort, by key.
+pub type Shelf<T> = IndexMap<String, Arc<T>>;
+
+#[derive(Clone)]
+pub struct Workspace {
+    rulesets: Rulesets,
+    parties: Shelf<Party>,
+    scenarios: Shelf<SavedScenario>,
+    targets: Shelf<Target>,
+    prompts: Shelf<String>,
+}
+
+static BUILT_IN: LazyLock<Workspace> = LazyLock::new(|| {
+    let mut workspace = Workspace::bare(Rulesets::built_in());
+    for shipped in SYSTEMS.iter().flat_map(|system| system.targets()) {
+        if let Err(problems) = workspace.put_target(&shipped.key, &Target::json_of(shipped)) {
+            tracing::error!(target = shipped.key, %problems, "a built-in target is faulty");
+        }
+    }
+    workspace
+});
+
+impl Workspace {
+    /// What a new installation starts with.
+    pub fn built_in() -> &'static Self {
+        &BUILT_IN
+    }
+
+    fn bare(rulesets: Rulesets) -> Self {
+        Self { rulesets, parties: Shelf::new(), scenarios: Shelf::new(), targets: Shelf::new(), prompts: Shelf::new() }
+    }
+
+    pub fn rulesets(&self) -> &Rulesets {
+        &self.rulesets
+    }
+
+    pub fn parties(&self) -> &Shelf<Party> {
+        &self.parties
+    }
+
+    pub fn scenarios(&self) -> &Shelf<SavedScenario> {
+        &self.scenarios
+    }
+
+    pub fn targets(&self) -> &Shelf<Target> {
+        &self.targets
+    }
+
+    /// The prompts that were edited or added. The defaults are the playtester's.
+    pub fn prompts(&self) -> &Shelf<String> {
+        &self.prompts
+    }
+
+    /// Changes one system's rules or library. A null for a whole entry deletes it.
+    pub fn apply(&mut self, system: &str, changes: &[Change]) -> Result<(), Problems> {
+        let ruleset = self.rulesets.get(system).map_err(|message| Problems::one("system", message))?;
+        self.set_ruleset(&ruleset.with_changes(changes)?);
+        Ok(())
+    }
+
+    pub fn set_ruleset(&mut self, ruleset: &Ruleset) {
+        self.rulesets = self.rulesets.with(ruleset);
+    }
+
+    pub fn put_party(&mut self, key: &str, json: &Value) -> Result<(), Problems> {
+        shelve(&mut self.parties, key, Party::read(json, &self.rulesets)?)
+    }
+
+    pub fn put_scenario(&mut self, key: &str, json: &Value) -> Result<(), Problems> {
+        shelve(&mut self.scenarios, key, SavedScenario::read(json, &self.rulesets)?)
+    }
+
+    pub fn put_target(&mut self, key: &str, json: &Value) -> Result<(), Problems> {
+        shelve(&mut self.targets, key, Target::read(json, &self.rulesets)?)
+    }
+
+    pub fn put_prompt(&mut self, key: &str, text: &str) -> Result<(), Problems> {
+        if text.chars().count() > LONGEST_PROMPT {
+            return Err(Problems::one("text", format!("Shorten the prompt to {LONGEST_PROMPT} characters.")));
+        }
+        shelve(&mut self.prompts, key, text.to_owned())
+    }
+
+    /// This workspace with every prompt spelled out: its own, and `defaults` for the rest.
+    pub fn with_default_prompts(mut self, defaults: IndexMap<String, String>) -> Self {
+        let defaults = defaults.into_iter().filter(|(key, _)| is_key(key)).map(|(key, text)| (key, Arc::new(text)));
+        self.prompts = defaults.chain(self.prompts).collect();
+        self
+    }
+
+    /// This workspace with only the prompts that differ from `defaults`.
+    pub fn without_default_prompts(mut self, defaults: &IndexMap<String, String>) -> Self {
+        self.prompts.retain(|key, text| defaults.get(key) != Some(text));
+        self
+    }
+}
+
+fn shelve<T>(shelf: &mut Shelf<T>, key: &str, thing: T) -> Result<(), Problems> {
+    if !is_key(key) || names::normalize(key) != key {
+        let advice = format!("Use up to {} small letters, digits and underscores.", names::LONGEST_KEY);
+        return Err(Problems::one("key", format!("{} cannot be a key. {advice}", quoted(key))));
+    }
+    if shelf.len() >= MOST_ON_A_SHELF && !shelf.contains_key(key) {
+        return Err(Problems::one("", format!("There can be at most {MOST_ON_A_SHELF} of these. Delete some.")));
+    }
+    shelf.insert(key.to_owned(), Arc::new(thing));
+    Ok(())
+}

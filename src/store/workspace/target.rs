@@ -1,0 +1,156 @@
+//! A target: what the designer expects of a scenario.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::encounter::member;
+use super::saved::{Heading, read_scenario};
+use crate::engine::rulebook::Checker;
+use crate::engine::system::BuiltInTarget;
+use crate::engine::{Field, Problems, Rulesets, Scenario, names};
+
+const DEFAULT_FIGHTS: u64 = 100_000;
+/// With fewer, fights that happen to be alike would give an average an interval of no width.
+const FEWEST_FIGHTS: u64 = 100;
+const DEFAULT_SEED: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Target {
+    pub name: String,
+    #[serde(default)]
+    pub notes: String,
+    /// Taken from the scenario.
+    #[serde(default)]
+    pub system: String,
+    /// Whether the game's numbers were fitted to it, so that its holding proves nothing about them.
+    #[serde(default)]
+    pub calibration: bool,
+    /// The first side's win rate, from 0 to 1.
+    pub win_rate: Option<Expectation>,
+    /// The average length of a fight.
+    pub rounds: Option<Expectation>,
+    /// The average of a result's `total` rolls.
+    pub rolls: Option<Expectation>,
+    /// A mode whose figures are shown beside the target's own.
+    pub beside_mode: Option<String>,
+    /// It follows the workspace's rules. Its `trials` (100,000 unless given) and `seed` (1) make every check the same.
+    pub scenario: Value,
+}
+
+/// The figure should be within `tolerance` of `value`, either way.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Expectation {
+    pub value: f64,
+    pub tolerance: f64,
+}
+
+/// A figure that a target can pin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Quantity {
+    WinRate,
+    Rounds,
+    Rolls,
+}
+
+impl Quantity {
+    pub const ALL: [Self; 3] = [Self::WinRate, Self::Rounds, Self::Rolls];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::WinRate => "win_rate",
+            Self::Rounds => "rounds",
+            Self::Rolls => "rolls",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::WinRate => "Win rate",
+            Self::Rounds => "Rounds",
+            Self::Rolls => "Rolls",
+        }
+    }
+
+    /// An expectation as the designer would write it: "68% ± 2".
+    pub fn show(self, expectation: Expectation) -> String {
+        let (scale, unit) = if self == Self::WinRate { (100.0, "%") } else { (1.0, "") };
+        let tidy = |number: f64| (number * scale * 1e6).round() / 1e6;
+        format!("{}{unit} ± {}", tidy(expectation.value), tidy(expectation.tolerance))
+    }
+
+    fn read(self, target: &Value, checker: &mut Checker<'_>) -> Option<Expectation> {
+        let given = Some(member(target, self.key())).filter(|given| !given.is_null())?;
+        let most = if self == Self::WinRate { 1.0 } else { 1e7 };
+        let fields = ["value", "tolerance"].map(|key| Field::decimal(key, key, 0.0..=most, 0.0).optional());
+        let record = checker.record(&fields, None, given, self.key());
+        let mut number = |key: &str, is_usable: fn(f64) -> bool, advice: &str| {
+            let (path, number) = (format!("{}.{key}", self.key()), record[key].as_f64().filter(|&it| is_usable(it)));
+            if number.is_none() && !checker.problems.iter().any(|problem| problem.path == path) {
+                checker.problems.add(path, advice);
+            }
+            number.unwrap_or_default()
+        };
+        Some(Expectation {
+            value: number("value", |_| true, "Enter the figure that you expect."),
+            tolerance: number("tolerance", |it| it > 0.0, "Enter how far off it may be, as a number above 0."),
+        })
+    }
+}
+
+impl Target {
+    pub fn expectation(&self, quantity: Quantity) -> Option<Expectation> {
+        match quantity {
+            Quantity::WinRate => self.win_rate,
+            Quantity::Rounds => self.rounds,
+            Quantity::Rolls => self.rolls,
+        }
+    }
+
+    pub(super) fn read(json: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
+        let fields = [Field::bool("calibration", "Calibration", false), Field::text("beside_mode", "Mode", 80)];
+        let others = [Quantity::ALL.map(Quantity::key).as_slice(), &["scenario"]].concat();
+        let Heading { name, notes, more } = Heading::read(json, &fields, &others, rulesets, &mut problems);
+        let mut checker = Checker { ruleset: rulesets.first(), problems: &mut problems };
+        let [win_rate, rounds, rolls] = Quantity::ALL.map(|quantity| quantity.read(json, &mut checker));
+        if win_rate.or(rounds).or(rolls).is_none() {
+            problems.add("", "Pin at least one figure: the win rate, the rounds or the rolls.");
+        }
+        let (checked, mut scenario) = read_scenario(json, rulesets, &problems)?;
+        fix_sample(&mut scenario, &checked, &mut problems);
+        let beside_mode = more["beside_mode"].as_str().map(names::normalize).filter(|mode| !mode.is_empty());
+        let modes = checked.ruleset.modes();
+        if let Some(mode) = beside_mode.as_ref().filter(|&mode| !modes.contains_key(mode)) {
+            problems.add("beside_mode", names::unknown("mode", mode, modes.keys().map(String::as_str)));
+        }
+        let (system, calibration) = (checked.ruleset.spec().key.to_owned(), more["calibration"] == true);
+        problems.or(Self { name, notes, system, calibration, win_rate, rounds, rolls, beside_mode, scenario })
+    }
+
+    pub(super) fn json_of(shipped: &BuiltInTarget) -> Value {
+        json!({
+            "name": shipped.title,
+            "notes": shipped.note,
+            "calibration": shipped.calibration,
+            "win_rate": shipped.win_rate,
+            "rounds": shipped.rounds,
+            "beside_mode": shipped.beside_mode,
+            "scenario": shipped.scenario,
+        })
+    }
+}
+
+/// Gives the scenario a count and a seed, so that a verdict changes only when the game does.
+fn fix_sample(scenario: &mut Value, checked: &Scenario, problems: &mut Problems) {
+    let trials = checked.trials.filter(|_| checked.precision.is_none()).unwrap_or(DEFAULT_FIGHTS);
+    if trials < FEWEST_FIGHTS {
+        problems.add("scenario.trials", format!("A target needs at least {FEWEST_FIGHTS} fights."));
+    }
+    if let Some(members) = scenario.as_object_mut() {
+        members.shift_remove("precision");
+    }
+    scenario["trials"] = json!(trials);
+    scenario["seed"] = json!(checked.seed.unwrap_or(DEFAULT_SEED));
+}

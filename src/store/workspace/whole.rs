@@ -1,0 +1,66 @@
+//! The whole workspace as JSON with every default spelled out, which is the body of a snapshot.
+
+use serde_json::{Value, json};
+
+use super::{PARTIES, PROMPTS, SCENARIOS, TARGETS, Workspace, encounter};
+use crate::engine::ruleset::SECTIONS;
+use crate::engine::{Problems, Record, Ruleset, Rulesets, system};
+
+const SYSTEMS: &str = "systems";
+
+impl Workspace {
+    pub fn to_whole(&self) -> Value {
+        let systems: Record = self.rulesets.iter().map(|it| (it.spec().key.to_owned(), it.to_json())).collect();
+        let mut whole = json!({
+            SYSTEMS: null,
+            PARTIES: self.parties,
+            SCENARIOS: self.scenarios,
+            TARGETS: self.targets,
+            PROMPTS: self.prompts,
+        });
+        whole[SYSTEMS] = Value::Object(systems);
+        for encounter in self.encounters() {
+            let mut spelled_out = encounter::spelled_out(&encounter.scenario, &self.rulesets);
+            match encounter.user.item.split_once('.').unwrap_or_default() {
+                (PARTIES, key) => whole[PARTIES][key]["side"] = spelled_out["sides"][0].take(),
+                (shelf, key) => whole[shelf][key]["scenario"] = spelled_out,
+            }
+        }
+        whole
+    }
+
+    /// Reads what [`to_whole`](Self::to_whole) wrote. A system that it does not mention came later, and is as shipped.
+    pub fn from_whole(whole: &Value) -> Result<Self, Problems> {
+        // A missing section would otherwise read as an empty one, and a restore would then empty the workspace's.
+        require_objects(whole, &[SYSTEMS, PARTIES, SCENARIOS, TARGETS, PROMPTS])?;
+        let members = |section: &'static str| whole[section].as_object().into_iter().flatten();
+        let mut workspace = Self::bare(Rulesets::built_in());
+        let mut problems = Problems::default();
+        for (key, json) in members(SYSTEMS) {
+            match read_ruleset(key, json) {
+                Ok(ruleset) => workspace.set_ruleset(&ruleset),
+                Err(faults) => {
+                    problems.extend(faults.under(&format!("{SYSTEMS}.{}", crate::engine::names::key_for(key))))
+                }
+            }
+        }
+        problems.or(())?;
+        let on_shelf = |shelf| members(shelf).map(move |(key, json)| (format!("{shelf}.{key}"), json.clone()));
+        workspace.set_items([PARTIES, SCENARIOS, TARGETS, PROMPTS].into_iter().flat_map(on_shelf).collect())?;
+        Ok(workspace)
+    }
+}
+
+fn read_ruleset(key: &str, json: &Value) -> Result<Ruleset, Problems> {
+    let system = system::find(key).map_err(|message| Problems::one("", message))?;
+    require_objects(json, &SECTIONS)?;
+    Ruleset::from_whole(system, json)
+}
+
+fn require_objects(json: &Value, sections: &[&str]) -> Result<(), Problems> {
+    let mut problems = Problems::default();
+    for &section in sections.iter().filter(|&section| !json[section].is_object()) {
+        problems.add(section, "This section is missing, or is not an object in { }.");
+    }
+    problems.or(())
+}
