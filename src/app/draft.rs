@@ -8,7 +8,7 @@ use super::catalog::Catalog;
 use super::{App, AppError, Visitor};
 use crate::engine::ruleset::Difference;
 use crate::engine::system::Sheet;
-use crate::engine::{Problem, Problems, Rulesets, Scenario, Simulation, Warning, text};
+use crate::engine::{Field, Problem, Problems, Rulesets, Scenario, Simulation, Warning, text};
 
 /// JavaScript reads a whole number exactly only below this.
 const JAVASCRIPT_INTEGERS: u64 = 1 << 53;
@@ -33,6 +33,9 @@ struct ScenarioPreview {
     warnings: Vec<Warning>,
     /// Where the scenario's rules and library entries differ from those in force.
     overrides: Vec<Difference>,
+    /// The system's `placement_fields` under the scenario's own rules, which can change them.
+    #[schema(value_type = Vec<Object>)]
+    placement_fields: Vec<Field>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -98,6 +101,7 @@ impl ScenarioPreview {
             eras: simulation.eras(),
             warnings: simulation.warnings().to_vec(),
             overrides: scenario.overrides(rulesets),
+            placement_fields: scenario.ruleset.spec().placement_fields.clone(),
         })
     }
 }

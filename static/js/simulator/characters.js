@@ -4,7 +4,7 @@ import { api } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { fill, find, h } from "../core/dom.js";
 import { toastError } from "../core/toast.js";
-import { recordEditor, showEras } from "../fields/index.js";
+import { recordEditor, same, showEras } from "../fields/index.js";
 import { put, putEdits } from "./draft.js";
 import { FighterCard } from "./fighter.js";
 import { pickFighter } from "./picker.js";
@@ -27,7 +27,16 @@ export function mountCharacters(draft, isOwner) {
     fill(find("#sides", HTMLElement), columns.map((column) => column.element));
   }
   draft.on("open", draw);
-  draft.on("check", () => columns.forEach((column) => draft.checked && column.showCheck(draft.checked)));
+  draft.on("check", () => {
+    const { checked, catalog } = draft;
+    if (!checked) return;
+    const placement_fields = checked.preview?.placement_fields ?? catalog.spec.placement_fields;
+    if (!same(placement_fields, catalog.spec.placement_fields)) {
+      draft.catalog = { ...catalog, spec: { ...catalog.spec, placement_fields } };
+      draw();
+    }
+    for (const column of columns) column.showCheck(checked);
+  });
 }
 
 class SideColumn {

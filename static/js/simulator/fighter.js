@@ -41,7 +41,8 @@ export class FighterCard {
     this.draft = draft;
     this.group = group;
     this.path = path;
-    this.fields = [...fighters.fields, ...spec.placement_fields];
+    const onlySortsLibrary = (/** @type {Field} */ field) => field.descriptive && field.type === "choice";
+    this.fields = [...fighters.fields.filter((field) => !onlySortsLibrary(field)), ...spec.placement_fields];
     /** @type {Values} */
     this.base = library[fighters.key][group.base] ?? {};
 

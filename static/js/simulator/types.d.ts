@@ -80,6 +80,7 @@ export interface Preview {
   eras: string[];
   warnings: { code: string; path: string; message: string }[];
   overrides: { path: string; text: string }[];
+  placement_fields: Field[];
 }
 
 export interface Checked {
