@@ -1,0 +1,127 @@
+// A suggestion's card. The model's words and the engine's figures are kept visibly apart.
+
+import { api } from "../core/api.js";
+import { whileBusy } from "../core/busy.js";
+import { confirmDialog } from "../core/dialog.js";
+import { h } from "../core/dom.js";
+import { localTime } from "../core/time.js";
+import { toast } from "../core/toast.js";
+
+/** @import { Analysis, Effect, Figure, Suggestion, TargetMove, TryScenario } from "./types.js" */
+/** @typedef {{url: string, onTry: TryScenario, onChange: (analysis: Analysis) => void}} Actions */
+
+const BADGES = { testing: ["measuring", "info"], tested: ["measured", "good"], rejected: ["rejected", "danger"], untested: ["not measured", "warning"] };
+
+/** @type {Record<string, string>} */
+const TARGET_TONES = { holds: "good", drifted: "danger", too_close: "warning", cannot_run: "danger" };
+
+/**
+ * @param {Suggestion} suggestion
+ * @param {Actions} actions `url` is the analysis's.
+ */
+export function suggestionCard(suggestion, actions) {
+  const { number, title, reason, status, summary, changes, problems, effect } = suggestion;
+  const [label, tone] = BADGES[status];
+  const written = changes.map(({ path, value }) => h("code", null, `${path} = ${JSON.stringify(value)}`));
+  const lines = summary.length > 0 ? summary.map(withArrows) : written;
+  return h(
+    "article",
+    { class: `card suggestion ${status}`, "aria-label": `Suggestion ${number}: ${title}` },
+    h(
+      "div",
+      { class: "row spread" },
+      h("h4", null, `${number}. ${title}`),
+      h("span", null, suggestion.repaired && h("span", { class: "badge" }, "second try"), " ", h("span", { class: `badge ${tone}` }, label)),
+    ),
+    lines.length > 0 && h("ul", { class: "changes" }, lines.map((line) => h("li", null, line))),
+    reason && h("p", { class: "muted" }, h("span", { class: "eyebrow" }, "The model's reason"), " ", reason),
+    problems.length > 0 && h("div", { class: `notice ${tone}` }, problems.map((problem) => h("p", null, problem))),
+    status === "testing" && h("progress", { "aria-label": "Measuring" }),
+    effect && measured(effect),
+    (status === "tested" || status === "untested") && footer(suggestion, actions),
+  );
+}
+
+/** @param {string} text */
+function withArrows(text) {
+  return text.replaceAll(" -> ", " → ");
+}
+
+/** @param {Effect} effect */
+function measured({ trials, figures, warnings, targets, targets_summary: summary }) {
+  return [
+    figureTable(`Measured over ${trials.toLocaleString("en")} fights on the same seeds, with 95% intervals`, figures),
+    warnings.map((warning) => h("p", { class: "notice warning" }, warning)),
+    targets.length === 0 ? h("p", { class: "hint" }, summary) : h("details", null, h("summary", null, summary), h("div", { class: "stack" }, targets.map(targetMove))),
+  ];
+}
+
+/** @param {TargetMove} target */
+function targetMove({ name, before, after, figures }) {
+  const badge = (/** @type {string} */ verdict) => h("span", { class: `badge ${TARGET_TONES[verdict]}` }, verdict.replace("too_close", "too close to call").replace("_", " "));
+  return figureTable([name, " ", badge(before), before !== after && " → ", before !== after && badge(after)], figures);
+}
+
+/** @type {(caption: import("../core/dom.js").Child, figures: Figure[]) => HTMLElement} */
+function figureTable(caption, figures) {
+  const heading = (/** @type {string} */ text) => h("th", { scope: "col", class: text !== "Figure" && "number" }, text);
+  const row = (/** @type {Figure} */ { label, words, change }) =>
+    h(
+      "tr",
+      null,
+      h("th", { scope: "row" }, label),
+      h("td", { class: "number muted" }, words.before),
+      h("td", { class: "number" }, words.after),
+      h("td", { class: `number change ${change.verdict}` }, words.change, words.doubt && h("small", null, words.doubt)),
+    );
+  return h(
+    "table",
+    { class: "compact" },
+    h("caption", null, caption),
+    h("thead", null, h("tr", null, ["Figure", "Before", "After", "Change"].map(heading))),
+    h("tbody", null, figures.map(row)),
+  );
+}
+
+/** @type {(suggestion: Suggestion, actions: Actions) => HTMLElement} */
+function footer(suggestion, actions) {
+  const tryIt = h("button", { type: "button", class: "button small" }, "Try in the simulator");
+  tryIt.addEventListener("click", () => whileBusy(tryIt, async () => actions.onTry(suggestion.scenario)));
+  const applyIt = h("button", { type: "button", class: "button small" }, "Apply…");
+  applyIt.addEventListener("click", () => whileBusy(applyIt, () => apply(suggestion, actions)));
+  return h("footer", { class: "stack tight" }, outcome(suggestion), h("div", { class: "row" }, tryIt, applyIt));
+}
+
+/** @param {Suggestion} suggestion */
+function outcome({ applied, game_changes: gameChanges, changes_encounter: changesEncounter }) {
+  if (applied) {
+    const key = applied.saved_scenario;
+    return h(
+      "p",
+      { class: "notice good" },
+      `Applied ${localTime(applied.at)}. `,
+      key && [h("a", { href: `/?scenario=${encodeURIComponent(key)}` }, "Open the saved scenario"), ". "],
+      ["To undo it, use the ", h("a", { href: "/journal" }, "journal"), " or the ", h("a", { href: "/snapshots" }, "snapshot"), " taken first."],
+    );
+  }
+  let effect = "changes your workspace's rules or library, for every fight";
+  if (changesEncounter && gameChanges.length > 0) effect += ", and saves this fight as a new scenario";
+  else if (changesEncounter) effect = "saves this fight as a new scenario, and leaves your rules and library as they are";
+  return h("p", { class: "hint" }, `Apply ${effect}.`);
+}
+
+/** @type {(suggestion: Suggestion, actions: Actions) => Promise<void>} */
+async function apply({ number, title }, { url, onChange }) {
+  const address = `${url}/suggestions/${number}/apply`;
+  /** @type {{differences: string[], scenario: string | null}} */
+  const { differences, scenario } = await api.get(address);
+  const message = [
+    differences.length > 0 && h("p", null, "Your workspace will change, for every fight that uses these:"),
+    differences.length > 0 && h("ul", null, differences.map((text) => h("li", null, withArrows(text)))),
+    scenario && h("p", null, `The changed fight will be saved as the scenario “${scenario}”.`),
+    h("p", { class: "muted" }, "A snapshot is taken first."),
+  ];
+  if (!(await confirmDialog({ title: `Apply “${title}”?`, message, confirm: "Apply" }))) return;
+  onChange(await api.post(address));
+  toast("The suggestion is applied.");
+}

@@ -1,0 +1,150 @@
+// One analysis on a page: its turns as they are written, their cards, and the box for a follow-up question.
+
+import { api } from "../core/api.js";
+import { whileBusy } from "../core/busy.js";
+import { fill, h } from "../core/dom.js";
+import { clearProblems, showProblems } from "../core/problems.js";
+import { localTime } from "../core/time.js";
+import { openInSimulator } from "../simulator/current.js";
+import { suggestionCard } from "./card.js";
+import { leftOutNote, showPrompt } from "./sent-prompt.js";
+
+/** @import { Analysis, TryScenario, Turn } from "./types.js" */
+
+const RECONNECT_MS = 3000;
+
+export class Conversation {
+  /** @type {Analysis} */
+  analysis;
+  /** @type {EventSource | null} */
+  #events = null;
+  #reconnect = 0;
+  /** Each turn's JSON as it was drawn, so that one which has not changed keeps its focus and open folds. @type {string[]} */
+  #drawn = [];
+  #onTry;
+  #facts = h("p", { class: "hint" });
+  #turns = h("div", { class: "stack" });
+  #activity = h("span", { class: "muted", role: "status" });
+  #cancel = h("button", { type: "button", class: "button small" }, "Cancel");
+  #progress = h("div", { class: "row" }, h("span", { class: "spinner" }), this.#activity, this.#cancel);
+  #question = h("input", { name: "question", autocomplete: "off", maxlength: 4000, required: true });
+  #send = h("button", { class: "button" }, "Send");
+  #followUp = h("form", { class: "stack tight" }, h("div", { class: "row bottom" }, h("label", { class: "field grow" }, h("span", null, "Follow-up question"), this.#question), this.#send));
+  element = h("div", { class: "stack conversation" }, this.#facts, this.#turns, this.#progress, this.#followUp);
+
+  /**
+   * @param {Analysis} analysis
+   * @param {TryScenario} [onTry]
+   */
+  constructor(analysis, onTry = openInSimulator) {
+    this.analysis = analysis;
+    this.#onTry = onTry;
+    this.#cancel.addEventListener("click", () => whileBusy(this.#cancel, async () => this.#show(await api.post(`${this.#url}/cancel`))));
+    this.#followUp.addEventListener("submit", (event) => {
+      event.preventDefault();
+      whileBusy(this.#send, () => this.#ask());
+    });
+    this.#show(analysis);
+  }
+
+  /** Stops following it. The analysis itself goes on. */
+  close() {
+    clearTimeout(this.#reconnect);
+    this.#events?.close();
+    this.#events = null;
+  }
+
+  get #url() {
+    return `/api/v1/analyses/${this.analysis.id}`;
+  }
+
+  async #ask() {
+    clearProblems(this.#followUp);
+    try {
+      this.#show(await api.post(`${this.#url}/questions`, { question: this.#question.value }));
+      this.#question.value = "";
+    } catch (error) {
+      showProblems(this.#followUp, error);
+    }
+  }
+
+  /** @param {Analysis} analysis */
+  #show(analysis) {
+    this.analysis = analysis;
+    const isRunning = analysis.status === "running";
+    const hadFocus = this.element.contains(document.activeElement);
+    this.#facts.textContent = facts(analysis);
+    analysis.turns.forEach((turn, index) => {
+      const json = JSON.stringify(turn);
+      if (json === this.#drawn[index]) return;
+      this.#drawn[index] = json;
+      const [old, section] = [this.#turns.children[index], this.#turn(turn, index)];
+      if (old) old.replaceWith(section);
+      else this.#turns.append(section);
+    });
+    this.#activity.textContent = analysis.activity ? `${analysis.activity}…` : "";
+    this.#progress.hidden = !isRunning;
+    this.#followUp.hidden = isRunning;
+    if (hadFocus && !(this.element.contains(document.activeElement) && document.activeElement?.checkVisibility())) {
+      this.element.tabIndex = -1;
+      this.element.focus({ preventScroll: true });
+    }
+    if (isRunning) this.#listen();
+    else this.close();
+  }
+
+  #listen() {
+    if (this.#events) return;
+    const events = (this.#events = new EventSource(`${this.#url}/events`));
+    events.addEventListener("analysis", ({ data }) => this.#show(JSON.parse(data)));
+    events.addEventListener("writing", ({ data }) => {
+      const { answer_html: html, activity } = JSON.parse(data);
+      const answer = this.#turns.lastElementChild?.querySelector(".answer");
+      if (answer) fill(answer, sanitized(html));
+      if (this.#activity.textContent !== `${activity}…`) this.#activity.textContent = `${activity}…`;
+    });
+    // A browser gives up for good on a proxy's error page, so reconnecting is done here.
+    events.addEventListener("error", () => {
+      this.close();
+      this.#activity.textContent = "The connection to the server is lost. Trying again…";
+      this.#reconnect = setTimeout(() => this.#listen(), RECONNECT_MS);
+    });
+  }
+
+  /** @type {(turn: Turn, index: number) => HTMLElement} */
+  #turn(turn, index) {
+    const prompt = h("button", { type: "button", class: "button quiet small" }, "What was sent");
+    prompt.addEventListener("click", () => whileBusy(prompt, async () => showPrompt(await api.get(`${this.#url}/turns/${index + 1}/prompt`))));
+    const actions = { url: this.#url, onTry: this.#onTry, onChange: (/** @type {Analysis} */ analysis) => this.#show(analysis) };
+    const goal = index === 0 && this.analysis.goal;
+    const ending = [turn.status === "cancelled" && "You cancelled this.", turn.error, turn.partial && "The answer above is incomplete."].filter(Boolean);
+    return h(
+      "section",
+      { class: "turn stack" },
+      h("div", { class: "row spread" }, h("h3", null, turn.heading, " ", turn.partial && h("span", { class: "badge warning" }, "partial answer")), prompt),
+      goal && h("blockquote", { class: "asked" }, h("span", { class: "eyebrow" }, "Goal"), " ", goal),
+      turn.question && h("blockquote", { class: "asked" }, turn.question),
+      leftOutNote(turn.left_out),
+      h("div", { class: "answer" }, sanitized(turn.answer_html)),
+      ending.length > 0 && h("p", { class: turn.error ? "notice danger" : "notice", role: "alert" }, ending.join(" ")),
+      turn.notes.map((note) => h("p", { class: "notice warning" }, note)),
+      turn.suggestions.length > 0 && h("div", { class: "suggestions" }, turn.suggestions.map((suggestion) => suggestionCard(suggestion, actions))),
+    );
+  }
+}
+
+/** @param {Analysis} analysis */
+function facts({ provider_title: provider, model, created_at: time, usage }) {
+  const [sent, received] = [usage.prompt_tokens, usage.completion_tokens].map((count) => count.toLocaleString("en"));
+  const tokens = usage.prompt_tokens > 0 && `${sent} tokens sent, ${received} received`;
+  const line = [provider, model, localTime(time), tokens].filter(Boolean).join(" · ");
+  return `${line}. The prose is a model's opinion; the figures on the cards are the engine's.`;
+}
+
+/**
+ * Only for `answer_html`, which the server has sanitized.
+ * @param {string} html
+ */
+function sanitized(html) {
+  return [...new DOMParser().parseFromString(html, "text/html").body.childNodes];
+}

@@ -1,0 +1,20 @@
+// Says whether each provider can be used, and if not, what to do.
+
+import { h } from "../core/dom.js";
+
+/** @param {import("./types.js").Provider} provider */
+export function providerBadge({ configured, reachable }) {
+  if (!configured) return h("span", { class: "badge" }, "not set up");
+  return h("span", { class: reachable ? "badge good" : "badge danger" }, reachable ? "reachable" : "cannot be used");
+}
+
+/** @param {import("./types.js").Provider} provider */
+export function providerBlock(provider) {
+  return h(
+    "div",
+    { class: "stack tight" },
+    h("h3", null, provider.title, " ", providerBadge(provider)),
+    provider.problem && h("p", { class: "muted" }, provider.problem),
+    provider.models.length > 0 && h("p", { class: "model-list" }, provider.models.map((model) => h("code", null, model))),
+  );
+}
