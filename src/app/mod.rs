@@ -8,6 +8,7 @@ pub mod login;
 pub mod runs;
 pub mod simulate;
 pub mod snapshots;
+pub mod targets;
 pub mod workspace;
 
 use std::sync::Arc;

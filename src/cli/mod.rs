@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand. Bad input exits with 2, and any other failure with 1.
 
 mod backup;
+mod check;
 mod failure;
 mod health;
 mod options;
@@ -35,6 +36,8 @@ enum Command {
     Run(options::RunOptions),
     /// Print the log of one fight of a run
     Replay(replay::Args),
+    /// Play the targets, and exit with 1 if one has drifted
+    Check(check::Args),
     /// Write the database, snapshots, analysis logs and prompts to one file, even while the server runs
     Backup(backup::Args),
     /// Put a backup in place, while the server is stopped
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
         Command::Serve => serve::run(),
         Command::Run(options) => run::run(&options),
         Command::Replay(args) => replay::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Backup(args) => backup::write(&args),
         Command::RestoreBackup(args) => backup::restore(&args),
         Command::Health => health::run(),

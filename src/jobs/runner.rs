@@ -106,9 +106,14 @@ impl Runner {
     pub fn announce(&self, simulations: &[Arc<Simulation>], stop: Stop) -> Result<(), Problems> {
         let spent = lock(&self.state).work_spent;
         self.limits.check_work(simulations, stop, false, spent)?;
-        let mut state = lock(&self.state);
-        state.announced = state.progress.done + simulations.len() as u64 * stop.expected_fights(false);
+        self.expect_fights(simulations.len() as u64 * stop.expected_fights(false));
         Ok(())
+    }
+
+    /// Says how many more fights are to come, so that progress does not start anew with each run.
+    pub fn expect_fights(&self, fights: u64) {
+        let mut state = lock(&self.state);
+        state.announced = state.progress.done + fights;
     }
 
     /// Runs a simulation with the seed, count and precision of its scenario.

@@ -4,6 +4,7 @@
 //! the disk, and one that failed has changed nothing.
 
 pub mod backup;
+pub mod baselines;
 mod database;
 mod error;
 pub mod files;

@@ -6,6 +6,10 @@
 mod harness;
 
 mod backup;
+mod durability;
 mod login;
 mod service;
+mod snapshots;
+mod targets;
 mod update_script;
+mod workspace;

@@ -17,7 +17,7 @@ use crate::engine::Scenario;
 use crate::engine::names::{counted, listed};
 use crate::store::journal::{self, MOST_DIFFERENCES_KEPT, NewEntry};
 use crate::store::workspace::{ABSENT, Revisions, Workspace, edits};
-use crate::store::{Store, StoreError};
+use crate::store::{Store, StoreError, baselines};
 
 const LONGEST_SUMMARY: usize = 200;
 
@@ -107,6 +107,7 @@ impl App {
         if !changes.is_empty() {
             journal_entry = Some(self.store.write(|db| {
                 edits::save(db, &changes)?;
+                baselines::follow(db, &draft, &changes)?;
                 journal::add(
                     db,
                     NewEntry { summary: &summary, differences: &differences, changes, reverts: edit.reverts },

@@ -55,10 +55,9 @@ pub(super) fn spelled_out(kept: &Value, rulesets: &Rulesets) -> Value {
 fn keep_given(kept: &mut Value, given: &Value, values: &Record, base: &Record) {
     for (key, given) in entries(given, "", &mut Problems::default()) {
         match (values.get(&key), base.get(&key)) {
+            (Some(Value::Object(_)), _) if given.as_object().is_none_or(Record::is_empty) => {}
             (Some(Value::Object(values)), Some(Value::Object(base))) => {
-                if given.as_object().is_some_and(|members| !members.is_empty()) {
-                    keep_given(&mut kept[&key], given, values, base);
-                }
+                keep_given(&mut kept[&key], given, values, base);
             }
             (Some(value), Some(_)) => kept[&key] = value.clone(),
             _ => {}

@@ -9,6 +9,8 @@ mod encounter;
 mod items;
 mod saved;
 mod target;
+#[cfg(test)]
+mod tests;
 mod usage;
 mod whole;
 mod wording;

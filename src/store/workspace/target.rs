@@ -73,17 +73,21 @@ impl Quantity {
         }
     }
 
-    /// An expectation as the designer would write it: "68% ± 2".
+    /// An expectation as a range, since "±" means an interval everywhere else: "66–70%".
     pub fn show(self, expectation: Expectation) -> String {
         let (scale, unit) = if self == Self::WinRate { (100.0, "%") } else { (1.0, "") };
         let tidy = |number: f64| (number * scale * 1e6).round() / 1e6;
-        format!("{}{unit} ± {}", tidy(expectation.value), tidy(expectation.tolerance))
+        let Expectation { value, tolerance } = expectation;
+        format!("{}–{}{unit}", tidy((value - tolerance).max(0.0)), tidy((value + tolerance).min(self.most())))
+    }
+
+    fn most(self) -> f64 {
+        if self == Self::WinRate { 1.0 } else { 1e7 }
     }
 
     fn read(self, target: &Value, checker: &mut Checker<'_>) -> Option<Expectation> {
         let given = Some(member(target, self.key())).filter(|given| !given.is_null())?;
-        let most = if self == Self::WinRate { 1.0 } else { 1e7 };
-        let fields = ["value", "tolerance"].map(|key| Field::decimal(key, key, 0.0..=most, 0.0).optional());
+        let fields = ["value", "tolerance"].map(|key| Field::decimal(key, key, 0.0..=self.most(), 0.0).optional());
         let record = checker.record(&fields, None, given, self.key());
         let mut number = |key: &str, is_usable: fn(f64) -> bool, advice: &str| {
             let (path, number) = (format!("{}.{key}", self.key()), record[key].as_f64().filter(|&it| is_usable(it)));

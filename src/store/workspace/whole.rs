@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{PARTIES, PROMPTS, SCENARIOS, TARGETS, Workspace, encounter};
 use crate::engine::ruleset::SECTIONS;
-use crate::engine::{Problems, Record, Ruleset, Rulesets, system};
+use crate::engine::{Problems, Record, Ruleset, Rulesets, names, system};
 
 const SYSTEMS: &str = "systems";
 
@@ -37,11 +37,10 @@ impl Workspace {
         let mut workspace = Self::bare(Rulesets::built_in());
         let mut problems = Problems::default();
         for (key, json) in members(SYSTEMS) {
+            let path = format!("{SYSTEMS}.{}", names::key_for(key));
             match read_ruleset(key, json) {
                 Ok(ruleset) => workspace.set_ruleset(&ruleset),
-                Err(faults) => {
-                    problems.extend(faults.under(&format!("{SYSTEMS}.{}", crate::engine::names::key_for(key))))
-                }
+                Err(faults) => problems.extend(faults.under(&path)),
             }
         }
         problems.or(())?;

@@ -6,6 +6,7 @@ mod shelves;
 mod simulate;
 mod snapshots;
 mod systems;
+mod targets;
 mod workspace;
 
 use super::Routes;
@@ -20,4 +21,5 @@ pub fn routes() -> Routes {
         .merge(workspace::routes())
         .merge(shelves::routes())
         .merge(snapshots::routes())
+        .merge(targets::routes())
 }

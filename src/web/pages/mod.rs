@@ -1,8 +1,11 @@
 //! The pages, a file for each feature, mirrored by `templates/`. They only show: changes go through the API.
 
+mod journal;
 mod login;
 mod runs;
 mod simulator;
+mod snapshots;
+mod targets;
 
 use super::Routes;
 
@@ -12,4 +15,7 @@ pub fn routes() -> Routes {
         .merge(login::routes())
         .merge(runs::routes())
         .merge(simulator::routes())
+        .merge(snapshots::routes())
+        .merge(journal::routes())
+        .merge(targets::routes())
 }

@@ -37,7 +37,7 @@ impl Server {
         let defaults = [("BIND_ADDR", "127.0.0.1:0"), ("APP_PASSWORD", PASSWORD), ("API_TOKEN", TOKEN)];
         let settings = defaults.iter().chain(settings).map(|&(name, value)| (name.into(), value.into())).collect();
         let log = NamedTempFile::new().unwrap();
-        let process = spawn(dir.path(), &settings, log.path());
+        let process = spawn(executable(dir.path()), &settings, log.path());
         let mut server = Self { url: String::new(), process, settings, log, dir };
         server.wait_until_listening();
         server
@@ -100,7 +100,17 @@ impl Server {
     pub fn restart_with(&mut self, settings: &[(&str, &str)]) {
         self.kill();
         self.settings.extend(settings.iter().map(|&(name, value)| (name.into(), value.into())));
-        self.process = spawn(self.dir.path(), &self.settings, self.log.path());
+        self.process = spawn(executable(self.dir()), &self.settings, self.log.path());
+        self.wait_until_listening();
+    }
+
+    /// Restarts it from a shell, after `prelude`, which sets limits and ends in `exec`.
+    pub fn restart_through(&mut self, prelude: &str) {
+        self.kill();
+        let (mut shell, program) = (Command::new("sh"), executable(self.dir()));
+        shell.args(["-c", &format!("{prelude} \"$@\""), "sh"]).arg(program.get_program());
+        shell.env_clear().current_dir(self.dir());
+        self.process = spawn(shell, &self.settings, self.log.path());
         self.wait_until_listening();
     }
 
@@ -121,7 +131,7 @@ impl Drop for Server {
     }
 }
 
-fn spawn(dir: &Path, settings: &BTreeMap<String, String>, log: &Path) -> Child {
+fn spawn(mut command: Command, settings: &BTreeMap<String, String>, log: &Path) -> Child {
     let log = File::create(log).unwrap();
-    executable(dir).envs(settings).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()
+    command.envs(settings).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()
 }
