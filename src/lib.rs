@@ -7,6 +7,7 @@ mod app;
 pub mod cli;
 mod config;
 mod engine;
+pub mod headless;
 mod jobs;
 mod lab;
 mod report;

@@ -4,6 +4,7 @@ pub mod catalog;
 pub mod draft;
 mod error;
 pub mod jobs;
+pub mod lab;
 pub mod login;
 pub mod runs;
 pub mod simulate;

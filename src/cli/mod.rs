@@ -2,6 +2,7 @@
 
 mod backup;
 mod check;
+mod experiments;
 mod failure;
 mod health;
 mod options;
@@ -38,6 +39,8 @@ enum Command {
     Replay(replay::Args),
     /// Play the targets, and exit with 1 if one has drifted
     Check(check::Args),
+    #[command(flatten)]
+    Experiment(experiments::Command),
     /// Write the database, snapshots, analysis logs and prompts to one file, even while the server runs
     Backup(backup::Args),
     /// Put a backup in place, while the server is stopped
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
         Command::Run(options) => run::run(&options),
         Command::Replay(args) => replay::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Experiment(command) => experiments::run(&command),
         Command::Backup(args) => backup::write(&args),
         Command::RestoreBackup(args) => backup::restore(&args),
         Command::Health => health::run(),

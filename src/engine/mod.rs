@@ -10,6 +10,7 @@ mod hack100;
 pub mod log;
 pub mod names;
 mod problem;
+mod reading;
 pub mod result;
 pub mod rulebook;
 pub mod ruleset;

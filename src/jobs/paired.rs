@@ -133,12 +133,20 @@ impl Sums {
 
     /// The effect of each of the study's pairs. Verdicts share one chance of a false alarm (Bonferroni).
     pub fn effects(&self) -> Vec<Effect> {
-        let student = StudentsT::new(0.0, 1.0, self.fights.saturating_sub(1).clamp(1, LARGE_SAMPLE) as f64).ok();
-        let margin = |chance: f64| student.map_or(Z_95, |student| student.inverse_cdf(1.0 - chance / 2.0));
-        let looks = (self.pairs.len().max(1) * Effect::MEASURES) as f64;
-        let verdict = if self.fights < FEWEST_TO_JUDGE { f64::INFINITY } else { margin(FALSE_ALARMS / looks) };
-        let margins = Margins { interval: margin(0.05), verdict };
+        let verdict = self.verdict_margin(self.pairs.len() * Effect::MEASURES);
+        let margins = Margins { interval: self.margin(0.05), verdict };
         self.pairs.iter().map(|pair| self.effect(pair, &margins)).collect()
+    }
+
+    /// How many standard errors make a difference real, when so many are looked at.
+    pub fn verdict_margin(&self, looks: usize) -> f64 {
+        if self.fights < FEWEST_TO_JUDGE { f64::INFINITY } else { self.margin(FALSE_ALARMS / looks.max(1) as f64) }
+    }
+
+    /// The standard errors, either way, that a mean exceeds by this chance.
+    fn margin(&self, chance: f64) -> f64 {
+        let student = StudentsT::new(0.0, 1.0, self.fights.saturating_sub(1).clamp(1, LARGE_SAMPLE) as f64);
+        student.map_or(Z_95, |student| student.inverse_cdf(1.0 - chance / 2.0))
     }
 
     /// The widest 95% interval of any win rate or difference of win rates, as points either way.

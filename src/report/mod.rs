@@ -4,6 +4,7 @@
 //! A report may hold any text of the user's. Each writer keeps it from meaning anything in its own format.
 
 mod csv;
+mod experiment;
 mod log;
 mod markdown;
 mod run;

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::app::AppError;
+use crate::engine::Problems;
 
 /// The request's body as it came.
 pub struct Body(pub Bytes);
@@ -75,7 +76,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
         axum::extract::Query::try_from_uri(&parts.uri).map(|query| Self(query.0)).map_err(|rejection| {
             let cause = std::error::Error::source(&rejection).map(ToString::to_string).unwrap_or_default();
             let (path, reason) = cause.split_once(": ").unwrap_or(("", &cause));
-            field_error(path, reason)
+            Problems::unreadable(path, reason).into()
         })
     }
 }
@@ -84,24 +85,7 @@ fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, AppError> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let value: serde_json::Value = serde_json::from_slice(bytes)
         .map_err(|error| AppError::Malformed(format!("The body is not valid JSON: {error}.")))?;
-    serde_path_to_error::deserialize(value)
-        .map_err(|error| field_error(error.path().to_string().trim_start_matches('.'), &error.inner().to_string()))
-}
-
-/// Puts one of serde's complaints into the user's terms.
-fn field_error(path: &str, reason: &str) -> AppError {
-    if let Some(field) = reason.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
-        let path = if path.is_empty() { field.to_owned() } else { format!("{path}.{field}") };
-        return AppError::invalid(path, "This field is required.");
-    }
-    let reason = match reason.rsplit_once(", expected ") {
-        Some((found, "u8" | "u16" | "u32" | "u64" | "usize")) => format!("{found}, expected a whole number from 0 up"),
-        Some((found, "i32" | "i64")) => format!("{found}, expected a whole number"),
-        Some((found, "f32" | "f64")) => format!("{found}, expected a number"),
-        Some((found, expected)) if expected.starts_with("struct ") => format!("{found}, expected an object"),
-        _ => reason.to_owned(),
-    };
-    AppError::invalid(path, format!("This cannot be read: {reason}."))
+    Ok(Problems::deserialize(&value)?)
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 
 mod admission;
 mod job;
+mod kind;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -15,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 
 use admission::Admission;
 pub use job::{Job, JobStatus, JobView};
+pub use kind::NewJob;
 
 use super::{App, AppError, Visitor};
 use crate::jobs::{Limits, Pool, RunError, Runner};
@@ -45,7 +47,7 @@ impl App {
     }
 
     /// Starts `work` as a job. Whatever stops it before its first fight, such as faulty input, is returned at once.
-    pub async fn start_job<T: Serialize>(
+    async fn launch<T: Serialize>(
         &self,
         visitor: Visitor,
         kind: &'static str,

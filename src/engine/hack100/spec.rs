@@ -90,7 +90,13 @@ fn library() -> Vec<LibraryKind> {
 
 fn fighter_fields() -> Vec<Field> {
     let roles = [("character", "One of a kind."), ("adversary", "A template for any number of foes.")];
-    let ability = |(key, label, help)| Field::int(key, label, 0..=100, 0).optional().help(help).section("Abilities");
+    let ability = |(key, label, help)| {
+        Field::int(key, label, 0..=100, 0)
+            .optional()
+            .empty_means("rules.untrained.ability")
+            .help(help)
+            .section("Abilities")
+    };
     let mut fields = vec![Field::name(), Field::choice("role", "Role", &roles).descriptive()];
     fields.extend(ABILITIES.map(ability));
     fields.extend([

@@ -26,6 +26,8 @@ pub struct Field {
     pub descriptive: bool,
     /// The rule that it needs. A form turns that rule on when the field leaves its default.
     pub turns_on: Option<&'static str>,
+    /// The path of the setting whose value it has when it is left empty.
+    pub empty_means: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -107,6 +109,7 @@ impl Field {
             era: None,
             descriptive: false,
             turns_on: None,
+            empty_means: None,
         }
     }
 
@@ -202,6 +205,10 @@ impl Field {
 
     pub fn turns_on(self, rule: &'static str) -> Self {
         Self { turns_on: Some(rule), ..self }
+    }
+
+    pub fn empty_means(self, path: &'static str) -> Self {
+        Self { empty_means: Some(path), ..self }
     }
 
     /// A value in words, as a list of differences shows it.

@@ -1,5 +1,7 @@
 //! The JSON routes under `/api/v1`, a file for each feature. Handlers extract, call `app` and answer.
 
+mod jobs;
+mod lab;
 mod reports;
 mod runs;
 mod shelves;
@@ -14,6 +16,8 @@ use super::Routes;
 #[rustfmt::skip]
 pub fn routes() -> Routes {
     Routes::new()
+        .merge(jobs::routes())
+        .merge(lab::routes())
         .merge(reports::routes())
         .merge(runs::routes())
         .merge(simulate::routes())

@@ -1,6 +1,7 @@
 //! The pages, a file for each feature, mirrored by `templates/`. They only show: changes go through the API.
 
 mod journal;
+mod lab;
 mod login;
 mod runs;
 mod simulator;
@@ -12,6 +13,7 @@ use super::Routes;
 #[rustfmt::skip]
 pub fn routes() -> Routes {
     Routes::new()
+        .merge(lab::routes())
         .merge(login::routes())
         .merge(runs::routes())
         .merge(simulator::routes())

@@ -5,6 +5,7 @@ use askama_web::WebTemplate;
 use axum::routing::get;
 
 use crate::app::catalog::{self, SystemSummary};
+use crate::lab::Experiment;
 use crate::web::{Access, Layout, Routes};
 
 pub fn routes() -> Routes {
@@ -16,21 +17,8 @@ pub fn routes() -> Routes {
 struct SimulatorPage {
     layout: Layout,
     systems: Vec<SystemSummary>,
-    experiments: [(&'static str, &'static str); 7],
 }
 
 async fn show(layout: Layout) -> SimulatorPage {
-    SimulatorPage {
-        layout: layout.titled("Simulator"),
-        systems: catalog::systems(),
-        experiments: [
-            ("compare", "Compare"),
-            ("impact", "Rule impact"),
-            ("sweep", "Sweep"),
-            ("weights", "Stat weights"),
-            ("tournament", "Tournament"),
-            ("balance", "Balance"),
-            ("odds", "Exact odds"),
-        ],
-    }
+    SimulatorPage { layout: layout.titled("Simulator"), systems: catalog::systems() }
 }

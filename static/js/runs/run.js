@@ -6,6 +6,7 @@ import { find, readData } from "../core/dom.js";
 import { download } from "../core/download.js";
 import { toastAfterLoad } from "../core/toast.js";
 import { JobProgress } from "../jobs/index.js";
+import { pointOptions } from "../lab/points.js";
 import { exportMenu, menu } from "../report/export-menu.js";
 import { SHARE_CHANGED, shareDialog } from "../report/share.js";
 import { deleteWith, pinWith } from "./actions.js";
@@ -45,7 +46,9 @@ document.addEventListener(SHARE_CHANGED, (event) => {
   if (path) find("a", HTMLAnchorElement, sharedNotice).href = path;
 });
 
+const experiment = run.view.trials === null && (await api.get(`/api/v1/runs/${run.id}`));
 showPanels(find("#report", HTMLElement), run.view, {
+  points: experiment ? pointOptions({ ...experiment.result, request: run.request }, run.view) : undefined,
   replay: (trial) => api.get(`/api/v1/runs/${run.id}/fights/${trial}`),
   engineVersion: run.engine_version,
 });

@@ -69,7 +69,7 @@ export class Comparison {
       this.#panel.scrollIntoView({ block: "nearest" });
       if (variants.length < 2) throw new Error("Tick at least two to compare.");
       const result = await this.#progress.run("compare", { scenario, variants }).catch(spellOut);
-      const view = result && (await api.post("/api/v1/reports", { experiment: result }));
+      const view = result && (await api.post("/api/v1/lab/report", result));
       if (view && turn === this.#turn) this.#show(scenario, result.id, view);
     } catch (error) {
       if (turn === this.#turn) this.#fail(error instanceof Error ? error.message : String(error));

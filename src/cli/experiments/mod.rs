@@ -1,0 +1,210 @@
+//! The experiments' subcommands. Each turns its flags into the request that its API route takes.
+
+mod flags;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::options::RunOptions;
+use super::{Failure, output, progress};
+use crate::engine::scenario::GroupId;
+use crate::engine::{Rulesets, Scenario, Simulation};
+use crate::lab::{Archive, Experiment, Lab, settings};
+use crate::report::Report;
+use crate::store::snapshots::Snapshot;
+
+const MEASURES: [&str; 3] = ["win_rate", "rounds", "rolls"];
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Compare variants of a scenario on the same seeds [default: the system's usual modes]
+    Compare {
+        #[command(flatten)]
+        run: RunOptions,
+        /// Changes to compare with the scenario as it is, such as rules.gang_up=on,sides.0.fighters.0.armor=plate
+        #[arg(long, value_name = "PATH=VALUE,…", value_parser = flags::variant)]
+        variant: Vec<Value>,
+        /// Modes to compare with each other; the first is the baseline
+        #[arg(long, value_name = "MODE,…", value_delimiter = ',', conflicts_with_all = ["variant", "against"])]
+        modes: Vec<String>,
+        /// Also run the scenario under the rules and library of this snapshot
+        #[arg(long, value_name = "SNAPSHOT")]
+        against: Vec<PathBuf>,
+    },
+    /// Flip each rule in turn, and rank them by what they change
+    Impact {
+        #[command(flatten)]
+        run: RunOptions,
+        /// The figure that decides the order
+        #[arg(long, value_name = "FIGURE", value_parser = MEASURES, default_value = MEASURES[0])]
+        rank_by: String,
+        /// Also flip them in every scenario saved in the snapshot
+        #[arg(long)]
+        all_saved: bool,
+    },
+    /// Run a scenario over the values of one or two settings
+    Sweep {
+        #[command(flatten)]
+        run: RunOptions,
+        /// A setting, and its values as 1..8, 0..100:10 or a,b,c [default values: its choices, or those nearby]
+        #[arg(long, value_name = "PATH[=VALUES]", value_parser = flags::axis, required_unless_present = "list")]
+        vary: Vec<Value>,
+        /// The figure to report on
+        #[arg(long, value_name = "FIGURE", value_parser = MEASURES, default_value = MEASURES[0])]
+        measure: String,
+        /// Only list the paths of the scenario's settings
+        #[arg(long, conflicts_with = "vary")]
+        list: bool,
+    },
+    /// Find what +1 to each of a fighter's stats, and each swap of gear, is worth
+    Weights {
+        #[command(flatten)]
+        run: RunOptions,
+        /// A name in the scenario, or SIDE.LINE counted from 0 [default: the first]
+        #[arg(long, value_name = "NAME")]
+        fighter: Option<String>,
+        /// How much to add to each stat
+        #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+        step: i64,
+        /// Also try gear of eras that the fight does not use
+        #[arg(long)]
+        all_eras: bool,
+    },
+    /// Play all against all: chosen fighters, or one fighter with each weapon
+    Tournament {
+        #[command(flatten)]
+        run: RunOptions,
+        /// The library fighters who take part
+        #[arg(long, value_name = "KEY,…", value_delimiter = ',', conflicts_with_all = ["fighter", "vary"])]
+        fighters: Vec<String>,
+        /// The one who enters with each choice: a name in the scenario, or SIDE.LINE [default: the first]
+        #[arg(long, value_name = "NAME")]
+        fighter: Option<String>,
+        /// Its field to vary, such as armor or weapon=sword,axe,spear [default: its first kind of gear]
+        #[arg(long, value_name = "FIELD[=VALUES]")]
+        vary: Option<String>,
+    },
+    /// Search a head count or a stat for a wanted win rate or length
+    Balance {
+        #[command(flatten)]
+        run: RunOptions,
+        /// A whole-number setting, and the range to search [default: sides.1.fighters.0.count]
+        #[arg(long, value_name = "PATH[=FROM..TO]", value_parser = flags::range)]
+        vary: Option<Value>,
+        /// The wanted win rate of the first side, as 0.75 or 75% [default: 50%]
+        #[arg(long, value_name = "RATE", value_parser = flags::share)]
+        win_rate: Option<f64>,
+        /// The wanted average length
+        #[arg(long, value_name = "N", value_parser = flags::number, conflicts_with = "win_rate")]
+        rounds: Option<f64>,
+    },
+    /// Work out the exact odds of one attack
+    Odds {
+        #[command(flatten)]
+        run: RunOptions,
+        /// A name in the scenario, or SIDE.LINE counted from 0 [default: the first]
+        #[arg(long, value_name = "NAME")]
+        attacker: Option<String>,
+        /// Someone on the other side [default: its first]
+        #[arg(long, value_name = "NAME")]
+        defender: Option<String>,
+    },
+}
+
+pub fn run(command: &Command) -> Result<(), Failure> {
+    let (experiment, run) = command.parts();
+    let (json, rulesets) = (run.scenario()?, run.rulesets()?);
+    let simulation = Simulation::read(&json, &rulesets)?;
+    if matches!(command, Command::Sweep { list: true, .. }) {
+        return list_settings(&simulation);
+    }
+    let mut request = command.request(simulation.scenario())?;
+    request["scenario"] = json;
+    let archive = &Files { snapshot: None };
+    let conduct = |runner: &_| Lab { runner, rulesets: &rulesets, archive }.run(experiment, &request);
+    let (scenario, result) = progress::with_runner(run.threads, conduct)?;
+    run.print(&Report::of_experiment(&result).with_setup(&Simulation::new(scenario)?), &result)
+}
+
+impl Command {
+    fn parts(&self) -> (Experiment, &RunOptions) {
+        match self {
+            Self::Compare { run, .. } => (Experiment::Compare, run),
+            Self::Impact { run, .. } => (Experiment::Impact, run),
+            Self::Sweep { run, .. } => (Experiment::Sweep, run),
+            Self::Weights { run, .. } => (Experiment::Weights, run),
+            Self::Tournament { run, .. } => (Experiment::Tournament, run),
+            Self::Balance { run, .. } => (Experiment::Balance, run),
+            Self::Odds { run, .. } => (Experiment::Odds, run),
+        }
+    }
+
+    /// All of the request but its scenario.
+    fn request(&self, scenario: &Scenario) -> Result<Value, Failure> {
+        let find = |flag, name: &Option<String>, side| {
+            name.as_ref().map(|it| flags::fighter(scenario, flag, it, side)).transpose()
+        };
+        Ok(match self {
+            Self::Compare { variant, modes, against, .. } => {
+                let snapshots = against.iter().map(|file| json!({"snapshot": file.to_string_lossy()}));
+                let others: Vec<Value> = variant.iter().cloned().chain(snapshots).collect();
+                let modes = modes.iter().map(|mode| json!({"changes": [{"path": "mode", "value": mode}]}));
+                let as_it_is = (others.len() > 1).then(|| json!({}));
+                json!({"variants": modes.chain(as_it_is).chain(others).collect::<Vec<_>>()})
+            }
+            Self::Impact { rank_by, all_saved, .. } => json!({"rank_by": rank_by, "all_saved": all_saved}),
+            Self::Sweep { vary, measure, .. } => json!({"axes": vary, "measure": measure}),
+            Self::Weights { fighter, step, all_eras, .. } => {
+                json!({"fighter": find("--fighter", fighter, None)?, "step": step, "all_eras": all_eras})
+            }
+            Self::Tournament { fighters, fighter, vary, .. } => {
+                let (field, values) = vary.as_deref().map(flags::listed_values).unzip();
+                let fighter = find("--fighter", fighter, None)?;
+                json!({"fighters": fighters, "fighter": fighter, "vary": field, "values": values.unwrap_or_default()})
+            }
+            Self::Balance { vary, win_rate, rounds, .. } => {
+                let vary = vary.clone().unwrap_or_default();
+                json!({"path": vary["path"], "from": vary["from"], "to": vary["to"], "win_rate": win_rate, "rounds": rounds})
+            }
+            Self::Odds { attacker, defender, .. } => {
+                let attacker = find("--attacker", attacker, None)?;
+                let defender = find("--defender", defender, attacker.map(|it| 1 - it.side))?;
+                let attacker = attacker.or(defender.map(|it| GroupId { side: 1 - it.side, index: 0 }));
+                json!({"attacker": attacker, "defender": defender.map_or(0, |it| it.index)})
+            }
+        })
+    }
+}
+
+fn list_settings(simulation: &Simulation) -> Result<(), Failure> {
+    let all = settings::in_play(simulation);
+    let width = all.iter().map(|setting| setting.path.len()).max().unwrap_or_default();
+    let mut lines = String::new();
+    for setting in &all {
+        let about = format!("{}: {}", settings::label(setting), setting.field.show(&setting.value));
+        writeln!(lines, "{:width$}  {}", setting.path, about.replace(char::is_control, " ")).ok();
+    }
+    output::print(&lines)
+}
+
+/// On the command line a snapshot's id is its file.
+struct Files<'a> {
+    snapshot: Option<&'a Path>,
+}
+
+impl Archive for Files<'_> {
+    fn saved_scenarios(&self) -> Result<Vec<(String, Value)>, String> {
+        let snapshot = read(self.snapshot.ok_or("Name the snapshot that holds them with --snapshot.")?)?;
+        Ok(snapshot.workspace.scenarios().values().map(|saved| (saved.name.clone(), saved.scenario.clone())).collect())
+    }
+
+    fn snapshot(&self, file: &str) -> Result<(String, Rulesets), String> {
+        read(Path::new(file)).map(|snapshot| (snapshot.header.name, snapshot.workspace.rulesets().clone()))
+    }
+}
+
+fn read(file: &Path) -> Result<Snapshot, String> {
+    Snapshot::read_file(file).map_err(|fault| format!("{}: {fault}", file.display()))
+}

@@ -1,0 +1,270 @@
+//! Rule impact: each module and house rule flipped in turn. Every effect is that of having the rule on.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::measure::Measure;
+use super::wording::{self, list_note};
+use super::{Answer, Setup};
+use crate::engine::ruleset::name_of;
+use crate::engine::scenario::apply_changes;
+use crate::engine::table::{Cell, ChartKind, Table, Unit};
+use crate::engine::{Change, Problems, Scenario, Simulation, Warning, figures};
+use crate::jobs::{Difference, Effect, RunError, Sums, Verdict};
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = ImpactRequest)]
+pub struct Request {
+    #[schema(value_type = Object)]
+    pub scenario: Value,
+    #[serde(default)]
+    pub rank_by: Measure,
+    /// Also flip the rules in every saved scenario, with this one's seed and number of fights.
+    #[serde(default)]
+    pub all_saved: bool,
+}
+
+/// The scenarios and their flipped variants, as one study.
+#[derive(Default)]
+struct Design {
+    scenario_names: Vec<String>,
+    simulations: Vec<Arc<Simulation>>,
+    /// The rule off, then on.
+    pairs: Vec<(usize, usize)>,
+    /// By system and path.
+    rules: IndexMap<(&'static str, String), Rule>,
+    warnings: Vec<Warning>,
+}
+
+struct Rule {
+    title: String,
+    origin: &'static str,
+    flips: Vec<Flip>,
+}
+
+struct Flip {
+    scenario: usize,
+    pair: usize,
+    was_on: bool,
+}
+
+/// A rule with the effect of each of its flips.
+struct Measured<'a> {
+    path: &'a str,
+    rule: &'a Rule,
+    effects: Vec<Effect>,
+}
+
+pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
+    let mut design = Design::default();
+    design.add(setup, setup.scenario().title(), setup.json(), &setup.base)?;
+    if request.all_saved {
+        let saved = setup.lab.archive.saved_scenarios().map_err(|message| Problems::one("all_saved", message))?;
+        for (name, json) in saved {
+            match Simulation::read(&json, setup.lab.rulesets) {
+                Ok(simulation) if is_same_fight(simulation.scenario(), setup.scenario()) => {}
+                Ok(simulation) => design.add(setup, name, &json, &Arc::new(simulation))?,
+                Err(problems) => design.leave_out(&format!("The saved scenario “{name}”"), &problems),
+            }
+        }
+    }
+    if design.pairs.is_empty() {
+        return Err(Problems::one("scenario", "This fight has no rule that can be turned on or off.").into());
+    }
+    let side = setup.scenario().side_names()[0];
+    setup.study(design.simulations.clone(), design.pairs.clone(), |sums| design.answer(request.rank_by, side, sums))
+}
+
+fn is_same_fight(one: &Scenario, other: &Scenario) -> bool {
+    let fight = |scenario: &Scenario| {
+        let (name, notes) = Default::default();
+        Scenario { name, notes, trials: None, precision: None, seed: None, ..scenario.clone() }.standalone()
+    };
+    fight(one) == fight(other)
+}
+
+impl Design {
+    fn add(&mut self, setup: &Setup<'_>, name: String, json: &Value, base: &Arc<Simulation>) -> Result<(), RunError> {
+        let (ruleset, eras, rulesets) = (&base.scenario().ruleset, base.eras(), setup.lab.rulesets);
+        let modules =
+            ruleset.spec().rules.iter().filter(|it| it.switchable && it.era.is_none_or(|era| eras.contains(&era)));
+        let modules =
+            modules.map(|it| (format!("rules.{}", it.key), it.title, it.origin.label(), ruleset.is_on(it.key)));
+        let house_rules = ruleset.house_rules().iter();
+        let house_rules = house_rules
+            .map(|(key, it)| (format!("house_rules.{key}"), name_of(it), "House rule", it["enabled"] == true));
+
+        let (scenario, as_it_is) = (self.scenario_names.len(), self.simulations.len());
+        self.simulations.push(Arc::clone(base));
+        for (path, title, origin, was_on) in modules.chain(house_rules) {
+            setup.lab.runner.check_cancelled()?;
+            let json = apply_changes(json, &[Change::new(&path, !was_on)], rulesets);
+            match json.and_then(|json| Simulation::read(&json, rulesets)) {
+                Ok(flipped) => self.simulations.push(Arc::new(flipped)),
+                Err(problems) => {
+                    self.leave_out(&format!("{title} in “{name}”"), &problems);
+                    continue;
+                }
+            }
+            setup.check_size(self.simulations.iter())?;
+            let flipped = self.simulations.len() - 1;
+            let unseen = || Rule { title: title.to_owned(), origin, flips: Vec::new() };
+            let rule = self.rules.entry((ruleset.spec().key, path)).or_insert_with(unseen);
+            rule.flips.push(Flip { scenario, pair: self.pairs.len(), was_on });
+            self.pairs.push(if was_on { (flipped, as_it_is) } else { (as_it_is, flipped) });
+        }
+        self.scenario_names.push(name);
+        Ok(())
+    }
+
+    fn leave_out(&mut self, what: &str, problems: &Problems) {
+        self.warnings.push(Warning::new("left_out", "", format!("{what} was left out. {problems}")));
+    }
+
+    fn answer(&self, rank_by: Measure, side: &str, sums: &Sums) -> Answer {
+        let effects = sums.effects();
+        let mut ranked: Vec<Measured<'_>> = Vec::new();
+        for ((_, path), rule) in &self.rules {
+            ranked.push(Measured { path, rule, effects: rule.flips.iter().map(|flip| effects[flip.pair]).collect() });
+        }
+        // Stable sorts, the deciding measure last: the others settle its ties.
+        for measure in [Measure::Rolls, Measure::Rounds, rank_by] {
+            let is_clear = |it: &Measured<'_>| it.largest(measure).is_clear();
+            let by_size = |one: &Measured<'_>, other: &Measured<'_>| {
+                wording::weightier(one.largest(measure), other.largest(measure))
+            };
+            let in_doubt = |one: &_, other: &_| measure != Measure::Rolls && !is_clear(one) && !is_clear(other);
+            ranked.sort_by(
+                |one, other| if in_doubt(one, other) { std::cmp::Ordering::Equal } else { by_size(one, other) },
+            );
+        }
+        let (wasteful, fights) = (titles(&ranked, Measured::only_costs_rolls), figures::fights(sums.fights));
+        let waste = list_note(&format!("Costs rolls, and changes nothing else that {fights} can show"), &wasteful);
+        let waste = waste.unwrap_or_else(|| "No rule costs rolls for nothing.".to_owned());
+        let flipped = |it: &Measured<'_>| {
+            it.rule.flips.iter().find(|flip| flip.scenario == 0).map(|flip| vec![Change::new(it.path, !flip.was_on)])
+        };
+        let answer = Answer::new(format!("{} {waste}", self.headline(&ranked[0], rank_by, side)))
+            .notes(list_note("Too slight for this run to tell from no effect", &titles(&ranked, Measured::is_in_doubt)))
+            .notes(list_note("The same on or off, in every fight", &titles(&ranked, Measured::is_idle)))
+            .table("ranking", self.ranking(&ranked, rank_by))
+            .row_points("ranking", ranked.iter().map(flipped));
+        let answer = Answer { warnings: self.warnings.clone(), ..answer };
+        if self.scenario_names.len() > 1 {
+            answer.table("scenarios", self.by_scenario(&ranked, rank_by))
+        } else {
+            answer
+        }
+    }
+
+    fn headline(&self, top: &Measured<'_>, rank_by: Measure, side: &str) -> String {
+        let place = top.most_felt(rank_by);
+        let effect = &top.effects[place];
+        if !rank_by.change(effect).is_clear() {
+            return format!("No rule has an effect on {} that this run can tell from none.", rank_by.phrase(side));
+        }
+        let (scenario, side) = match &self.scenario_names[..] {
+            [_] => (String::new(), side),
+            names => (format!(" in “{}”", names[top.rule.flips[place].scenario]), "the first side"),
+        };
+        let effect = wording::effect(effect, effect.all_rolls, side);
+        format!("{} matters most: having it on{scenario} {effect}.", top.rule.title)
+    }
+
+    fn ranking(&self, ranked: &[Measured<'_>], rank_by: Measure) -> Table {
+        let largest = if self.scenario_names.len() > 1 { " Each figure is the largest in any scenario." } else { "" };
+        let note = format!(
+            "With the rule on, less with it off. The win rate is the first side's.{largest} {}",
+            wording::ABOUT_VERDICTS
+        );
+        let row = |it: &Measured<'_>| {
+            let changes = [("win rate", Measure::WinRate), ("rounds", Measure::Rounds), ("rolls", Measure::Rolls)];
+            let changes = changes.map(|(name, measure)| (name, it.largest(measure)));
+            let is_on = [true, false].map(|on| it.rule.flips.iter().any(|flip| flip.was_on == on));
+            let now = if is_on == [true, true] {
+                "Varies"
+            } else if is_on[0] {
+                "On"
+            } else {
+                "Off"
+            };
+            let verdict =
+                if it.only_costs_rolls() { "Only costs rolls".to_owned() } else { wording::verdicts(&changes) };
+            let mut row: Vec<Cell> = vec![it.rule.title.as_str().into(), it.rule.origin.into(), now.into()];
+            row.extend(changes.map(|(_, change)| change.into()));
+            row.push(verdict.into());
+            row
+        };
+        let table = Table::new("What each rule does", note)
+            .column("rule", "Rule", Unit::Text)
+            .column("origin", "Origin", Unit::Text)
+            .column("now", "Now", Unit::Text);
+        let table =
+            Measure::ALL.into_iter().fold(table, |table, it| table.column(it.column(), it.label(), it.change_unit()));
+        table
+            .column("verdict", "Verdict", Unit::Text)
+            .chart(ChartKind::HorizontalBars, &[rank_by.column()])
+            .rows(ranked.iter().map(row))
+    }
+
+    fn by_scenario(&self, ranked: &[Measured<'_>], measure: Measure) -> Table {
+        let keys: Vec<String> = (0..self.scenario_names.len()).map(|place| format!("scenario_{place}")).collect();
+        let title = format!("{} by scenario", measure.label());
+        let mut table =
+            Table::new(title, "With the rule on, less with it off. A rule that cannot matter has no figure.")
+                .column("rule", "Rule", Unit::Text)
+                .chart(ChartKind::HeatMap, &keys.iter().map(String::as_str).collect::<Vec<_>>());
+        for (key, name) in keys.iter().zip(&self.scenario_names) {
+            table = table.column(key, name, measure.change_unit());
+        }
+        table.rows(ranked.iter().map(|it| {
+            let mut row = vec![Cell::Empty; keys.len() + 1];
+            row[0] = it.rule.title.as_str().into();
+            it.rule
+                .flips
+                .iter()
+                .zip(&it.effects)
+                .for_each(|(flip, effect)| row[flip.scenario + 1] = measure.change(effect).into());
+            row
+        }))
+    }
+}
+
+fn titles<'a>(ranked: &[Measured<'a>], wanted: impl Fn(&Measured<'a>) -> bool) -> Vec<&'a str> {
+    ranked.iter().filter(|it| wanted(it)).map(|it| it.rule.title.as_str()).collect()
+}
+
+impl Measured<'_> {
+    /// The place of the flip that moves the measure most.
+    fn most_felt(&self, measure: Measure) -> usize {
+        let change = |&place: &usize| measure.change(&self.effects[place]);
+        (0..self.effects.len()).min_by(|one, other| wording::weightier(change(one), change(other))).unwrap_or(0)
+    }
+
+    fn largest(&self, measure: Measure) -> Difference {
+        measure.change(&self.effects[self.most_felt(measure)])
+    }
+
+    fn only_costs_rolls(&self) -> bool {
+        let matters = |it: &Effect| {
+            it.win_rate.is_clear()
+                || it.second_win_rate.is_clear()
+                || it.rounds.is_clear()
+                || it.all_rolls.verdict == Verdict::Lower
+        };
+        !self.effects.iter().any(matters) && self.effects.iter().any(|it| it.all_rolls.verdict == Verdict::Higher)
+    }
+
+    fn is_idle(&self) -> bool {
+        self.effects.iter().all(Effect::is_identical)
+    }
+
+    fn is_in_doubt(&self) -> bool {
+        !self.effects.iter().any(Effect::is_clear) && !self.is_idle()
+    }
+}

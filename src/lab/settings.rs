@@ -1,0 +1,129 @@
+//! The things in a scenario that an experiment can vary: their names, and the values worth trying.
+
+use std::cell::LazyCell;
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+
+use crate::engine::names::{self, normalize};
+use crate::engine::rulebook::{Field, Kind, Step, parse_path, value_at};
+use crate::engine::ruleset::name_of;
+use crate::engine::scenario::Setting;
+use crate::engine::{Change, Ruleset, Scenario, Simulation};
+
+/// The usual sweep of a number takes this many values, if its range has them.
+const USUAL_STEPS: i64 = 10;
+pub const MOST_VALUES: usize = 50;
+
+/// Every setting, each with the value that it has in effect.
+pub fn all(scenario: &Scenario) -> Vec<Setting> {
+    let mut settings = scenario.settings();
+    let whole = LazyCell::new(|| scenario.spelled_out());
+    for setting in settings.iter_mut().filter(|setting| setting.value.is_null()) {
+        let source = setting.field.empty_means.and_then(|path| parse_path(path).ok());
+        setting.value = source.and_then(|steps| value_at(&whole, &steps).cloned()).unwrap_or_default();
+    }
+    settings
+}
+
+/// The settings that can matter in this fight, and those that bring a rule into it.
+pub fn in_play(simulation: &Simulation) -> Vec<Setting> {
+    let eras = simulation.eras();
+    let matters = |field: &Field| field.turns_on.is_some() || field.era.is_none_or(|era| eras.contains(&era));
+    all(simulation.scenario()).into_iter().filter(|setting| matters(&setting.field)).collect()
+}
+
+/// The setting at a path, however it is spelled. The path of a rule stands for its switch.
+pub fn find(all: &[Setting], path: &str) -> Result<Setting, String> {
+    let words = |path: &str| -> Result<Vec<String>, String> {
+        let word = |step| match step {
+            Step::Key(key) => key,
+            Step::Index(index) => index.to_string(),
+        };
+        Ok(parse_path(path)?.into_iter().map(word).collect())
+    };
+    let wanted = words(path)?;
+    let is_wanted =
+        |it: Vec<String>| it.strip_prefix(&wanted[..]).is_some_and(|rest| rest.is_empty() || rest == ["enabled"]);
+    let found = all.iter().find(|setting| words(&setting.path).is_ok_and(is_wanted)).cloned();
+    found.ok_or_else(|| names::unknown("setting of this scenario", path, all.iter().map(|it| it.path.as_str())))
+}
+
+/// "Strength (Kaveh)", or a rule's title for its switch.
+pub fn label(setting: &Setting) -> String {
+    match setting.field.key.as_str() {
+        "enabled" => setting.subject.clone(),
+        _ if !setting.path.contains('.') || setting.path.starts_with("field.") => setting.field.label.clone(),
+        _ => format!("{} ({})", setting.field.label, setting.subject),
+    }
+}
+
+pub fn value_label(ruleset: &Ruleset, field: &Field, value: &Value) -> String {
+    let typed = value.as_str().unwrap_or_default();
+    let name = match (&field.kind, value) {
+        (Kind::Ref { library }, _) => ruleset.find(library, typed).map(|key| name_of(&ruleset.library(library)[key])),
+        (Kind::Choice { options }, _) => {
+            options.iter().find(|it| it.key == normalize(typed)).map(|it| it.label.as_str())
+        }
+        (Kind::Bool, &Value::Bool(on)) if field.key == "enabled" => Some(if on { "on" } else { "off" }),
+        _ => None,
+    };
+    name.map_or_else(|| field.show(value), str::to_owned)
+}
+
+/// A value as it may be typed in a list of them: a number as text, `none`, or `a+b` for several choices.
+pub fn understood(field: &Field, value: &Value) -> Value {
+    let Some(text) = value.as_str().map(str::trim) else { return value.clone() };
+    let is_none = text.eq_ignore_ascii_case("none");
+    match &field.kind {
+        Kind::Choices { .. } | Kind::Refs { .. } | Kind::Tags | Kind::Ints { .. } => {
+            text.split('+').filter(|_| !is_none).map(str::trim).collect()
+        }
+        _ if is_none && field.optional => Value::Null,
+        Kind::Int { .. } | Kind::Decimal { .. } => text.parse().ok().and_then(number).unwrap_or_else(|| value.clone()),
+        Kind::Bool if ["on", "yes", "true"].contains(&text) => json!(true),
+        Kind::Bool if ["off", "no", "false"].contains(&text) => json!(false),
+        _ => value.clone(),
+    }
+}
+
+/// The changes that give a setting this value and let it take effect.
+pub fn changes(setting: &Setting, value: &Value) -> Vec<Change> {
+    let switch = setting.field.turns_on.map(|rule| Change::new(format!("rules.{rule}"), true));
+    switch.into_iter().chain([Change::new(&setting.path, value.clone())]).collect()
+}
+
+/// Every choice of a listed setting, or some numbers around its present value. Free text has none.
+pub fn usual_values(ruleset: &Ruleset, setting: &Setting) -> Vec<Value> {
+    let none = setting.field.optional.then_some(Value::Null);
+    match &setting.field.kind {
+        &Kind::Int { min, max } => {
+            let present = setting.value.as_i64().unwrap_or(0).clamp(min, max);
+            // A percentage moves in fives where a bonus moves in ones.
+            let step = if present.abs() >= 2 * USUAL_STEPS { 5 } else { 1 };
+            let first = (present - step * (USUAL_STEPS / 2 - 1)).min(max - step * (USUAL_STEPS - 1)).max(min);
+            (0..USUAL_STEPS).map(|place| first + place * step).take_while(|&it| it <= max).map(Value::from).collect()
+        }
+        &Kind::Decimal { min, max } => steps(min..=max, (max - min) / USUAL_STEPS as f64).collect(),
+        Kind::Bool => vec![json!(false), json!(true)],
+        Kind::Choice { options } => none.into_iter().chain(options.iter().map(|it| json!(it.key))).collect(),
+        Kind::Choices { options } => [json!([])].into_iter().chain(options.iter().map(|it| json!([it.key]))).collect(),
+        Kind::Ref { library } => {
+            none.into_iter().chain(ruleset.library(library).keys().map(|key| json!(key))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The numbers of a range, which may be endless: take only what you need.
+pub fn steps(range: RangeInclusive<f64>, step: f64) -> impl Iterator<Item = Value> {
+    // Rounding keeps 0.1 + 0.2 from being shown, or falling past the end, as 0.30000000000000004.
+    let (first, last) = range.into_inner();
+    let all = (0_u32..).map(move |place| ((first + f64::from(place) * step) * 1e9).round() / 1e9);
+    all.take_while(move |&it| it <= last).map_while(number)
+}
+
+fn number(number: f64) -> Option<Value> {
+    let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
+    if is_whole { Some(json!(number as i64)) } else { serde_json::Number::from_f64(number).map(Value::Number) }
+}

@@ -1,0 +1,170 @@
+//! What all experiments share: the scenario they start from, its variants, and playing them on one seed.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::{Answer, Experiment, ExperimentResult, Lab, settings};
+use crate::engine::figures::{self, count};
+use crate::engine::ruleset::name_of;
+use crate::engine::scenario::{Group, GroupId, Setting, apply_changes};
+use crate::engine::table::Unit;
+use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Scenario, Simulation, Warning, names};
+use crate::jobs::{RunError, Stop, Study, Sums, seed_for};
+
+const MOST_VARIANTS: usize = 1000;
+
+pub struct Setup<'a> {
+    pub lab: &'a Lab<'a>,
+    experiment: Experiment,
+    /// With the seed written into its scenario.
+    request: Value,
+    pub base: Arc<Simulation>,
+    pub seed: u64,
+    pub stop: Stop,
+    settings: OnceCell<Vec<Setting>>,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(lab: &'a Lab<'a>, experiment: Experiment, mut request: Value) -> Result<Self, Problems> {
+        let in_scenario = |problems: Problems| problems.under("scenario");
+        let mut scenario = Scenario::read(&request["scenario"], lab.rulesets).map_err(in_scenario)?;
+        let seed = seed_for(&scenario);
+        if experiment != Experiment::Odds {
+            scenario.seed = Some(seed);
+            request["scenario"] = apply_changes(&request["scenario"], &[Change::new("seed", seed)], lab.rulesets)?;
+        }
+        let stop = Stop::of(&scenario);
+        let base = Arc::new(Simulation::new(scenario).map_err(in_scenario)?);
+        Ok(Self { lab, experiment, request, base, seed, stop, settings: OnceCell::new() })
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        self.base.scenario()
+    }
+
+    pub fn settings(&self) -> &[Setting] {
+        self.settings.get_or_init(|| settings::all(self.scenario()))
+    }
+
+    /// The scenario as it was given.
+    pub fn json(&self) -> &Value {
+        &self.request["scenario"]
+    }
+
+    pub fn variant(&self, changes: &[Change]) -> Result<Arc<Simulation>, Problems> {
+        Simulation::read(&apply_changes(self.json(), changes, self.lab.rulesets)?, self.lab.rulesets).map(Arc::new)
+    }
+
+    /// The group that the request names at `path`, which is the first by default.
+    pub fn group(&self, id: Option<GroupId>, path: &str) -> Result<(GroupId, &Group), Problems> {
+        let wanted = id.unwrap_or(GroupId { side: 0, index: 0 });
+        let missing =
+            || Problems::one(path, format!("The scenario has no {}. Choose one of its fighters.", wanted.path()));
+        self.scenario().groups().find(|(id, _)| *id == wanted).ok_or_else(missing)
+    }
+
+    /// Whether a variant brings in no era that the scenario lacks.
+    pub fn keeps_to_its_eras(&self, variant: &Simulation) -> bool {
+        let eras = self.base.eras();
+        variant.eras().iter().all(|era| eras.contains(era))
+    }
+
+    /// Refuses so many variants of the scenario before any is made.
+    pub fn check_room(&self, variants: usize) -> Result<(), Problems> {
+        self.check_size(std::iter::repeat_n(&self.base, variants))
+    }
+
+    pub fn check_size<'s>(&self, variants: impl ExactSizeIterator<Item = &'s Arc<Simulation>>) -> Result<(), Problems> {
+        if variants.len() > MOST_VARIANTS {
+            let most = count(MOST_VARIANTS as u64);
+            return Err(Problems::one("", format!("This makes more than {most} variants. Ask about fewer at once.")));
+        }
+        self.lab.runner.limits().check_size(variants.map(|simulation| simulation.scenario()))
+    }
+
+    /// Plays the variants on the scenario's seed. `answer` words the sums, and also the sums so far.
+    pub fn study(
+        &self,
+        simulations: Vec<Arc<Simulation>>,
+        pairs: Vec<(usize, usize)>,
+        answer: impl Fn(&Sums) -> Answer,
+    ) -> Result<Answer, RunError> {
+        self.play(&Study { simulations, pairs, seed: self.seed, stop: self.stop }, answer)
+    }
+
+    pub fn play(&self, study: &Study, answer: impl Fn(&Sums) -> Answer) -> Result<Answer, RunError> {
+        self.check_size(study.simulations.iter())?;
+        let counted = |sums: &Sums| {
+            let mut answer = Answer { trials: sums.fights, fights: self.lab.runner.progress().done, ..answer(sums) };
+            answer.warnings.extend(timeout_warning(sums));
+            answer
+        };
+        let played = self.lab.runner.run_study(study, |sums| self.share(counted(sums)));
+        let (sums, stopped) = played.map_err(|error| match error {
+            RunError::Invalid(problems) => problems.under("scenario").into(),
+            other => other,
+        })?;
+        Ok(Answer { stopped: Some(stopped), ..counted(&sums) })
+    }
+
+    /// Shows a watcher the answer so far, without what only a finished one needs.
+    pub fn share(&self, answer: Answer) {
+        let partial = self.result(Answer { points: Vec::new(), ..answer });
+        self.lab.runner.share_partial(&ExperimentResult { scenario: json!({}), ..partial });
+    }
+
+    pub fn result(&self, mut answer: Answer) -> ExperimentResult {
+        answer.warnings.splice(..0, self.base.warnings().iter().cloned());
+        ExperimentResult {
+            experiment: self.experiment,
+            title: format!("{}: {}", self.experiment.title(), self.scenario().title()),
+            system: self.scenario().ruleset.spec().key.to_owned(),
+            mode: self.scenario().mode_record().map(|mode| name_of(mode).to_owned()),
+            engine_version: ENGINE_VERSION,
+            seed: self.scenario().seed.filter(|_| self.experiment != Experiment::Odds),
+            answer,
+            scenario: self.scenario().standalone(),
+            request: self.request.clone(),
+        }
+    }
+}
+
+/// A variant's faults as faults of the request's member at `path`, which asked for it.
+pub fn blame(path: &str, problems: Problems) -> impl Iterator<Item = Problem> {
+    problems.into_iter().map(move |problem| Problem::new(path, problem.to_string()))
+}
+
+/// Names for the sides that hold in every variant. A name made from a head count or a fighter that varies does not.
+pub fn side_names(simulations: &[Arc<Simulation>]) -> [String; 2] {
+    let names = [0, 1].map(|side| {
+        let sides = || simulations.iter().map(|simulation| &simulation.scenario().sides[side]);
+        let uncounted = sides().map(|it| names::listed(&it.groups.iter().take(3).map(Group::name).collect::<Vec<_>>()));
+        the_same(sides().map(|it| it.name.clone())).or_else(|| the_same(uncounted).map(|name| format!("{name}'s side")))
+    });
+    match names {
+        [Some(first), Some(second)] if first == second => ["Side 1".to_owned(), "Side 2".to_owned()],
+        [first, second] => {
+            [first.unwrap_or_else(|| "Side 1".to_owned()), second.unwrap_or_else(|| "Side 2".to_owned())]
+        }
+    }
+}
+
+fn the_same(mut names: impl Iterator<Item = String>) -> Option<String> {
+    let first = names.next()?;
+    names.all(|name| name == first).then_some(first)
+}
+
+fn timeout_warning(sums: &Sums) -> Option<Warning> {
+    let shares = (0..sums.variants.len()).map(|variant| sums.figures(variant).timeout_rate.value);
+    let shares: Vec<f64> = shares.filter(|&share| share > 0.0).collect();
+    let most = figures::value(Unit::Rate, &shares.iter().copied().reduce(f64::max)?.into());
+    let message = format!(
+        "In {} of {} variants some fights reached the round limit, at worst {most} of them. They count as timeouts, and \
+         enter the averages at that length.",
+        shares.len(),
+        sums.variants.len(),
+    );
+    Some(Warning::new("timeouts", "max_rounds", message))
+}

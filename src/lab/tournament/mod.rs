@@ -1,0 +1,163 @@
+//! Tournament: all against all, on the scenario's ground and under its rules. Each pair meets from both sides, so an
+//! ambush or a side's tactics favour nobody.
+
+mod entrants;
+mod standings;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::result::Point;
+use super::setup::blame;
+use super::wording::{self, list_note};
+use super::{Answer, Setup};
+use crate::engine::scenario::GroupId;
+use crate::engine::table::{Cell, ChartKind, Table, Unit};
+use crate::engine::{Change, Problems, figures};
+use crate::jobs::{RunError, Sums};
+use entrants::Entrant;
+use standings::{Score, Standings};
+
+const MOST_CYCLES_TOLD: usize = 5;
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = TournamentRequest)]
+pub struct Request {
+    #[schema(value_type = Object)]
+    pub scenario: Value,
+    /// Library keys, or fighters as a scenario writes them. With none, `fighter` enters once for each of `values`.
+    #[serde(default)]
+    pub fighters: Vec<Value>,
+    /// The scenario's first by default.
+    pub fighter: Option<GroupId>,
+    /// The key of the fighter's field to vary: its first kind of gear by default.
+    pub vary: Option<String>,
+    /// By default, every choice from the eras that the fight uses.
+    #[serde(default)]
+    pub values: Vec<Value>,
+}
+
+pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
+    let (entrants, notes) = entrants::of(setup, request)?;
+    setup.check_room(entrants.len() * (entrants.len() - 1))?;
+    let mut simulations = Vec::new();
+    for (first, second) in meetings(entrants.len()) {
+        setup.lab.runner.check_cancelled()?;
+        let simulation = setup.variant(&meeting(&entrants[first], &entrants[second]));
+        simulations.push(simulation.map_err(|problems| blame("fighters", problems).collect::<Problems>())?);
+    }
+    setup.study(simulations, Vec::new(), |sums| answer(&entrants, sums).notes(notes.clone()))
+}
+
+/// Every ordered pair, in the order of the study's variants.
+fn meetings(entrants: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..entrants).flat_map(move |first| (0..entrants).filter(move |&it| it != first).map(move |second| (first, second)))
+}
+
+fn variant_of(first: usize, second: usize, entrants: usize) -> usize {
+    first * (entrants - 1) + second - usize::from(second > first)
+}
+
+fn meeting(first: &Entrant, second: &Entrant) -> Vec<Change> {
+    [first.on_side(0), second.on_side(1)].concat()
+}
+
+fn answer(entrants: &[Entrant], sums: &Sums) -> Answer {
+    let count = entrants.len();
+    let score = |first, second| Score::of(&sums.figures(variant_of(first, second, count)), sums.fights);
+    let standings = Standings::new(count, score, sums.fights, sums.verdict_margin(count * (count - 1) / 2));
+    let ratings = standings.ratings();
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by(|&one, &other| standings.overall(other).value.total_cmp(&standings.overall(one).value));
+
+    let name = |entrant: usize| entrants[entrant].name.as_str();
+    let cycles = standings.cycles();
+    let told = |cycle: &Vec<usize>| {
+        let rest: Vec<&str> = cycle[1..].iter().chain(&cycle[..1]).map(|&it| name(it)).collect();
+        format!("A cycle: {} beats {}.", name(cycle[0]), rest.join(", which beats "))
+    };
+    let never_best: Vec<&str> = order.iter().filter(|&&it| standings.is_never_best(it)).map(|&it| name(it)).collect();
+    let of_cycles = if cycles.is_empty() { "No cycle shows." } else { "Some choices beat each other in a cycle." };
+    let mut answer = Answer::new(format!("{} {of_cycles}", headline(&standings, &order, entrants)))
+        .notes(cycles.iter().take(MOST_CYCLES_TOLD).map(told))
+        .notes(list_note("Never the best choice against any opponent", &never_best))
+        .table("ratings", ratings_table(&standings, &order, entrants, &ratings))
+        .table("matrix", matrix(&order, entrants, sums));
+    answer.points.extend(meetings(count).map(|(row, column)| Point {
+        table: "matrix".to_owned(),
+        row,
+        column: Some(column_key(column)),
+        changes: meeting(&entrants[order[row]], &entrants[order[column]]),
+    }));
+    answer
+}
+
+fn headline(standings: &Standings, order: &[usize], entrants: &[Entrant]) -> String {
+    let (top, others) = (order[0], &order[1..]);
+    let names = |wanted: &dyn Fn(usize) -> bool| -> Vec<&str> {
+        others.iter().filter(|&&other| wanted(other)).map(|&other| entrants[other].name.as_str()).collect()
+    };
+    let stronger = names(&|other| standings.beats(other, top));
+    let level = names(&|other| !standings.beats(other, top) && !standings.beats(top, other));
+    let lead = format!(
+        "{} leads the field of {} with a score of {}",
+        entrants[top].name,
+        order.len(),
+        figures::rate(standings.overall(top))
+    );
+    match (stronger.is_empty(), level.is_empty()) {
+        (true, true) => format!("{lead}, and beats every other."),
+        (true, false) if level.len() == others.len() => {
+            format!("This run cannot tell any of the {} from the leader.", order.len())
+        }
+        (true, false) => format!("{lead}, though this run cannot tell it from {}.", wording::some(&level)),
+        (false, _) => format!("{lead}, but loses to {}.", wording::some(&stronger)),
+    }
+}
+
+fn ratings_table(standings: &Standings, order: &[usize], entrants: &[Entrant], ratings: &[f64]) -> Table {
+    let note = "The score is the share of fights won from either side, with draws and timeouts as halves. The rating is \
+                on the Elo scale: 200 more wins three fights in four. Wins and losses count only opponents where the \
+                run can tell, allowing for how many pairs met.";
+    let row = |&entrant: &usize| {
+        let beaten = order.iter().filter(|&&other| standings.beats(entrant, other)).count() as u64;
+        let lost = order.iter().filter(|&&other| standings.beats(other, entrant)).count() as u64;
+        let name = entrants[entrant].name.as_str();
+        vec![
+            name.into(),
+            standings.overall(entrant).into(),
+            ratings[entrant].round().into(),
+            beaten.into(),
+            lost.into(),
+        ]
+    };
+    Table::new("Standings", note)
+        .column("entrant", "Entrant", Unit::Text)
+        .column("score", "Score", Unit::Rate)
+        .column("rating", "Rating", Unit::Count)
+        .column("beats", "Beats", Unit::Count)
+        .column("loses_to", "Loses to", Unit::Count)
+        .chart(ChartKind::HorizontalBars, &["score"])
+        .rows(order.iter().map(row))
+}
+
+fn matrix(order: &[usize], entrants: &[Entrant], sums: &Sums) -> Table {
+    let keys: Vec<String> = (0..order.len()).map(column_key).collect();
+    let mut table = Table::new("Who beats whom", "How often the row, as the first side, wins against the column.")
+        .column("entrant", "Entrant", Unit::Text)
+        .chart(ChartKind::HeatMap, &keys.iter().map(String::as_str).collect::<Vec<_>>());
+    for (key, &entrant) in keys.iter().zip(order) {
+        table = table.column(key, &entrants[entrant].name, Unit::Rate);
+    }
+    table.rows(order.iter().map(|&first| {
+        let win_rate = |second| sums.figures(variant_of(first, second, order.len())).win_rate.into();
+        let cells = order.iter().map(|&second| if first == second { Cell::Empty } else { win_rate(second) });
+        [entrants[first].name.as_str().into()].into_iter().chain(cells).collect()
+    }))
+}
+
+fn column_key(place: usize) -> String {
+    format!("against_{place}")
+}

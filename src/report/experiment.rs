@@ -1,0 +1,28 @@
+//! An experiment as a report.
+
+use super::Report;
+use crate::engine::{figures, system};
+use crate::lab::ExperimentResult;
+
+impl Report {
+    pub fn of_experiment(result: &ExperimentResult) -> Self {
+        let answer = &result.answer;
+        let game = system::find(&result.system).map_or(result.system.as_str(), |system| system.spec().title);
+        let mut report = Self {
+            notes: answer.notes.clone(),
+            tables: answer.tables.clone(),
+            warnings: answer.warnings.clone(),
+            ..Self::new(&result.title, &answer.finding).fact("System", game)
+        };
+        if let Some(mode) = &result.mode {
+            report = report.fact("Scenario's mode", mode);
+        }
+        if let Some(seed) = result.seed {
+            report = report
+                .fact("Fights of each variant", figures::count(answer.trials))
+                .fact("In all", figures::count(answer.fights))
+                .fact("Seed", seed);
+        }
+        report.stopped(answer.stopped.as_ref())
+    }
+}

@@ -1,0 +1,85 @@
+//! The experiments. Each route answers when its experiment ends; `/api/v1/jobs` follows a long one.
+
+use axum::extract::State;
+use serde_json::Value;
+use utoipa_axum::routes;
+
+use crate::app::lab::{ChangedScenario, Experimented};
+use crate::app::{App, AppError, Visitor};
+use crate::lab::{self, Experiment, ExperimentResult, Offer};
+use crate::report::{Report, ReportView};
+use crate::web::extract::Json;
+use crate::web::{Access, Routes};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .api(Access::Guest, routes!(compare))
+        .api(Access::Guest, routes!(impact))
+        .api(Access::Guest, routes!(sweep))
+        .api(Access::Guest, routes!(weights))
+        .api(Access::Guest, routes!(tournament))
+        .api(Access::Guest, routes!(balance))
+        .api(Access::Guest, routes!(odds))
+        .api(Access::Guest, routes!(report))
+        .api(Access::Owner, routes!(options))
+        .api(Access::Owner, routes!(variant))
+}
+
+/// The routes differ only in what the OpenAPI document says of them.
+macro_rules! experiment_route {
+    ($name:ident, $experiment:ident, $path:literal, $summary:literal) => {
+        #[utoipa::path(post, path = $path, tag = "Lab", summary = $summary, request_body = lab::$name::Request,
+            responses((status = 200, description = "The result, with its id in the history.", body = Experimented)))]
+        async fn $name(
+            State(app): State<App>,
+            visitor: Visitor,
+            Json(request): Json<Value>,
+        ) -> Result<Json<Experimented>, AppError> {
+            let work = move |app: &App, runner: &_| app.experiment(visitor, runner, Experiment::$experiment, &request);
+            app.with_runner(visitor, work).await.map(Json)
+        }
+    };
+}
+
+experiment_route!(compare, Compare, "/api/v1/lab/compare", "Compare variants on the same seeds");
+experiment_route!(impact, Impact, "/api/v1/lab/impact", "Flip each rule in turn and rank the effects");
+experiment_route!(sweep, Sweep, "/api/v1/lab/sweep", "Sweep one or two settings");
+experiment_route!(weights, Weights, "/api/v1/lab/weights", "Weigh a fighter's stats and gear");
+experiment_route!(tournament, Tournament, "/api/v1/lab/tournament", "Play all against all");
+experiment_route!(balance, Balance, "/api/v1/lab/balance", "Search a setting for a win rate or a length");
+experiment_route!(odds, Odds, "/api/v1/lab/odds", "Work out the exact odds of one attack");
+
+/// Put an experiment's result into words
+///
+/// It is for a partial result or a guest's. A stored one's is at `/api/v1/runs/{id}/report`.
+#[utoipa::path(post, path = "/api/v1/lab/report", tag = "Lab", request_body = ExperimentResult,
+    responses((status = 200, description = "The report as pages show it.", body = ReportView)))]
+async fn report(State(app): State<App>, Json(result): Json<ExperimentResult>) -> Result<Json<ReportView>, AppError> {
+    // Short rows would be padded, which lets a small request ask for a huge answer.
+    if result.answer.tables.values().any(|table| table.rows.iter().any(|row| row.len() != table.columns.len())) {
+        return Err(AppError::invalid("tables", "Each row needs a cell for every column. Send a result as it came."));
+    }
+    app.blocking(move |_| Ok(Json(Report::of_experiment(&result).view()))).await
+}
+
+/// List what experiments can vary in a scenario
+#[utoipa::path(post, path = "/api/v1/lab/options", tag = "Lab", request_body(content = Object, description = "A scenario."),
+    responses((status = 200, description = "Its fighters and settings, with their paths.", body = Offer)))]
+async fn options(
+    State(app): State<App>,
+    visitor: Visitor,
+    Json(scenario): Json<Value>,
+) -> Result<Json<Offer>, AppError> {
+    app.blocking(move |app| app.experiment_options(visitor, &scenario)).await.map(Json)
+}
+
+/// Write changes into a scenario
+#[utoipa::path(post, path = "/api/v1/lab/variant", tag = "Lab", request_body = ChangedScenario,
+    responses((status = 200, description = "The changed scenario.", body = Object)))]
+async fn variant(
+    State(app): State<App>,
+    visitor: Visitor,
+    Json(asked): Json<ChangedScenario>,
+) -> Result<Json<Value>, AppError> {
+    app.blocking(move |app| app.changed_scenario(visitor, &asked)).await.map(Json)
+}

@@ -1,0 +1,66 @@
+//! The Lab: a list of the experiments, and a page for each whose scripts fill in its form and result.
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::extract::State;
+use axum::routing::get;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::app::{App, AppError};
+use crate::engine::SYSTEMS;
+use crate::lab::Experiment;
+use crate::web::extract::Path;
+use crate::web::{Access, Layout, Routes};
+
+pub fn routes() -> Routes {
+    Routes::new().page(Access::Owner, "/lab", get(index)).page(Access::Owner, "/lab/{experiment}", get(show))
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "lab/index.html")]
+struct IndexPage {
+    layout: Layout,
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "lab/experiment.html")]
+struct ExperimentPage {
+    layout: Layout,
+    experiment: Experiment,
+    starts: Vec<Start>,
+}
+
+/// A scenario that an experiment can start from.
+#[derive(Serialize)]
+struct Start {
+    key: String,
+    group: String,
+    title: String,
+    scenario: Value,
+}
+
+async fn index(layout: Layout) -> IndexPage {
+    IndexPage { layout: layout.titled("Lab") }
+}
+
+async fn show(State(app): State<App>, layout: Layout, Path(key): Path<String>) -> Result<ExperimentPage, AppError> {
+    let experiment =
+        Experiment::named(&key).ok_or_else(|| AppError::NotFound("There is no such experiment.".into()))?;
+    let workspace = app.workspace();
+    let saved = workspace.scenarios().iter().map(|(key, saved)| Start {
+        key: format!("saved/{key}"),
+        group: "Saved scenarios".to_owned(),
+        title: saved.name.clone(),
+        scenario: saved.scenario.clone(),
+    });
+    let presets = SYSTEMS.iter().flat_map(|system| {
+        system.presets().iter().map(|preset| Start {
+            key: format!("{}/{}", system.spec().key, preset.key),
+            group: format!("{}: {}", system.spec().title, preset.group),
+            title: preset.title.clone(),
+            scenario: preset.scenario.clone(),
+        })
+    });
+    Ok(ExperimentPage { layout: layout.titled(experiment.title()), experiment, starts: saved.chain(presets).collect() })
+}

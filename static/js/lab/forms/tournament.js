@@ -1,0 +1,57 @@
+// The tournament's form: one fighter with each choice of gear, or fighters from the library.
+
+import { fill, h } from "../../core/dom.js";
+import { describe } from "../../fields/index.js";
+import { chipsControl, fighterControl, labelled, placeOf, segmentedControl } from "../controls.js";
+import { choicesOf } from "./sweep.js";
+
+/** @import { Control, Form, Offer, Request } from "../types.js" */
+
+const FIRST_TICKED = 4;
+
+/** @type {Form} */
+export function tournamentForm(offer, earlier) {
+  /** @type {Record<string, Control<Request>>} */
+  const ways = { gear: gearControl(offer, earlier), fighters: fightersControl(offer, earlier) };
+  const holder = h("div");
+  const show = () => fill(holder, ways[way.value()].element);
+  const chosen = earlier.fighters?.length > 0 ? "fighters" : "gear";
+  const way = segmentedControl("Entrants", [["gear", "Choices of gear"], ["fighters", "Fighters"]], chosen, show);
+  show();
+  return { element: h("div", { class: "stack" }, way.element, holder), value: () => ways[way.value()].value() };
+}
+
+/** @type {(offer: Offer, earlier: Request) => Control<Request>} */
+function fightersControl({ library }, earlier) {
+  const known = (earlier.fighters ?? []).filter((/** @type {string} */ key) => key in library.fighters);
+  const options = Object.entries(library.fighters).map(([value, { name }], place) => {
+    return { value, label: name, checked: known.length > 0 ? known.includes(value) : place < FIRST_TICKED };
+  });
+  const chips = chipsControl("Who takes part", "fighters", options);
+  // The server takes no fighters to mean a tournament of gear, so none ticked goes as one, which it refuses with advice.
+  return { element: chips.element, value: () => ({ fighters: chips.value().length > 0 ? chips.value() : [{}] }) };
+}
+
+/** @type {(offer: Offer, earlier: Request) => Control<Request>} */
+function gearControl({ fighters, settings, library }, earlier) {
+  const fighter = fighterControl("Fighter", "fighter", fighters, earlier.fighter);
+  const isGear = (/** @type {Offer["settings"][0]} */ { path, field }) =>
+    path === `${fighters[0].path}.${field.key}` && ["ref", "choice"].includes(field.type);
+  const fields = settings.filter(isGear).map(({ field }) => field);
+  const holder = h("div");
+  /** @param {unknown[]} ticked */
+  const offerValues = (ticked) => {
+    const field = fields[vary.selectedIndex];
+    const option = (/** @type {unknown} */ value) => ({ value, label: describe(field, value, library), checked: ticked.includes(value) });
+    const chips = chipsControl("Only these", "values", choicesOf(field, library).map(option));
+    fill(holder, chips.element, h("p", { class: "hint" }, "With none ticked, all from the eras of this fight take part."));
+    return chips;
+  };
+  const options = fields.map(({ key, label }) => h("option", { value: key, selected: key === earlier.vary }, label));
+  const vary = h("select", { name: "vary", onchange: () => (values = offerValues([])) }, options);
+  let values = offerValues(earlier.values ?? []);
+  return {
+    element: h("div", { class: "stack" }, h("div", { class: "lab-line" }, fighter.element, labelled("With each", vary)), holder),
+    value: () => ({ fighter: placeOf(fighter.value()), vary: vary.value, values: values.value() }),
+  };
+}

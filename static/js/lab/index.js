@@ -1,0 +1,56 @@
+// An experiment's page. With `#run` it runs at once, and with `?run=ID` it opens a stored result.
+
+import { api } from "../core/api.js";
+import { readData } from "../core/dom.js";
+import { showProblems } from "../core/problems.js";
+import { toastError } from "../core/toast.js";
+import { Answer } from "./answer.js";
+import { compareForm } from "./forms/compare.js";
+import { balanceForm, impactForm, oddsForm, weightsForm } from "./forms/simple.js";
+import { sweepForm } from "./forms/sweep.js";
+import { tournamentForm } from "./forms/tournament.js";
+import { Question } from "./question.js";
+
+/** @type {Record<string, import("./types.js").Form>} */
+const FORMS = {
+  compare: compareForm,
+  impact: impactForm,
+  sweep: sweepForm,
+  weights: weightsForm,
+  tournament: tournamentForm,
+  balance: balanceForm,
+  odds: oddsForm,
+};
+
+const experiment = readData("experiment");
+const stored = await storedResult();
+const question = new Question(FORMS[experiment], experiment !== "odds", stored?.request ?? null);
+const answer = new Answer();
+
+question.element.addEventListener("input", () => answer.markOutdated());
+question.element.addEventListener("submit", (event) => {
+  event.preventDefault();
+  run();
+});
+if (stored) answer.show(stored).catch(toastError);
+if (location.hash === "#run") {
+  history.replaceState(null, "", location.pathname);
+  run();
+}
+
+async function run() {
+  try {
+    const request = await question.request();
+    if (request) await answer.run(experiment, request);
+  } catch (error) {
+    showProblems(question.element, error);
+  }
+}
+
+/** @returns {Promise<import("./types.js").Result | null>} */
+async function storedResult() {
+  const id = new URLSearchParams(location.search).get("run");
+  if (!id) return null;
+  const run = await api.get(`/api/v1/runs/${encodeURIComponent(id)}`).catch(toastError);
+  return run?.result.experiment === experiment ? { ...run.result, request: run.request, id } : null;
+}

@@ -1,0 +1,68 @@
+import type { Field, Library } from "../fields/values.js";
+
+export type Scenario = Record<string, any>;
+export type Request = Record<string, any>;
+
+export interface Change {
+  path: string;
+  value: any;
+}
+
+export interface Setting {
+  path: string;
+  subject: string;
+  field: Field;
+  value: any;
+  /** For a number, the values that a sweep tries by default. */
+  usual: number[];
+}
+
+export interface Line {
+  side: number;
+  index: number;
+  path: string;
+  label: string;
+}
+
+export interface Variant {
+  title?: string;
+  changes?: Change[];
+  snapshot?: string;
+  ticked?: boolean;
+}
+
+/** What the experiments can vary in one scenario. */
+export interface Offer {
+  system: string;
+  title: string;
+  mode: string | null;
+  trials: number | null;
+  precision: number | null;
+  fighters: Line[];
+  settings: Setting[];
+  comparisons: Variant[];
+  library: Library;
+}
+
+export interface Control<Value> {
+  element: HTMLElement;
+  value(): Value;
+}
+
+/** Makes an experiment's own controls, filled from an earlier request as far as that fits the scenario. */
+export type Form = (offer: Offer, earlier: Request) => Control<Request> | Promise<Control<Request>>;
+
+export interface Start {
+  key: string;
+  group: string;
+  title: string;
+  scenario: Scenario;
+}
+
+export interface Result {
+  id?: string | null;
+  experiment: string;
+  finding: string;
+  request: Request;
+  points: { table: string; row: number; column: string | null; changes: Change[] }[];
+}
