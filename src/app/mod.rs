@@ -5,6 +5,7 @@ pub mod draft;
 mod error;
 pub mod jobs;
 pub mod lab;
+pub mod library;
 pub mod login;
 pub mod runs;
 pub mod simulate;

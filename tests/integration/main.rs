@@ -7,6 +7,8 @@ mod harness;
 
 mod backup;
 mod durability;
+mod library;
+mod library_files;
 mod login;
 mod service;
 mod snapshots;

@@ -21,7 +21,7 @@ use serde_json::Value;
 pub use columns::{Leaf, leaves};
 pub use export::{to_csv, to_json};
 pub use identity::free_key;
-pub use import::{Import, import};
+pub use import::import;
 pub use preview::Preview;
 
 use super::rulebook::LibraryKind;

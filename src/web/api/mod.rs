@@ -2,7 +2,9 @@
 
 mod jobs;
 mod lab;
+mod library;
 mod reports;
+mod rules;
 mod runs;
 mod shelves;
 mod simulate;
@@ -20,6 +22,8 @@ pub fn routes() -> Routes {
         .merge(lab::routes())
         .merge(reports::routes())
         .merge(runs::routes())
+        .merge(library::routes())
+        .merge(rules::routes())
         .merge(simulate::routes())
         .merge(systems::routes())
         .merge(workspace::routes())

@@ -2,7 +2,9 @@
 
 mod journal;
 mod lab;
+mod library;
 mod login;
+mod rules;
 mod runs;
 mod simulator;
 mod snapshots;
@@ -14,8 +16,10 @@ use super::Routes;
 pub fn routes() -> Routes {
     Routes::new()
         .merge(lab::routes())
+        .merge(library::routes())
         .merge(login::routes())
         .merge(runs::routes())
+        .merge(rules::routes())
         .merge(simulator::routes())
         .merge(snapshots::routes())
         .merge(journal::routes())

@@ -1,0 +1,161 @@
+//! The columns of a library table. They come from the entries, so that rare fields do not fill it with empty cells.
+
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::engine::Ruleset;
+use crate::engine::rulebook::{FIGHTERS, Field, Kind, LibraryKind, Record};
+use crate::engine::ruleset::name_of;
+use crate::engine::system::Sheet;
+use crate::engine::transfer::{Leaf, leaves};
+
+/// A field has a column of its own if at least one entry in this many sets it.
+const COMMON: usize = 4;
+const MOST_OWN_COLUMNS: usize = 8;
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = LibraryColumn)]
+pub struct Column {
+    /// What `sort` takes.
+    pub key: String,
+    pub label: String,
+    pub numeric: bool,
+}
+
+/// What a cell shows. Numbers sort before text, and both before nothing.
+#[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, ToSchema)]
+#[serde(untagged)]
+#[schema(as = LibraryCell)]
+pub enum Cell {
+    Number(f64),
+    Text(String),
+    Empty,
+}
+
+enum Source<'a> {
+    Field(Leaf<'a>),
+    /// A number of the sheet, by key.
+    Derived(String),
+    Gear,
+    /// Those of these fields that an entry sets, in words.
+    Others(Vec<Leaf<'a>>),
+}
+
+pub struct Columns<'a> {
+    ruleset: &'a Ruleset,
+    pub headings: Vec<Column>,
+    sources: Vec<Source<'a>>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn for_entries(ruleset: &'a Ruleset, kind: &'a LibraryKind, entries: &[&Record]) -> Self {
+        let mut columns = Self { ruleset, headings: Vec::new(), sources: Vec::new() };
+        let setters = |leaf: &Leaf<'_>| entries.iter().filter(|it| *leaf.value_in(it) != leaf.field.default).count();
+        let shown = leaves(&kind.fields).into_iter().filter(|leaf| !matches!(leaf.field.kind, Kind::Text { .. }));
+        if kind.key == FIGHTERS {
+            let (tags, others): (Vec<_>, Vec<_>) = shown.partition(|leaf| leaf.field.kind == Kind::Tags);
+            others.into_iter().filter(|leaf| is_category(leaf.field)).for_each(|leaf| columns.add_field(leaf));
+            let sheet = entries.iter().take(COMMON).find_map(|entry| ruleset.sheet(entry).ok());
+            for derived in sheet.into_iter().flat_map(|sheet| sheet.derived).filter(|derived| derived.main) {
+                columns.add(&format!("sheet.{}", derived.key), &derived.label, true, Source::Derived(derived.key));
+            }
+            columns.add("sheet.gear", "Gear", false, Source::Gear);
+            tags.into_iter().filter(|leaf| setters(leaf) > 0).for_each(|leaf| columns.add_field(leaf));
+            return columns;
+        }
+        let mut rare = Vec::new();
+        for leaf in shown {
+            match setters(&leaf) {
+                0 => {}
+                count if count * COMMON >= entries.len() && columns.sources.len() < MOST_OWN_COLUMNS => {
+                    columns.add_field(leaf);
+                }
+                _ => rare.push(leaf),
+            }
+        }
+        if !rare.is_empty() {
+            columns.add("other", "Other", false, Source::Others(rare));
+        }
+        columns
+    }
+
+    pub fn row(&self, entry: &Record) -> Vec<Cell> {
+        let sheet = self.sheet_for(&self.sources, entry);
+        self.sources.iter().map(|source| self.read(source, entry, sheet.as_ref())).collect()
+    }
+
+    pub fn cell(&self, column: usize, entry: &Record) -> Cell {
+        let sheet = self.sheet_for(&self.sources[column..=column], entry);
+        self.read(&self.sources[column], entry, sheet.as_ref())
+    }
+
+    fn add(&mut self, key: &str, label: &str, numeric: bool, source: Source<'a>) {
+        self.headings.push(Column { key: key.to_owned(), label: label.to_owned(), numeric });
+        self.sources.push(source);
+    }
+
+    fn add_field(&mut self, leaf: Leaf<'a>) {
+        let numeric = matches!(leaf.field.kind, Kind::Int { .. } | Kind::Decimal { .. });
+        self.add(&leaf.path.clone(), &leaf.field.label, numeric, Source::Field(leaf));
+    }
+
+    fn sheet_for(&self, sources: &[Source<'_>], entry: &Record) -> Option<Sheet> {
+        let is_needed = sources.iter().any(|source| matches!(source, Source::Derived(_) | Source::Gear));
+        is_needed.then(|| self.ruleset.sheet(entry).ok()).flatten()
+    }
+
+    fn read(&self, source: &Source<'_>, entry: &Record, sheet: Option<&Sheet>) -> Cell {
+        let text = match (source, sheet) {
+            (Source::Field(leaf), _) => match leaf.value_in(entry) {
+                Value::Number(number) => return number.as_f64().map_or(Cell::Empty, Cell::Number),
+                value => in_words(self.ruleset, leaf.field, value),
+            },
+            (Source::Others(leaves), _) => stated(self.ruleset, leaves, entry).join("; "),
+            (Source::Derived(key), Some(sheet)) => {
+                let derived = sheet.derived.iter().find(|derived| derived.key == *key);
+                return derived.map_or(Cell::Empty, |derived| Cell::Number(derived.value.into()));
+            }
+            (Source::Gear, Some(sheet)) => sheet.gear.join(", "),
+            (Source::Gear, None) => "The sheet cannot be worked out. Open it to see why.".to_owned(),
+            (Source::Derived(_), None) => String::new(),
+        };
+        if text.is_empty() { Cell::Empty } else { Cell::Text(text) }
+    }
+}
+
+/// Whether a field sorts entries into categories and has no effect on a fight.
+pub fn is_category(field: &Field) -> bool {
+    field.descriptive && matches!(field.kind, Kind::Choice { .. })
+}
+
+/// Each of these fields that a record sets, with its label: "Reach 2", "Traits: long, brace".
+pub fn stated(ruleset: &Ruleset, leaves: &[Leaf<'_>], record: &Record) -> Vec<String> {
+    let statement = |leaf: &Leaf<'_>| match (leaf.value_in(record), &leaf.field.label) {
+        (value, _) if *value == leaf.field.default => None,
+        (Value::Bool(true), label) => Some(label.clone()),
+        (Value::Number(number), label) => Some(format!("{label} {number}")),
+        (value, label) => {
+            let words = Some(in_words(ruleset, leaf.field, value)).filter(|words| !words.is_empty());
+            Some(format!("{label}: {}", words.unwrap_or_else(|| leaf.field.show(value))))
+        }
+    };
+    leaves.iter().filter_map(statement).collect()
+}
+
+/// A value with its keys as names. It is empty for nothing.
+fn in_words(ruleset: &Ruleset, field: &Field, value: &Value) -> String {
+    match (value, &field.kind) {
+        (Value::Null | Value::Bool(false), _) => String::new(),
+        (Value::Array(items), kind) if !matches!(kind, Kind::Table { .. }) => {
+            items.iter().map(|item| in_words(ruleset, field, item)).collect::<Vec<_>>().join(", ")
+        }
+        (Value::String(key), Kind::Ref { library } | Kind::Refs { library }) => {
+            ruleset.library(library).get(key).map_or(key.as_str(), |entry| name_of(entry)).to_owned()
+        }
+        (Value::String(key), Kind::Choice { options } | Kind::Choices { options }) => {
+            options.iter().find(|option| option.key == *key).map_or(key, |option| &option.label).clone()
+        }
+        _ => field.show(value),
+    }
+}

@@ -1,0 +1,48 @@
+//! A system's rules as the Rules page edits them: those in force, the defaults, and the revisions to expect.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::ruleset_of;
+use crate::app::catalog::Catalog;
+use crate::app::{App, AppError};
+use crate::engine::Ruleset;
+use crate::store::workspace::Revisions;
+
+#[derive(Serialize, ToSchema)]
+pub struct EditableRules {
+    /// The system's description, with the settings in force.
+    pub catalog: Catalog,
+    /// The built-in `custom_stats`, `rules`, `formulas`, `modes` and `house_rules`.
+    #[schema(value_type = Object)]
+    built_in: Value,
+    /// For `/api/v1/workspace/changes`. An item that is not here has the revision `new`.
+    #[schema(value_type = std::collections::BTreeMap<String, String>)]
+    revisions: Revisions,
+}
+
+impl App {
+    pub fn editable_rules(&self, system: &str) -> Result<EditableRules, AppError> {
+        let workspace = self.workspace();
+        let ruleset = ruleset_of(&workspace, system)?;
+        let mut revisions = Revisions::new();
+        for (section, entries) in sections(ruleset).as_object().into_iter().flatten() {
+            for (key, _) in entries.as_object().into_iter().flatten() {
+                let item = format!("{}.{section}.{key}", ruleset.spec().key);
+                revisions.insert(item.clone(), workspace.revision(&item));
+            }
+        }
+        Ok(EditableRules { catalog: Catalog::of(ruleset), built_in: sections(ruleset.built_in()), revisions })
+    }
+}
+
+fn sections(ruleset: &Ruleset) -> Value {
+    json!({
+        "custom_stats": ruleset.custom_stats(),
+        "rules": ruleset.rules(),
+        "formulas": ruleset.formulas(),
+        "modes": ruleset.modes(),
+        "house_rules": ruleset.house_rules(),
+    })
+}

@@ -1,0 +1,81 @@
+// The sections that a designer adds to: modes, stats of their own, and house rules.
+
+import { promptDialog } from "../core/dialog.js";
+import { h } from "../core/dom.js";
+import { resolve } from "../fields/index.js";
+import { addCard, section } from "./card.js";
+import { houseRuleEditor } from "./house-rule.js";
+import { originBadge } from "./modules.js";
+import { houseRuleSentence } from "./sentence.js";
+
+/** @import { Field } from "../fields/values.js" */
+/** @import { Card } from "./card.js" */
+/** @import { Collection, Page } from "./types.js" */
+/** @typedef {{key: Collection, title: string, noun: string, lead: string, fields: Field[], card: (key: string) => Partial<Card>}} Kind */
+
+const LONGEST_STEM = 50;
+
+/** @param {Page} page */
+export function modesSection(page) {
+  const { mode_fields: fields, default_mode } = page.rules.catalog.spec;
+  const lead = "A mode says how many actions of each kind a fighter has in a round. A scenario picks one.";
+  /** @param {string} key */
+  const card = (key) => (key === default_mode ? { deletable: false, badge: h("span", { class: "badge" }, "Default") } : {});
+  return fields.length > 0 ? [collection(page, { key: "modes", title: "Modes", noun: "mode", lead, fields, card })] : [];
+}
+
+/** @param {Page} page */
+export function statsSection(page) {
+  const fields = page.rules.catalog.spec.custom_stat_fields;
+  const lead = "An attribute or skill that you add is a field of every fighter, and a variable of the formulas.";
+  /** @param {string} key */
+  const card = (key) => ({ text: () => `In formulas, write ${key}.` });
+  return collection(page, { key: "custom_stats", title: "Your own stats", noun: "stat", lead, fields, card });
+}
+
+/** @param {Page} page */
+export function houseRulesSection(page) {
+  const fields = page.rules.catalog.spec.house_rule_fields;
+  const lead =
+    "When its conditions hold, a house rule gives a roll a modifier, advantage or disadvantage. " +
+    "Tag fighters and gear in the library to make talents and special weapons.";
+  /** @returns {Partial<Card>} */
+  const card = () => ({
+    badge: originBadge({ key: "house", label: "House rule", meaning: "This is your own." }),
+    text: (rule) => houseRuleSentence(fields, rule),
+    editor: houseRuleEditor,
+  });
+  return collection(page, { key: "house_rules", title: "House rules", noun: "house rule", lead, fields, card });
+}
+
+/** @type {(page: Page, kind: Kind) => HTMLElement} */
+function collection(page, { key: name, title, noun, lead, fields, card }) {
+  const [saved, builtIn] = [page.rules.catalog[name], page.rules.built_in[name]].map((it) => new Map(Object.entries(it)));
+  /** @type {(key: string, start?: Card["start"]) => HTMLElement} */
+  const cardFor = (key, start) =>
+    addCard(page, { path: `${name}.${key}`, fields, saved: saved.get(key) ?? null, builtIn: builtIn.get(key), start, deletable: true, ...card(key) });
+
+  const button = h("button", { type: "button", class: "button", onclick: add }, `Add a ${noun}`);
+  const footer = h("div", { class: "rules-add" }, button);
+  async function add() {
+    const typed = await promptDialog({ title: `Add a ${noun}`, label: "Name", confirm: "Add" });
+    if (!typed) return;
+    const key = freeKey(typed, noun, (key) => page.items.some((item) => item.path === `${name}.${key}`));
+    const added = cardFor(key, resolve(fields, { name: typed }));
+    footer.before(added);
+    page.edited();
+    added.focus();
+  }
+  const keys = new Set([...builtIn.keys(), ...saved.keys()]);
+  return section(name.replace("_", "-"), title, lead, [...keys].map((key) => cardFor(key)), footer);
+}
+
+/** @type {(name: string, noun: string, isTaken: (key: string) => boolean) => string} */
+function freeKey(name, noun, isTaken) {
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  // A formula would read a key that starts with a digit as a number.
+  const stem = [...(/^\D/.test(words.join("")) ? words : [...noun.split(" "), ...words]).join("_")].slice(0, LONGEST_STEM).join("");
+  let key = stem;
+  for (let number = 2; isTaken(key); number++) key = `${stem}_${number}`;
+  return key;
+}

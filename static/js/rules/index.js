@@ -1,0 +1,72 @@
+// The Rules page: one draft of a system's rules, checked as it is typed and saved all at once.
+
+import { api } from "../core/api.js";
+import { fill, find, readData } from "../core/dom.js";
+import { toast } from "../core/toast.js";
+import { same } from "../fields/index.js";
+import { latestOnly, previewRules } from "../library/live.js";
+import { SaveBar } from "../library/save-bar.js";
+import { houseRulesSection, modesSection, statsSection } from "./collections.js";
+import { Finder } from "./finder.js";
+import { Formulas } from "./formulas.js";
+import { legend, moduleSections } from "./modules.js";
+
+/** @import { Page } from "./types.js" */
+
+/** @type {Page} */
+const page = { rules: readData("page-data"), items: [], edited };
+const system = page.rules.catalog.spec.key;
+const form = find("#rules", HTMLFormElement);
+
+const formulas = new Formulas(page);
+const [core, ...modules] = moduleSections(page);
+fill(find("#legend", HTMLElement), legend(page));
+form.append(core, formulas.element, statsSection(page), houseRulesSection(page), ...modesSection(page), ...modules);
+
+const finder = new Finder(page.items);
+const bar = new SaveBar(form, save, { onFaults: () => form.querySelector("[hidden] [aria-invalid]") && finder.showAll() });
+const checkSoon = latestOnly(check, (error) => {
+  bar.showFaults(error);
+  formulas.showPreview(null);
+});
+
+edited();
+// The browser looked for it before it was there.
+document.getElementById(location.hash.slice(1))?.scrollIntoView();
+
+function unsaved() {
+  return page.items.filter((item) => !same(item.value(), item.saved));
+}
+
+function changes() {
+  return unsaved().map((item) => ({ path: item.path, value: item.value() }));
+}
+
+function edited() {
+  bar.showUnsaved(unsaved().map((item) => item.title()));
+  finder.countChanges();
+  formulas.showVariables();
+  checkSoon();
+}
+
+/** @param {AbortSignal} signal */
+async function check(signal) {
+  formulas.showPreview(await previewRules(system, { changes: changes(), base: formulas.sample }, signal));
+  bar.showFaults(null);
+}
+
+/** @param {boolean} overwrite */
+async function save(overwrite) {
+  const [items, sent] = [unsaved(), changes()];
+  if (sent.length === 0) return;
+  const expected = sent.map(({ path }) => [`${system}.${path}`, page.rules.revisions[`${system}.${path}`] ?? "new"]);
+  const revisions = overwrite ? {} : Object.fromEntries(expected);
+  const saved = await api.post("/api/v1/workspace/changes", { system, changes: sent, revisions });
+  const message = `Saved. ${saved.summary}`;
+  // The other tab may have changed more than what was in conflict.
+  if (overwrite) return bar.leave(message);
+  items.forEach((item, index) => (item.saved = sent[index].value));
+  Object.assign(page.rules.revisions, saved.revisions);
+  edited();
+  toast(message);
+}
