@@ -21,7 +21,10 @@ pub mod system;
 pub mod table;
 pub mod targeting;
 pub mod text;
+mod three_d6;
 pub mod transfer;
+#[cfg(test)]
+mod vectors;
 
 pub use log::FightLog;
 pub use problem::{Problem, Problems, Warning, join_path};
@@ -38,4 +41,4 @@ pub use table::Table;
 pub const ENGINE_VERSION: u32 = 1;
 
 /// Every game. The first is the default.
-pub static SYSTEMS: &[&dyn System] = &[&hack100::Hack100];
+pub static SYSTEMS: &[&dyn System] = &[&three_d6::ThreeD6, &hack100::Hack100];

@@ -9,7 +9,9 @@ use utoipa::ToSchema;
 
 use super::log::Track;
 use super::scenario::GroupId;
-use super::{FightLog, Outcome, Problems, Record, Ruleset, SYSTEMS, Scenario, Spec, Table, Tally, Warning, names};
+use super::{
+    Field, FightLog, Outcome, Problems, Record, Ruleset, SYSTEMS, Scenario, Spec, Table, Tally, Warning, names,
+};
 
 pub trait System: Sync {
     /// Its rules and fields, before a designer adds stats of their own.
@@ -22,6 +24,11 @@ pub trait System: Sync {
 
     /// The targets that a new workspace starts with.
     fn targets(&self) -> &'static [BuiltInTarget];
+
+    /// The spec's `placement_fields` under these rules, where they depend on them.
+    fn placement_fields(&self, _rules: &Ruleset) -> Option<Vec<Field>> {
+        None
+    }
 
     /// Adds the faults that no single field shows, such as wound levels out of order.
     fn check(&self, ruleset: &Ruleset, problems: &mut Problems);

@@ -2,6 +2,7 @@
 
 use super::{Dice, Edge, Throw};
 
+#[derive(Default)]
 pub struct EnumeratingDice {
     /// For each roll on the present branch: the result chosen, and how many there are to choose from.
     branch: Vec<(u32, u32)>,

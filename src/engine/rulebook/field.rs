@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use crate::engine::names::title_for;
 
+const SIDES: [(&str, &str); 2] = [("first", "The first side."), ("second", "The second side.")];
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Field {
     pub key: String,
@@ -150,6 +152,15 @@ impl Field {
 
     pub fn choices(key: &str, label: &str, options: &[(&str, &str)]) -> Self {
         Self::new(key, label, Kind::Choices { options: Choice::list(options) }, json!([]))
+    }
+
+    /// One of the two sides, or neither. A file may give the side's name instead.
+    pub fn side(key: &str, label: &str) -> Self {
+        Self::choice(key, label, &SIDES).optional()
+    }
+
+    pub fn is_side(&self) -> bool {
+        self.kind == Kind::Choice { options: Choice::list(&SIDES) }
     }
 
     /// None by default.

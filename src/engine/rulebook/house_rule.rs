@@ -140,11 +140,20 @@ impl HouseRule {
 
     /// Whether its tags and traits fit. A roll against nobody fits no rule that asks about the foe.
     pub fn concerns(&self, roller: &Bearer, foe: Option<&Bearer>) -> bool {
-        let fits = |who: usize, bearer: Option<&Bearer>| {
-            self.tags[who].as_ref().is_none_or(|tag| bearer.is_some_and(|it| it.tags.contains(tag)))
-                && self.traits[who].as_ref().is_none_or(|name| bearer.is_some_and(|it| it.traits.contains(name)))
-        };
-        fits(0, Some(roller)) && fits(1, foe)
+        self.fits_roller(roller) && self.fits_foe(foe)
+    }
+
+    pub fn fits_roller(&self, roller: &Bearer) -> bool {
+        self.fits(0, Some(roller))
+    }
+
+    pub fn fits_foe(&self, foe: Option<&Bearer>) -> bool {
+        self.fits(1, foe)
+    }
+
+    fn fits(&self, who: usize, bearer: Option<&Bearer>) -> bool {
+        self.tags[who].as_ref().is_none_or(|tag| bearer.is_some_and(|it| it.tags.contains(tag)))
+            && self.traits[who].as_ref().is_none_or(|name| bearer.is_some_and(|it| it.traits.contains(name)))
     }
 
     /// Whether it asks about any of these facts.

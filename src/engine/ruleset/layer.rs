@@ -89,6 +89,10 @@ impl Ruleset {
         if stats_changed || !section("formulas").is_null() {
             next.merge_formulas(section("formulas"), problems);
         }
+        if let Some(fields) = next.system.placement_fields(&next).filter(|fields| *fields != next.spec.placement_fields)
+        {
+            Arc::make_mut(&mut next.spec).placement_fields = fields;
+        }
         let spec = Arc::clone(&next.spec);
         let most_modes = if spec.mode_fields.is_empty() { 0 } else { MOST_MODES };
         next.modes = next.merged(&next.modes, &spec.mode_fields, section("modes"), "modes", most_modes, problems);

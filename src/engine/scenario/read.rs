@@ -9,7 +9,7 @@ use super::{
 use crate::engine::names::{self, listed};
 use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries, value_at};
 use crate::engine::ruleset::SECTIONS;
-use crate::engine::{Change, Problems, Ruleset, Rulesets, join_path};
+use crate::engine::{Change, Problems, Record, Ruleset, Rulesets, join_path};
 
 /// The top-level keys that are not among the [`run_fields`] or a ruleset's sections.
 const OTHER_KEYS: [&str; 5] = ["system", "mode", "sides", "field", "seed"];
@@ -81,7 +81,7 @@ impl Scenario {
         let mode = read_mode(&ruleset, member("mode"), &mut problems);
         let mut checker = Checker { ruleset: &ruleset, problems: &mut problems };
         let sides = read_sides(&mut checker, member("sides"));
-        let field = checker.record(&ruleset.spec().ground_fields, None, member("field"), "field");
+        let field = read_ground(&mut checker, member("field"), sides.as_ref());
         let seed = read_seed(member("seed"), &mut problems);
         let Some(sides) = sides else { return Err(problems) };
         problems.or(Self {
@@ -125,6 +125,21 @@ fn read_seed(given: &Value, problems: &mut Problems) -> Option<u64> {
         problems.add("seed", format!("Enter a whole number from 0 to {}, or leave it out.", u64::MAX));
     }
     seed
+}
+
+fn read_ground(checker: &mut Checker<'_>, json: &Value, sides: Option<&[Side; 2]>) -> Record {
+    let fields = &checker.ruleset.spec().ground_fields;
+    let keys = [Value::from("first"), Value::from("second")];
+    let mut given = entries(json, "field", checker.problems);
+    for field in fields.iter().filter(|field| field.is_side()) {
+        let Some(value) = given.get_mut(&field.key).filter(|value| !keys.contains(value)) else { continue };
+        let is_named =
+            |side: &Side| value.as_str().is_some_and(|name| names::normalize(name) == names::normalize(&side.name));
+        if let Some(side) = sides.and_then(|sides| sides.iter().position(is_named)) {
+            *value = &keys[side];
+        }
+    }
+    checker.members(fields, None, &given, &[], "field")
 }
 
 fn read_sides(checker: &mut Checker<'_>, given: &Value) -> Option<[Side; 2]> {

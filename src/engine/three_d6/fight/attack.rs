@@ -1,0 +1,147 @@
+//! Attack actions, up to the attack check. What succeeds goes on the round's list of hits.
+
+use std::hint::select_unpredictable;
+
+use super::state::UNTOUCHED;
+use super::{Check, Fight, Manner, Play, Status, Test, Verdict, Who};
+use crate::engine::log::Tone;
+use crate::engine::three_d6::counters::Counter;
+use crate::engine::three_d6::plan::Strike;
+
+/// A successful attack, which a Defense Save may yet stop.
+#[derive(Clone, Copy)]
+pub struct Hit<'p> {
+    pub strike: &'p Strike,
+    pub attacker: Who,
+    pub target: Who,
+    /// The score that a Defense Save must reach.
+    pub force: i32,
+    /// By how much the attack check succeeded.
+    pub margin: i32,
+    /// A shot that struck a friend, who gets no Defense Save.
+    pub is_stray: bool,
+}
+
+impl<'p> Hit<'p> {
+    pub fn placeholder(strike: &'p Strike) -> Self {
+        Self { strike, attacker: Who::at(0), target: Who::at(0), force: 0, margin: 0, is_stray: false }
+    }
+}
+
+impl<'p, P: Play> Fight<'p, P> {
+    /// Spends the fighter's attack actions.
+    #[inline(always)]
+    pub(super) fn act(&mut self, who: Who) {
+        if !P::EXTRAS {
+            return self.fight_in_melee(who);
+        }
+        self.follow_in_log(self.fighters[who].target);
+        if self.can_act(who) && !self.cast_spells(who) {
+            if self.fighters[who].profile.weapon.is_ranged() {
+                self.use_ranged_weapon(who);
+            } else if self.is(who, Status::Engaged) {
+                self.fight_in_melee(who);
+            }
+        }
+        self.turtle_if_idle(who);
+    }
+
+    #[inline(always)]
+    fn fight_in_melee(&mut self, who: Who) {
+        let Some(target) = self.fighters[who].target else { return };
+        for _ in 0..self.fighters[who].profile.actions.attacks {
+            self.strike_in_melee(who, target);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn strike_in_melee(&mut self, who: Who, target: Who) {
+        let (plan, profile) = (self.plan, self.fighters[who].profile);
+        let mut check = Check::new(Test::Attack, who).against(target, Manner::Melee);
+        self.add_sum(&mut check, &profile.attack);
+        self.add_reach(&mut check, target);
+        if P::EXTRAS {
+            self.add_gang_up(&mut check, target);
+        }
+        let verdict = self.attack_check(check, plan.rules.core.attack_tn);
+        let (attacker, defender, weapon) = (plan.name(who), plan.name(target), &profile.weapon.name);
+        self.tell_attack(who, verdict.success, format_args!("{attacker} attacks {defender} ({weapon})"));
+        self.aim_at(who, target, &profile.strike, verdict);
+    }
+
+    /// Rolls an attack check or a casting, with what bears on all of them.
+    #[inline(always)]
+    pub fn attack_check(&mut self, mut check: Check, tn: i32) -> Verdict {
+        if P::EXTRAS {
+            self.extras[check.who].turn.has_attacked = true;
+            self.use_footing(&mut check);
+            self.add_mount_superiority(&mut check);
+            self.add_fright(&mut check);
+            self.add_suppression(&mut check);
+        }
+        self.roll_against(check, tn)
+    }
+
+    #[inline(always)]
+    pub fn tell_attack(&mut self, who: Who, success: bool, attack: std::fmt::Arguments<'_>) {
+        let (tone, result) = if success { (Tone::Success, " and is on target") } else { (Tone::Failure, " and fails") };
+        self.tell(who, tone, format_args!("{attack}{result}."));
+    }
+
+    /// Counts an attack against its target and any others in its area, and lists its hits if it succeeded.
+    #[inline(always)]
+    pub fn aim_at(&mut self, who: Who, target: Who, strike: &'p Strike, verdict: Verdict) {
+        self.count(who, Counter::AttackChecks);
+        self.count_for(self.side_of(who), Counter::AttackSuccesses, u64::from(verdict.success));
+        let margin = verdict.margin.max(0);
+        let force =
+            if P::EXTRAS { self.plan.rules.chain.attack_force(verdict.roll, margin) } else { verdict.roll.score };
+        let hit = Hit { strike, attacker: who, target, force, margin, is_stray: false };
+        self.face(hit, verdict.success);
+        if P::EXTRAS && strike.payload.area > 1 {
+            self.catch_bystanders(hit, verdict.success);
+        }
+    }
+
+    #[inline(always)]
+    fn face(&mut self, hit: Hit<'p>, success: bool) {
+        let defender = &mut self.fighters[hit.target];
+        if P::EXTRAS && success && hit.force > defender.force_faced {
+            self.extras[hit.target].turn.strongest_hit = self.hit_count;
+        }
+        defender.attacks_faced += 1;
+        defender.force_faced = defender.force_faced.max(select_unpredictable(success, hit.force, UNTOUCHED));
+        self.list_hit(hit, success);
+    }
+
+    /// Writes the hit in any case and keeps it only if it counts, which is quicker than an unpredictable branch.
+    #[inline(always)]
+    pub fn list_hit(&mut self, hit: Hit<'p>, counts: bool) {
+        self.hits[self.hit_count] = hit;
+        self.hit_count += usize::from(counts);
+    }
+
+    /// The foes in the same place as the target, from the next in the roster on around.
+    pub fn bystanders(&self, target: Who) -> impl Iterator<Item = Who> {
+        let foes = self.members(self.side_of(target));
+        let around = foes
+            .clone()
+            .skip_while(move |&foe| foe != target)
+            .skip(1)
+            .chain(foes.take_while(move |&foe| foe != target));
+        around.filter(move |&foe| {
+            self.extras[foe].advance == self.extras[target].advance && !self.extras[foe].turn.is_waiting
+        })
+    }
+
+    fn catch_bystanders(&mut self, hit: Hit<'p>, success: bool) {
+        let plan = self.plan;
+        for number in 0..usize::from(hit.strike.payload.area - 1) {
+            let Some(target) = self.bystanders(hit.target).nth(number) else { return };
+            self.face(Hit { target, ..hit }, success);
+            if success {
+                self.tell_under(target, Tone::Plain, format_args!("{} is caught in it too.", plan.name(target)));
+            }
+        }
+    }
+}

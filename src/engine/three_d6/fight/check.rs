@@ -1,0 +1,204 @@
+//! One roll of 3d6: its modifiers, its advantage, and whether it succeeds.
+//!
+//! A designer can make a roll go under instead of over, so results are compared as *scores*, in which more is always
+//! better: `natural + bonus` for a roll that goes over, and `bonus - natural` for one that goes under.
+
+use serde::Deserialize;
+
+use super::{Fight, Manner, Play, Sink, Who};
+use crate::engine::dice::{Dice, Edge};
+use crate::engine::three_d6::plan::Sum;
+use crate::engine::three_d6::rules::chain::Shape;
+use crate::engine::three_d6::spec::ROLL_KINDS;
+
+const OTHER: usize = ROLL_KINDS.len() - 1;
+
+/// By [`Test`]. The first four are the game's four kinds of roll.
+pub const TESTS: &[(&str, &str)] = &[
+    ("attack", "Attack checks and castings."),
+    ("defense", "Defense Saves."),
+    ("damage", "Damage checks."),
+    ("toughness", "Toughness saves."),
+    ("initiative", "A side's initiative, by its quickest fighter."),
+    ("morale", "Morale checks, and those against volleys and suppression."),
+    ("maneuver", "Maneuver checks, on foot or mounted."),
+    ("stealth", "An ambush, by its least stealthy fighter."),
+    ("perception", "Noticing an ambush."),
+    ("toll", "The Toll of Magic."),
+    ("recovery", "Saves to end a lasting condition."),
+    ("riding", "Staying in the saddle."),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Test {
+    Attack,
+    Defense,
+    Damage,
+    Toughness,
+    Initiative,
+    Morale,
+    Maneuver,
+    Stealth,
+    Perception,
+    Toll,
+    Recovery,
+    Riding,
+}
+
+/// A roll about to be made.
+#[derive(Clone, Copy)]
+pub struct Check {
+    pub test: Test,
+    pub who: Who,
+    pub foe: Option<Who>,
+    pub manner: Option<Manner>,
+    pub bonus: i32,
+    pub has_advantage: bool,
+    pub has_disadvantage: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Rolled {
+    pub natural: u8,
+    pub bonus: i32,
+    pub score: i32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    pub roll: Rolled,
+    pub success: bool,
+    /// The score less what was needed.
+    pub margin: i32,
+}
+
+impl Check {
+    #[inline(always)]
+    pub fn new(test: Test, who: Who) -> Self {
+        Self { test, who, foe: None, manner: None, bonus: 0, has_advantage: false, has_disadvantage: false }
+    }
+
+    #[inline(always)]
+    pub fn against(self, foe: Who, manner: Manner) -> Self {
+        Self { foe: Some(foe), manner: Some(manner), ..self }
+    }
+}
+
+impl Verdict {
+    /// 0 for a success. A lost tie or an automatic failure falls short by at least 1.
+    #[inline(always)]
+    pub fn shortfall(self) -> i32 {
+        std::hint::select_unpredictable(self.success, 0, (-self.margin).max(1))
+    }
+}
+
+impl<P: Play> Fight<'_, P> {
+    /// A check with the number from the fighter's sheet.
+    #[inline(always)]
+    pub fn check(&mut self, test: Test, who: Who, name: &str, bonus: i32) -> Check {
+        let mut check = Check::new(test, who);
+        self.add(&mut check, name, bonus);
+        check
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, check: &mut Check, name: &str, value: i32) {
+        check.bonus += value;
+        if let Some(narrator) = self.sink.narrator() {
+            narrator.modifier(name, value);
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_sum(&mut self, check: &mut Check, sum: &Sum) {
+        check.bonus += sum.total;
+        if let Some(narrator) = self.sink.narrator() {
+            sum.parts.iter().for_each(|&(name, value)| narrator.modifier(name, value));
+        }
+    }
+
+    /// Gives advantage if `good`, else disadvantage. Neither stacks, and they cancel.
+    pub fn favour(&mut self, check: &mut Check, good: bool, source: &str) {
+        check.has_advantage |= good;
+        check.has_disadvantage |= !good;
+        if let Some(narrator) = self.sink.narrator() {
+            narrator.remark(format!("{} from {source}", if good { "advantage" } else { "disadvantage" }));
+        }
+    }
+
+    #[inline(always)]
+    pub fn shape_of(&self, test: Test) -> Shape {
+        if P::EXTRAS { self.plan.rules.chain.shape_of(test) } else { Shape::PLAIN }
+    }
+
+    /// Rolls against a target number.
+    #[inline(always)]
+    pub fn roll_against(&mut self, check: Check, tn: i32) -> Verdict {
+        self.roll_to_reach(check, self.shape_of(check.test).sign * tn)
+    }
+
+    /// Rolls against a score.
+    #[inline(always)]
+    pub fn roll_to_reach(&mut self, check: Check, needed: i32) -> Verdict {
+        let roll = self.roll(check);
+        self.judge(check.test, roll, needed)
+    }
+
+    /// Rolls with all that bears on every roll of a fighter's.
+    #[inline(always)]
+    pub fn roll(&mut self, mut check: Check) -> Rolled {
+        self.add_injury_penalty(&mut check);
+        if P::EXTRAS {
+            self.apply_house_rules(&mut check);
+            self.spend_heroism(&mut check);
+            self.spend_luck(&mut check);
+        }
+        self.throw(check)
+    }
+
+    /// Rolls the check just as it is.
+    #[inline(always)]
+    pub fn throw(&mut self, check: Check) -> Rolled {
+        let sign = self.shape_of(check.test).sign;
+        let throw = if check.has_advantage == check.has_disadvantage {
+            self.dice.three_d6(Edge::Plain)
+        } else {
+            self.dice.three_d6(if check.has_advantage == (sign > 0) { Edge::Highest } else { Edge::Lowest })
+        };
+        let kind = (check.test as usize).min(OTHER);
+        self.rolls[kind] += 1;
+        if let Some(narrator) = self.sink.narrator() {
+            narrator.threw(ROLL_KINDS[kind].key, throw, sign);
+        }
+        Rolled { natural: throw.natural, bonus: check.bonus, score: sign * i32::from(throw.natural) + check.bonus }
+    }
+
+    #[inline(always)]
+    pub fn judge(&mut self, test: Test, roll: Rolled, needed: i32) -> Verdict {
+        let shape = self.shape_of(test);
+        let margin = roll.score - needed;
+        let success = shape.succeeds(roll.natural, margin);
+        if let Some(narrator) = self.sink.narrator() {
+            narrator.judged(shape, roll.natural, needed);
+        }
+        Verdict { roll, success, margin }
+    }
+
+    /// Rolls one die at the table.
+    pub fn roll_die(&mut self, sides: u32) -> u32 {
+        let face = self.dice.die(sides);
+        self.rolls[OTHER] += 1;
+        if let Some(narrator) = self.sink.narrator() {
+            narrator.rolled_die(ROLL_KINDS[OTHER].key, sides, face);
+        }
+        face
+    }
+
+    /// A check of the fighter's will.
+    pub fn test_will(&mut self, test: Test, who: Who, tn: i32) -> Verdict {
+        let mut check = self.check(test, who, "will", self.extras[who].troop.values.wil);
+        self.add_heroic_morale(&mut check);
+        self.roll_against(check, tn)
+    }
+}

@@ -1,0 +1,152 @@
+//! What follows a round's attack checks: Defense Saves, damage checks and Toughness saves.
+
+use super::state::UNTOUCHED;
+use super::{Check, Fight, Hit, Manner, Play, Status, Test, Verdict, Who};
+use crate::engine::log::Tone;
+use crate::engine::three_d6::counters::Counter;
+use crate::engine::three_d6::gear::DEEPEST_PENETRATION;
+use crate::engine::three_d6::plan::Sum;
+
+impl<'p, P: Play> Fight<'p, P> {
+    #[inline(always)]
+    pub(super) fn resolve_attacks(&mut self) {
+        let aggregated = self.plan.aggregated;
+        if aggregated {
+            self.everyone(Self::hold_exchange);
+            self.drop_stopped_hits();
+        }
+        for index in 0..self.hit_count {
+            let hit = self.hits[index];
+            self.follow_in_log(Some(hit.target));
+            if aggregated || hit.is_stray || !self.defense_save(hit.target, hit.force, Some(hit)) {
+                self.land(hit);
+            }
+        }
+        self.gather_log();
+    }
+
+    /// One save against the strongest of all the attacks on a fighter.
+    #[inline(always)]
+    fn hold_exchange(&mut self, who: Who) {
+        let force = self.fighters[who].force_faced;
+        if force != UNTOUCHED {
+            self.follow_in_log(Some(who));
+            let strongest = P::EXTRAS.then(|| self.hits[self.extras[who].turn.strongest_hit]);
+            self.fighters[who].has_saved = self.defense_save(who, force, strongest);
+        }
+    }
+
+    #[inline(always)]
+    fn drop_stopped_hits(&mut self) {
+        for index in 0..std::mem::take(&mut self.hit_count) {
+            let hit = self.hits[index];
+            self.list_hit(hit, (P::EXTRAS && hit.is_stray) | !self.fighters[hit.target].has_saved);
+        }
+    }
+
+    /// `hit` is the attack that decides which modifiers apply. Without one, it is plain melee.
+    #[inline(always)]
+    fn defense_save(&mut self, who: Who, force: i32, hit: Option<Hit<'p>>) -> bool {
+        let (plan, profile) = (self.plan, self.fighters[who].profile);
+        let name = plan.name(who);
+        if profile.actions.defenses == 0 || (P::EXTRAS && self.is(who, Status::Surprised)) {
+            self.tell_under(who, Tone::Failure, format_args!("{name} has no defense action, and gets no save."));
+            return false;
+        }
+        let mut check = self.check(Test::Defense, who, "defense", profile.defense);
+        self.add_superiority(&mut check);
+        match hit.filter(|_| P::EXTRAS) {
+            None => self.add(&mut check, "staff", profile.staff_bonus),
+            Some(hit) => self.add_circumstances(&mut check, hit),
+        }
+        let saved = self.roll_to_reach(check, force).success;
+        self.count(who, Counter::DefenseSaves);
+        self.count_for(self.side_of(who), Counter::DefenseSuccesses, u64::from(saved));
+        let (tone, result) = if saved { (Tone::Success, "defends") } else { (Tone::Failure, "fails to defend") };
+        let several = plan.aggregated && self.fighters[who].attacks_faced > 1;
+        let attacks = self.fighters[who].attacks_faced;
+        if several {
+            self.tell_under(who, tone, format_args!("{name} {result}, with one save against {attacks} attacks."));
+        } else {
+            self.tell_under(who, tone, format_args!("{name} {result}."));
+        }
+        saved
+    }
+
+    fn add_circumstances(&mut self, check: &mut Check, hit: Hit<'p>) {
+        *check = check.against(hit.attacker, hit.strike.manner);
+        if hit.strike.manner == Manner::Melee {
+            self.add(check, "staff", self.fighters[check.who].profile.staff_bonus);
+        } else {
+            self.add_turtle(check);
+            if !hit.strike.is_indirect {
+                self.add_cover(check);
+                self.add_smoke(check);
+            }
+        }
+        self.add_flanking(check);
+        self.add_mount_superiority(check);
+        self.add_hold(check);
+    }
+
+    /// An attack that nothing stopped.
+    #[inline(always)]
+    fn land(&mut self, hit: Hit<'p>) {
+        if P::EXTRAS && hit.is_stray {
+            self.count(hit.attacker, Counter::FriendlyHits);
+        } else {
+            self.count(hit.attacker, Counter::Hits);
+            if P::EXTRAS && hit.strike.manner == Manner::Ranged {
+                self.count(hit.attacker, Counter::ShotsLanded);
+            }
+        }
+        if P::EXTRAS {
+            self.inflict_condition(hit);
+        }
+        let Some(damage) = &hit.strike.damage else { return };
+        let needed = self.damage_check(hit, damage);
+        if P::EXTRAS && self.hits_the_mount(hit, needed) {
+            return;
+        }
+        let profile = self.fighters[hit.target].profile;
+        let mut check = self.check(Test::Toughness, hit.target, "toughness", profile.toughness[0]);
+        let penetrated = profile.toughness[usize::from(hit.strike.payload.penetration) & DEEPEST_PENETRATION];
+        self.add(&mut check, "penetration", penetrated - profile.toughness[0]);
+        let verdict = self.toughness_save(check.against(hit.attacker, hit.strike.manner), needed);
+        let marked = self.wound(hit.target, verdict.shortfall());
+        if !(P::EXTRAS && hit.is_stray) {
+            self.credit(hit.attacker, marked);
+        }
+    }
+
+    /// The score that the Toughness save must reach.
+    #[inline(always)]
+    fn damage_check(&mut self, hit: Hit<'p>, damage: &Sum) -> i32 {
+        let plan = self.plan;
+        let mut check = Check::new(Test::Damage, hit.attacker).against(hit.target, hit.strike.manner);
+        self.add_sum(&mut check, damage);
+        let needed = if P::EXTRAS {
+            self.add_charge(&mut check, hit);
+            self.damage_by_the_chain(check, hit.margin)
+        } else {
+            self.roll(check).score
+        };
+        self.tell_under(
+            hit.attacker,
+            Tone::Plain,
+            format_args!("{} hits {}.", plan.name(hit.attacker), plan.name(hit.target)),
+        );
+        needed
+    }
+
+    #[inline(always)]
+    pub fn toughness_save(&mut self, mut check: Check, needed: i32) -> Verdict {
+        if P::EXTRAS {
+            self.add_ward(&mut check);
+        }
+        let verdict = self.roll_to_reach(check, needed);
+        self.count(check.who, Counter::ToughnessSaves);
+        self.count_for(self.side_of(check.who), Counter::ToughnessFailures, u64::from(!verdict.success));
+        verdict
+    }
+}

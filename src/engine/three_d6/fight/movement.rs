@@ -1,0 +1,170 @@
+//! Movement on a line, a step at a time for everyone at once.
+//!
+//! Each fighter's `advance` counts from its own side's line toward the foe, so the two sides are exact mirrors. Nobody
+//! passes a standing foe, so the two fronts never add up to more than the distance, and there is one place of contact.
+
+use super::{Fight, Play, Status, Who};
+use crate::engine::log::Tone;
+use crate::engine::three_d6::counters::Counter;
+use crate::engine::three_d6::tactics::Tactic;
+
+const FORWARD: i32 = 1;
+const BACK: i32 = -1;
+
+impl<P: Play> Fight<'_, P> {
+    /// Moves from this fighter to the nearest foe.
+    pub fn gap(&self, who: Who) -> i32 {
+        self.plan.ground.distance - self.extras[who].advance - self.sides[1 - self.side_of(who)].front
+    }
+
+    pub fn distance_between(&self, who: Who, other: Who) -> i32 {
+        let (mine, theirs) = (self.extras[who].advance, self.extras[other].advance);
+        if self.side_of(who) == self.side_of(other) {
+            (mine - theirs).abs()
+        } else {
+            self.plan.ground.distance - mine - theirs
+        }
+    }
+
+    /// Finds the two fronts, and who is engaged.
+    pub fn survey_the_field(&mut self) {
+        if self.is_decided() {
+            return;
+        }
+        for side in 0..2 {
+            self.sides[side].front = self.members(side).map(|who| self.extras[who].advance).max().unwrap_or_default();
+            self.sides[side].engaged = 0;
+        }
+        self.everyone(|fight, who| {
+            let is_engaged = fight.gap(who) == 0;
+            fight.set(who, Status::Engaged, is_engaged);
+            fight.sides[fight.side_of(who)].engaged += usize::from(is_engaged && !fight.extras[who].turn.is_waiting);
+        });
+    }
+
+    pub(super) fn move_everyone(&mut self) {
+        if self.plan.rules.zones.is_none() {
+            return;
+        }
+        let mut most_moves = 0;
+        self.everyone(|fight, who| {
+            let is_stuck =
+                fight.is(who, Status::Surprised) || fight.is(who, Status::Held) || fight.extras[who].turn.flies_spotter;
+            let moves = if is_stuck { 0 } else { fight.fighters[who].profile.actions.moves + fight.mount_moves(who) };
+            fight.extras[who].turn.moves_left = moves;
+            fight.extras[who].turn.began_engaged = fight.is(who, Status::Engaged);
+            most_moves = most_moves.max(moves);
+        });
+        for _ in 0..most_moves {
+            if !self.step_together() || self.is_decided() {
+                break;
+            }
+        }
+        if !self.is_decided() {
+            self.everyone(Self::finish_mounted_move);
+            self.note_first_contact();
+        }
+    }
+
+    /// Whether anyone tried to move.
+    fn step_together(&mut self) -> bool {
+        let plan = self.plan;
+        let (mut anyone_tried, mut fronts) = (false, [i32::MIN; 2]);
+        self.everyone(|fight, who| {
+            let heading = fight.heading(who).filter(|_| fight.extras[who].turn.moves_left > 0);
+            anyone_tried |= heading.is_some();
+            let step = heading.map_or(0, |(direction, reason)| fight.try_to_step(who, direction, reason));
+            fight.extras[who].turn.step = step;
+            let front = &mut fronts[fight.side_of(who)];
+            *front = (*front).max(fight.extras[who].advance + step);
+        });
+        let holds_still = (fronts[0] + fronts[1] > plan.ground.distance).then(|| {
+            let side = self.roll_die(2) as usize - 1;
+            self.tell_of_side(side, format_args!("holds still as the two sides meet, by the toss of a coin."));
+            side
+        });
+        let mut anyone_left = false;
+        self.everyone(|fight, who| {
+            let side = fight.side_of(who);
+            let extra = &mut fight.extras[who];
+            if holds_still != Some(side) || extra.advance + extra.turn.step < fronts[side] {
+                extra.advance += extra.turn.step;
+            }
+            if extra.advance < -plan.ground.depth {
+                fight.tell(who, Tone::Loss, format_args!("{} passes its side's edge and has fled.", plan.name(who)));
+                fight.flee(who);
+                anyone_left = true;
+            }
+        });
+        if anyone_left {
+            self.settle();
+        }
+        self.survey_the_field();
+        anyone_tried
+    }
+
+    /// Which way the fighter wants to go, and why.
+    fn heading(&self, who: Who) -> Option<(i32, &'static str)> {
+        if self.is(who, Status::Retreating) {
+            return Some((BACK, "retreats, out of ammunition"));
+        }
+        let (gap, range) = (self.gap(who), self.standoff_range(who));
+        if self.kites_away(who, gap, range) {
+            return Some((BACK, "backs away to keep its distance (tactic: kite)"));
+        }
+        if gap == 0 || self.is(who, Status::Frightened) || self.is(who, Status::Suppressed) {
+            return None;
+        }
+        if self.gives_up_attacking(who) {
+            return self.fighters[who]
+                .profile
+                .has_shield
+                .then_some((FORWARD, "advances behind its shield (tactic: turtle)"));
+        }
+        match self.extras[who].troop.tactics.movement {
+            Tactic::Hold => None,
+            Tactic::Charge => Some((FORWARD, "closes in (tactic: charge)")),
+            _ => (gap > range).then_some((FORWARD, "advances, with nobody in reach")),
+        }
+    }
+
+    /// Spends a move, and gives the step that it makes: `direction`, or 0.
+    fn try_to_step(&mut self, who: Who, direction: i32, reason: &str) -> i32 {
+        let name = self.plan.name(who);
+        self.extras[who].turn.moves_left -= 1;
+        if !self.is(who, Status::Moved) {
+            self.set(who, Status::Moved, true);
+            self.lose_aim(who);
+            if !self.roll_maneuver(who) {
+                self.extras[who].turn.moves_left = 0;
+                return 0;
+            }
+        }
+        let cost = self.moves_per_step(who) * self.turtle_slowness(who);
+        let extra = &mut self.extras[who];
+        extra.stride = if extra.heading == direction { extra.stride + 1 } else { 1 };
+        extra.heading = direction;
+        let spent = extra.stride;
+        if spent < cost {
+            self.tell(
+                who,
+                Tone::Plain,
+                format_args!("{name} {reason}, but slowly: {spent} of the {cost} moves for a step."),
+            );
+            return 0;
+        }
+        extra.stride = 0;
+        self.tell(who, Tone::Plain, format_args!("{name} {reason}."));
+        direction
+    }
+
+    fn note_first_contact(&mut self) {
+        if !self.has_had_contact && self.sides[0].engaged > 0 {
+            self.has_had_contact = true;
+            let round = u64::from(self.round);
+            self.count_for(0, Counter::Contacts, 1);
+            self.count_for(0, Counter::ContactRounds, round);
+            self.count_for(0, Counter::ContactRoundsSquared, round * round);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The order of a round. Each rule that has a phase is called here by name, and does nothing when it is off.
+
+use std::ops::Range;
+
+use super::{Fight, Play, Status, Turn};
+use crate::engine::{Ending, Outcome};
+
+impl<P: Play> Fight<'_, P> {
+    /// Plays fight number `index` from the start, with the present dice, and counts it.
+    #[inline(always)]
+    pub fn play(&mut self, index: u64) -> Outcome {
+        self.reset();
+        let ending = loop {
+            self.round += 1;
+            self.open_round_in_log();
+            self.play_round();
+            self.close_round_in_log();
+            match Ending::with_standing(self.standing) {
+                Some(ending) => break ending,
+                None if self.round == self.plan.max_rounds => break Ending::Timeout,
+                None => {}
+            }
+        };
+        let [attack, defense, damage, toughness, other] = self.rolls;
+        let total_rolls = attack + defense + damage + toughness;
+        let outcome = Outcome { ending, rounds: self.round, total_rolls, all_rolls: total_rolls + other };
+        self.tally.add_fight(index, outcome, &self.rolls);
+        for side in 0..2 {
+            self.tally.lost_anyone[side] += u64::from(self.lost_anyone[side]);
+        }
+        outcome
+    }
+
+    #[inline(always)]
+    fn play_round(&mut self) {
+        if !P::EXTRAS {
+            return self.trade_blows(0..2);
+        }
+        self.begin_round();
+        self.move_everyone();
+        if self.is_decided() {
+            return;
+        }
+        self.everyone(Self::ready_weapon);
+        self.roll_bottleneck();
+        self.spot_for_shooters();
+        self.form_ranks();
+        let (first, second) = match self.roll_initiative() {
+            None => (0..2, None),
+            Some(side) => (side..side + 1, Some(1 - side..2 - side)),
+        };
+        for acting in std::iter::once(first).chain(second) {
+            self.trade_blows(acting);
+            if self.is_decided() {
+                return;
+            }
+        }
+        self.end_round();
+    }
+
+    fn begin_round(&mut self) {
+        for side in &mut self.sides {
+            (side.lost_someone, side.powder_shots) = (false, 0);
+        }
+        self.everyone(|fight, who| {
+            fight.extras[who].turn = Turn::default();
+            for status in [Status::Moved, Status::Charging, Status::Surprised] {
+                fight.set(who, status, false);
+            }
+            fight.retreat_if_empty(who);
+        });
+        self.survey_the_field();
+        self.launch_spotters();
+        if self.round == 1 {
+            self.spring_ambush();
+        }
+    }
+
+    /// The acting sides pick targets and attack, their foes save, and wounds are marked.
+    #[inline(always)]
+    pub(super) fn trade_blows(&mut self, acting: Range<usize>) {
+        for side in acting.clone() {
+            self.choose_targets(side);
+        }
+        self.hit_count = 0;
+        self.each(self.places_of(acting.start).start..self.places_of(acting.end - 1).end, Self::act);
+        self.resolve_attacks();
+        self.settle();
+    }
+
+    fn end_round(&mut self) {
+        self.run_down_conditions();
+        self.test_suppression();
+        self.take_on_conditions();
+        self.thin_smoke();
+        self.settle();
+        self.test_volleys();
+        self.let_the_retreating_escape();
+        self.settle();
+        self.test_morale();
+        self.settle();
+    }
+}

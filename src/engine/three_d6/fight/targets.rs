@@ -1,0 +1,113 @@
+//! Each fighter picks one target for all its attack actions, among the foes that it can attack.
+
+use std::cmp::Reverse;
+
+use super::{Fight, Play, Status, Who};
+use crate::engine::dice::Dice;
+use crate::engine::targeting::Targeting;
+
+/// The foes that a fighter can attack: so many, from this place on in the order or in the list of candidates.
+#[derive(Clone, Copy)]
+struct Choices {
+    first: usize,
+    count: usize,
+    /// The one that `focus` or `strongest` takes.
+    favourite: Option<Who>,
+}
+
+impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub(super) fn choose_targets(&mut self, side: usize) {
+        let targeting = self.plan.sides[side].targeting;
+        // Neighbours in the roster mostly reach the same foes, so the last list is kept.
+        let mut listed_from = None;
+        let foes = self.places_of(1 - side);
+        let mut choices =
+            if P::EXTRAS { self.choices(0, 0, targeting) } else { self.choices(foes.start, foes.len(), targeting) };
+        for (rank, place) in self.places_of(side).enumerate() {
+            let who = self.order[place];
+            if P::EXTRAS {
+                self.fighters[who].target = None;
+                let Some(farthest) = self.farthest_target(who) else { continue };
+                let least_advance = self.plan.ground.distance - self.extras[who].advance - farthest;
+                if listed_from.replace(least_advance) != Some(least_advance) {
+                    let count = self.list_candidates(1 - side, least_advance);
+                    choices = self.choices(0, count, targeting);
+                }
+            }
+            self.fighters[who].target = self.pick(choices, targeting, rank);
+            if P::EXTRAS {
+                self.commit_to_target(who);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn choice(&self, place: usize) -> Who {
+        if P::EXTRAS { self.candidates[place] } else { self.order[place] }
+    }
+
+    #[inline(always)]
+    fn choices(&self, first: usize, count: usize, targeting: Targeting) -> Choices {
+        let foes = (first..first + count).map(|place| self.choice(place));
+        let favourite = match targeting {
+            Targeting::Spread | Targeting::Random => None,
+            Targeting::Focus => foes.min_by_key(|&foe| Reverse(self.fighters[foe].settled_boxes.count_ones())),
+            Targeting::Strongest => foes.min_by_key(|&foe| Reverse(self.fighters[foe].profile.sheet_attack)),
+        };
+        Choices { first, count, favourite }
+    }
+
+    #[inline(always)]
+    fn pick(&mut self, choices: Choices, targeting: Targeting, rank: usize) -> Option<Who> {
+        let number = match targeting {
+            Targeting::Spread if rank < choices.count => rank,
+            Targeting::Spread => rank.checked_rem(choices.count)?,
+            // This is the fighter's whim, not a roll at the table, so it is not counted.
+            Targeting::Random if choices.count > 1 => self.dice.die(choices.count as u32) as usize - 1,
+            Targeting::Random => choices.count.checked_sub(1)?,
+            Targeting::Focus | Targeting::Strongest => return choices.favourite,
+        };
+        Some(self.choice(choices.first + number))
+    }
+
+    fn list_candidates(&mut self, side: usize, least_advance: i32) -> usize {
+        let mut count = 0;
+        self.each(self.places_of(side), |fight, foe| {
+            let extra = &fight.extras[foe];
+            let can_be_attacked = extra.advance >= least_advance && !extra.turn.is_waiting;
+            fight.candidates[count] = foe;
+            count += usize::from(can_be_attacked);
+        });
+        count
+    }
+
+    /// How far away the fighter's target can be, if it attacks at all. One that is engaged fights those on it.
+    fn farthest_target(&self, who: Who) -> Option<i32> {
+        let has_attacks = self.fighters[who].profile.actions.attacks > 0 || self.extras[who].turn.has_parting_shot;
+        if !has_attacks || !self.can_act(who) || self.gives_up_attacking(who) {
+            return None;
+        }
+        let farthest = self.fighters[who].profile.weapon.range.max(self.spell_range(who));
+        Some(if self.is(who, Status::Engaged) { 0 } else { farthest })
+    }
+
+    /// Whether the fighter has its attack actions for itself this round.
+    pub fn can_act(&self, who: Who) -> bool {
+        let turn = &self.extras[who].turn;
+        let hindered = [Status::Surprised, Status::Held, Status::Retreating].into_iter().any(|it| self.is(who, it));
+        !(hindered || turn.is_waiting || turn.flies_spotter)
+    }
+
+    /// Settles whether the fighter casts or uses its weapon, since ganging up counts only those in melee.
+    fn commit_to_target(&mut self, who: Who) {
+        self.extras[who].turn.casts = self.prefers_a_spell(who);
+        if let Some(target) = self.fighters[who].target
+            && !self.extras[who].turn.casts
+            && !self.fighters[who].profile.weapon.is_ranged()
+            && self.is(who, Status::Engaged)
+        {
+            self.extras[target].turn.melee_attackers += 1;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Marking wounds, and taking fighters out of the fight.
+//!
+//! A wound is written into a fighter's boxes at once, but counts only when the round is [settled](Fight::settle), so
+//! neither side goes first and both can fall.
+
+use super::state::UNTOUCHED;
+use super::{Fight, Play, Sink, Status, Who};
+use crate::engine::log::Tone;
+use crate::engine::three_d6::counters::box_slot;
+use crate::engine::three_d6::rules::core::{FLED, OUT};
+
+impl<P: Play> Fight<'_, P> {
+    /// Marks the box that a save's shortfall reaches, and gives its bit, or 0 for none.
+    #[inline(always)]
+    pub fn wound(&mut self, who: Who, shortfall: i32) -> u64 {
+        let tables = &self.plan.box_tables;
+        let fighter = &mut self.fighters[who];
+        let free = tables.boxes_for(shortfall) & !fighter.boxes;
+        let (marked, bit) = (free & free.wrapping_neg(), free.trailing_zeros());
+        fighter.boxes |= marked;
+        fighter.next_penalty += tables.penalty_at(bit);
+        self.counters[box_slot(self.side_of(who), bit)] += 1;
+        if self.sink.narrator().is_some() {
+            self.tell_wound(who, shortfall, marked);
+        }
+        marked
+    }
+
+    fn tell_wound(&mut self, who: Who, shortfall: i32, marked: u64) {
+        let (name, core) = (self.plan.name(who), &self.plan.rules.core);
+        let spilled =
+            if core.boxes_of_level_for(shortfall) & marked == 0 { ", as the boxes below are full" } else { "" };
+        let (tone, result) = match core.level_of(marked) {
+            _ if shortfall == 0 => return self.tell_under(who, Tone::Success, format_args!("{name} is unharmed.")),
+            Some(level) => (Tone::Harm, format!("marks a {} box{spilled}", level.name)),
+            None if marked == OUT => (Tone::Loss, format!("is out{spilled}")),
+            None if self.fighters[who].boxes & OUT != 0 => (Tone::Plain, "is already out".to_owned()),
+            None => (Tone::Plain, "has no box to mark for it".to_owned()),
+        };
+        self.tell_under(who, tone, format_args!("{name} falls short by {shortfall} and {result}."));
+    }
+
+    #[inline(always)]
+    pub(super) fn credit(&mut self, attacker: Who, marked: u64) {
+        self.ledger[attacker].harm += u64::from(marked != 0);
+        self.ledger[attacker].felled += u64::from(marked == OUT);
+    }
+
+    /// The fighter leaves the field when the round is next settled.
+    pub fn flee(&mut self, who: Who) {
+        self.fighters[who].boxes |= FLED;
+    }
+
+    /// Lets the wounds so far take effect, and removes those who are out or have fled.
+    #[inline(always)]
+    pub fn settle(&mut self) {
+        let mut all_boxes = 0;
+        self.everyone(|fight, who| {
+            if P::EXTRAS {
+                fight.feel_wounds(who);
+            }
+            let fighter = &mut fight.fighters[who];
+            (fighter.settled_boxes, fighter.penalty) = (fighter.boxes, fighter.next_penalty);
+            (fighter.attacks_faced, fighter.force_faced) = (0, UNTOUCHED);
+            all_boxes |= fighter.boxes;
+        });
+        if all_boxes & (OUT | FLED) != 0 {
+            self.remove_the_lost();
+        }
+    }
+
+    fn feel_wounds(&mut self, who: Who) {
+        let fighter = self.fighters[who];
+        let fresh = fighter.boxes & !fighter.settled_boxes;
+        if fresh != 0 {
+            self.lose_aim(who);
+        }
+        if self.is(who, Status::Mounted) && fighter.boxes & (OUT | FLED) == 0 {
+            self.fall_with_the_mount(who);
+            self.keep_the_saddle(who, fresh);
+        }
+        self.set(who, Status::Wounded, fighter.boxes != 0);
+    }
+
+    #[inline(always)]
+    fn remove_the_lost(&mut self) {
+        let before = self.standing;
+        let mut kept = [0; 2];
+        for place in self.all_places() {
+            let who = self.order[place];
+            let (boxes, side) = (self.fighters[who].boxes, self.side_of(who));
+            let is_out = boxes & OUT != 0;
+            let has_fled = P::EXTRAS && boxes & (OUT | FLED) == FLED;
+            self.order[kept[0] + kept[1]] = who;
+            kept[side] += usize::from(!(is_out | has_fled));
+            self.ledger[who].out += u64::from(is_out);
+            self.ledger[who].fled += u64::from(has_fled);
+            self.lost_anyone[side] |= is_out;
+        }
+        self.standing = kept;
+        let losses = &mut self.tally.rounds[usize::from(self.round)].losses;
+        for side in 0..2 {
+            losses[side] += (before[side] - kept[side]) as u64;
+        }
+        if P::EXTRAS {
+            for side in 0..2 {
+                self.sides[side].lost_someone |= kept[side] < before[side];
+            }
+            self.survey_the_field();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! gi7b's 3d6-versus-target-number game.
+//!
+//! `spec` declares what a designer can set, `plan` works out all that is known before the first fight, and `fight`
+//! plays rounds. Each file in `rules/` holds one rule: its text, parameters, behaviour and tests.
+
+mod counters;
+pub mod era;
+mod fight;
+mod fighter;
+mod formulas;
+mod gear;
+mod ground;
+mod metrics;
+mod odds;
+mod plan;
+mod rules;
+#[cfg(test)]
+mod script;
+mod sheet;
+mod spec;
+mod tactics;
+
+use std::sync::LazyLock;
+
+use super::system::{BuiltInTarget, Plan, Preset, Sheet};
+use super::{Field, Problems, Record, Ruleset, Scenario, Spec, System};
+
+pub struct ThreeD6;
+
+impl System for ThreeD6 {
+    fn spec(&self) -> &'static Spec {
+        static SPEC: LazyLock<Spec> = LazyLock::new(spec::spec);
+        &SPEC
+    }
+
+    fn built_in_layers(&self) -> &'static [&'static str] {
+        &[
+            include_str!("data/modes.json"),
+            include_str!("data/melee.json"),
+            include_str!("data/ranged.json"),
+            include_str!("data/magic.json"),
+            include_str!("data/mounted.json"),
+            include_str!("data/firearms.json"),
+            include_str!("data/modern.json"),
+        ]
+    }
+
+    fn presets(&self) -> &'static [Preset] {
+        static PRESETS: LazyLock<Vec<Preset>> =
+            LazyLock::new(|| serde_json::from_str(include_str!("data/presets.json")).unwrap_or_default());
+        &PRESETS
+    }
+
+    fn targets(&self) -> &'static [BuiltInTarget] {
+        static TARGETS: LazyLock<Vec<BuiltInTarget>> =
+            LazyLock::new(|| serde_json::from_str(include_str!("data/targets.json")).unwrap_or_default());
+        &TARGETS
+    }
+
+    fn placement_fields(&self, rules: &Ruleset) -> Option<Vec<Field>> {
+        Some(fighter::placement_fields(&rules.params::<rules::core::Params>("core").ok()??.levels))
+    }
+
+    fn check(&self, ruleset: &Ruleset, problems: &mut Problems) {
+        rules::check(ruleset, problems);
+    }
+
+    fn sheet(&self, ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
+        sheet::sheet(ruleset, fighter)
+    }
+
+    fn plan(&self, scenario: &Scenario) -> Result<Box<dyn Plan>, Problems> {
+        Ok(Box::new(plan::FightPlan::new(scenario)?))
+    }
+}

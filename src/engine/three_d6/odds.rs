@@ -1,0 +1,98 @@
+//! The exact odds of one attack, found by playing the fight's own attack code over every fall of the dice.
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::fight::{Enumerated, Fight, OneAttack};
+use super::plan::FightPlan;
+use super::rules::core::OUT;
+use crate::engine::dice::{Edge, every_roll};
+use crate::engine::scenario::{Group, GroupId};
+use crate::engine::table::{Cell, ChartKind, Unit};
+use crate::engine::{Change, Scenario, Table, names};
+
+pub fn attack_odds(
+    plan: &FightPlan,
+    scenario: &Scenario,
+    attacker: GroupId,
+    defender: GroupId,
+) -> IndexMap<String, Table> {
+    let name = |id: GroupId| scenario.sides[id.side].groups[id.index].name();
+    let [without, with] = [false, true].map(|luck| {
+        duel(scenario, [attacker, defender], luck).map(|duel| every_attack(&duel, attacker.side)).unwrap_or_default()
+    });
+    let row = |label: &str, test: &dyn Fn(&OneAttack) -> bool| {
+        let chance = |all: &[(OneAttack, f64)]| all.iter().filter(|it| test(&it.0)).fold(0.0, |sum, it| sum + it.1);
+        vec![label.into(), Cell::Number(chance(&without).min(1.0)), Cell::Number(chance(&with).min(1.0))]
+    };
+    let table = |title: String, note: &str| {
+        Table::new(title, note)
+            .column("result", "Result", Unit::Text)
+            .column("without_luck", "Without luck", Unit::Rate)
+            .column("with_luck", "With luck", Unit::Rate)
+    };
+    let steps = table(
+        format!("One attack by {} on {}", name(attacker), name(defender)),
+        "Exact. It is one attack with the weapon in hand, in round 1, with nobody else near. Superiority counts it \
+         against all of the defender's defense actions. With luck, each has the luck on its sheet.",
+    )
+    .rows([
+        row("Hits", &|attack| attack.hit),
+        row("Wounds", &|attack| attack.marked != 0),
+        row("Puts out", &|attack| attack.marked == OUT),
+    ]);
+    let core = &plan.rules.core;
+    let levels = core.levels.iter().map(|level| names::title_for(&level.name)).zip(core.level_masks());
+    let results = table("What the attack does".to_owned(), "Exact. The rows add up to 100%.")
+        .chart(ChartKind::Bars, &["without_luck", "with_luck"])
+        .rows([row("Misses", &|attack| !attack.hit), row("No wound", &|attack| attack.hit && attack.marked == 0)])
+        .rows(
+            levels.chain([("Out".to_owned(), OUT)]).map(|(name, mask)| row(&name, &|attack| attack.marked & mask != 0)),
+        );
+    [("attack", steps), ("results", results), ("curves", curves())].map(|(key, table)| (key.to_owned(), table)).into()
+}
+
+/// The plan of the same scenario with only one fighter of each of two groups.
+fn duel(scenario: &Scenario, groups: [GroupId; 2], luck: bool) -> Option<FightPlan> {
+    let mut duel = scenario.clone();
+    duel.ruleset = duel.ruleset.with_changes(&[Change::new("rules.luck", json!(luck))]).ok()?;
+    for id in groups {
+        duel.sides[id.side].groups = vec![Group { count: 1, ..scenario.sides[id.side].groups[id.index].clone() }];
+    }
+    FightPlan::new(&duel).ok()
+}
+
+/// Each different thing that the attack can do, with its chance.
+fn every_attack(duel: &FightPlan, attacking_side: usize) -> Vec<(OneAttack, f64)> {
+    let mut chances: IndexMap<OneAttack, f64> = IndexMap::new();
+    let mut fight = Fight::<Enumerated>::new(duel, Default::default(), ());
+    every_roll(
+        |dice| {
+            std::mem::swap(dice, &mut fight.dice);
+            let attack = fight.one_attack(attacking_side);
+            std::mem::swap(dice, &mut fight.dice);
+            attack
+        },
+        |attack, chance| *chances.entry(attack).or_default() += chance,
+    );
+    chances.into_iter().collect()
+}
+
+fn curves() -> Table {
+    let edges = [Edge::Plain, Edge::Highest, Edge::Lowest];
+    let row = |natural: u8| {
+        let exactly = edges.map(|edge| edge.chance_of(natural));
+        let at_least = edges.map(|edge| (natural..=18).map(|sum| edge.chance_of(sum)).sum::<f64>().min(1.0));
+        std::iter::once(f64::from(natural)).chain(exactly).chain(at_least).map(Cell::Number).collect()
+    };
+    Table::new("The dice", "The chance of each result, and of that result or more.")
+        .column("result", "Result", Unit::Count)
+        .column("plain", "3d6", Unit::Rate)
+        .column("best", "Best three of 4d6", Unit::Rate)
+        .column("worst", "Worst three of 4d6", Unit::Rate)
+        .column("plain_or_more", "3d6, or more", Unit::Rate)
+        .column("best_or_more", "Best three, or more", Unit::Rate)
+        .column("worst_or_more", "Worst three, or more", Unit::Rate)
+        .chart(ChartKind::Lines, &["plain", "best", "worst"])
+        .rows((3..=18).map(row))
+}

@@ -1,0 +1,56 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "Each action spent aiming adds to the next shot, up to the weapon's skill. Ours: a loaded shooter aims \
+                with any action that it has no other use for, and loses its aim on shooting, moving or being wounded.";
+    Rule::new("aim", "Aim", RANGED, Origin::Published, text).era(era::RANGED).param(Field::int(
+        "bonus",
+        "Bonus per action",
+        1..=20,
+        1,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    bonus: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    fn can_aim_better(&self, who: Who) -> bool {
+        self.plan.rules.aim.is_some() && self.extras[who].aim < self.fighters[who].profile.skill
+    }
+
+    /// Whether it would rather aim than shoot.
+    pub fn keeps_aiming(&self, who: Who) -> bool {
+        self.extras[who].troop.tactics.include(Tactic::Aim) && self.can_aim_better(who) && self.gap(who) > 1
+    }
+
+    pub fn improve_aim(&mut self, who: Who, bonus: i32) -> bool {
+        let improves = self.can_aim_better(who) && bonus > 0;
+        if improves {
+            self.extras[who].aim = (self.extras[who].aim + bonus).min(self.fighters[who].profile.skill);
+            self.set(who, Status::Aiming, true);
+        }
+        improves
+    }
+
+    /// Spends one action on it.
+    pub fn take_aim(&mut self, who: Who) {
+        let reason = if self.keeps_aiming(who) { " (tactic: aim)" } else { " with a spare action" };
+        if self.improve_aim(who, self.plan.rules.aim.as_ref().map_or(0, |rule| rule.bonus)) {
+            let (name, aim) = (self.plan.name(who), self.extras[who].aim);
+            self.count(who, Counter::AimActions);
+            self.tell(who, Tone::Plain, format_args!("{name} aims{reason}: now +{aim}."));
+        }
+    }
+
+    pub fn add_aim(&mut self, shot: &mut Check) {
+        self.add(shot, "aim", self.extras[shot.who].aim);
+    }
+
+    pub fn lose_aim(&mut self, who: Who) {
+        self.extras[who].aim = 0;
+        self.set(who, Status::Aiming, false);
+    }
+}

@@ -1,0 +1,45 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "In narrow terrain 1d6 each round sets a ratio: one to one on 1-3, two to one on 4-5, three to one on \
+                6. Ours: it is rolled while the sides are in contact, with zones on or off. The side with more engaged \
+                fighters fields at most that many times the other's, in roster order, and the rest wait out of reach.";
+    let rule = Rule::new("bottleneck", "Bottleneck", GROUND, Origin::Published, text).era(era::GROUND);
+    rule.param(Field::int("two_to_one_from", "Two to one from", 1..=7, 4)).param(Field::int(
+        "three_to_one_from",
+        "Three to one from",
+        1..=7,
+        6,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    two_to_one_from: u32,
+    three_to_one_from: u32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    pub fn roll_bottleneck(&mut self) {
+        let plan = self.plan;
+        let engaged = self.sides.map(|side| side.engaged);
+        let Some(rule) = plan.rules.bottleneck.as_ref().filter(|_| plan.ground.is(Terrain::Narrow) && engaged[0] > 0)
+        else {
+            return;
+        };
+        let face = self.roll_die(6);
+        let ratio = if face >= rule.three_to_one_from { 3 } else { 1 + usize::from(face >= rule.two_to_one_from) };
+        let larger = usize::from(engaged[1] > engaged[0]);
+        let mut room = engaged[larger].min(ratio * engaged[1 - larger]);
+        let waiting = engaged[larger] - room;
+        self.announce(format_args!("The narrow ground allows {ratio} to 1, so {waiting} must wait."));
+        self.sides[larger].engaged = room;
+        self.count_for(larger, Counter::Waits, waiting as u64);
+        self.each(self.places_of(larger), |fight, who| {
+            if fight.is(who, Status::Engaged) {
+                fight.extras[who].turn.is_waiting = room == 0;
+                room = room.saturating_sub(1);
+            }
+        });
+    }
+}

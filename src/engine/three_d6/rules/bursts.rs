@@ -1,0 +1,30 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "One attack action fires a weapon's whole burst. Each shot is an attack action of its own, so \
+                superiority stands for firepower, and each takes more recoil than the one before. Off, it fires once.";
+    Rule::new("bursts", "Bursts", MODERN, Origin::Proposed, text).era(era::MODERN).param(amount(
+        "recoil",
+        "Penalty per earlier shot",
+        1,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    recoil: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    /// The most shots that the next attack action fires.
+    pub fn burst_length(&self, who: Who) -> u16 {
+        if self.plan.rules.bursts.is_some() { self.fighters[who].profile.weapon.burst } else { 1 }
+    }
+
+    pub fn add_recoil(&mut self, shot: &mut Check, earlier_shots: u16) {
+        if let Some(rule) = &self.plan.rules.bursts {
+            self.count_for(self.side_of(shot.who), Counter::Bursts, u64::from(earlier_shots == 1));
+            self.add(shot, "recoil", -rule.recoil * i32::from(earlier_shots));
+        }
+    }
+}

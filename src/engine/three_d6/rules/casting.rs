@@ -1,0 +1,82 @@
+use super::prelude::*;
+use crate::engine::three_d6::gear::SpellEffect;
+use crate::engine::three_d6::plan::KnownSpell;
+use crate::engine::three_d6::rules::core::{FLED, OUT};
+
+pub fn rule() -> Rule {
+    let text = "Casting is an attack action: the casting formula against the spell's TN. For a hostile spell the \
+                total is the attack TN, and it is saved against as a ranged attack. A ward helps at once, and healing \
+                counts from the end of the round. For each action a caster picks the spell that promises the most \
+                harm done or spared, less the toll, or uses its weapon if that promises more.";
+    Rule::new("casting", "Casting", MAGIC, Origin::Proposed, text).era(era::MAGIC).param(Field::int(
+        "tn_modifier",
+        "Added to every casting TN",
+        -20..=20,
+        0,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    tn_modifier: i32,
+}
+
+impl<'p, P: Play> Fight<'p, P> {
+    /// The range of its farthest hostile spell.
+    pub fn spell_range(&self, who: Who) -> i32 {
+        let hostile = self.extras[who].troop.spells.iter().filter(|known| known.spell.is_hostile());
+        hostile.map(|known| known.spell.range).max().unwrap_or_default()
+    }
+
+    pub fn casting_tn(&self, known: &KnownSpell) -> i32 {
+        known.spell.tn + self.plan.rules.casting.as_ref().map_or(0, |rule| rule.tn_modifier)
+    }
+
+    /// Whether the fighter's attack actions went to magic.
+    #[inline(always)]
+    pub fn cast_spells(&mut self, who: Who) -> bool {
+        if !self.extras[who].turn.casts {
+            return false;
+        }
+        for _ in 0..self.fighters[who].profile.actions.attacks {
+            let Some(choice) = self.best_spell(who) else { break };
+            self.cast(who, choice.known, choice.target);
+        }
+        true
+    }
+
+    fn cast(&mut self, who: Who, known: &'p KnownSpell, target: Who) {
+        let (plan, spell) = (self.plan, &known.spell);
+        let mut check = self.check(Test::Attack, who, "casting", self.extras[who].troop.casting);
+        (check.manner, check.foe) = (Some(Manner::Spell), spell.is_hostile().then_some(target));
+        let verdict = self.attack_check(check, self.casting_tn(known));
+        self.count(who, Counter::Castings);
+        self.count_for(self.side_of(who), Counter::SpellsCast, verdict.success.into());
+        let (tone, verb) = if verdict.success { (Tone::Success, "casts") } else { (Tone::Failure, "fails to cast") };
+        self.tell(who, tone, format_args!("{} {verb} {} on {}.", plan.name(who), spell.name, plan.name(target)));
+        match spell.effect {
+            SpellEffect::Damage | SpellEffect::Condition => self.aim_at(who, target, &known.strike, verdict),
+            SpellEffect::Ward if verdict.success => self.raise_ward(target, spell.power, spell.payload.duration),
+            SpellEffect::Heal if verdict.success => self.heal(target, spell.power),
+            SpellEffect::Ward | SpellEffect::Heal => {}
+        }
+        self.pay_the_toll(who, spell.toll);
+    }
+
+    /// The bits of the fighter's worst marked boxes, the worst first.
+    pub fn worst_boxes(&self, who: Who, count: i32) -> impl Iterator<Item = u32> + use<P> {
+        let boxes = self.fighters[who].boxes;
+        (0..64).rev().filter(move |bit| boxes & (OUT | FLED) == 0 && boxes >> bit & 1 == 1).take(count as usize)
+    }
+
+    fn heal(&mut self, who: Who, count: i32) {
+        let plan = self.plan;
+        for bit in self.worst_boxes(who, count) {
+            self.fighters[who].boxes &= !(1 << bit);
+            self.fighters[who].next_penalty -= plan.box_tables.penalty_at(bit);
+            self.count(who, Counter::BoxesHealed);
+            let level = plan.rules.core.level_of(1 << bit).map_or("", |level| &level.name);
+            self.tell_under(who, Tone::Success, format_args!("{} clears a {level} box.", plan.name(who)));
+        }
+    }
+}

@@ -1,0 +1,37 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "A rider whose Maneuver succeeds and who reaches contact adds a bonus to its melee damage that round.";
+    Rule::new("charge", "Charge", MOUNTED, Origin::Proposed, text).era(era::MOUNTED).param(amount(
+        "bonus",
+        "Bonus to damage",
+        2,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    bonus: i32,
+}
+
+impl<'p, P: Play> Fight<'p, P> {
+    pub fn charge(&mut self, who: Who) {
+        if self.plan.rules.charge.is_some() {
+            self.set(who, Status::Charging, true);
+            self.count(who, Counter::Charges);
+            self.tell(who, Tone::Success, format_args!("{} charges home.", self.plan.name(who)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_charge(&mut self, damage: &mut Check, hit: Hit<'p>) {
+        let Some(rule) = self.plan.rules.charge.as_ref().filter(|_| hit.strike.manner == Manner::Melee) else { return };
+        if self.is(hit.attacker, Status::Charging) && !self.is_braced(hit.target) {
+            self.add(damage, "charge", rule.bonus);
+        }
+        if self.is(hit.target, Status::Charging) && self.is_braced(hit.attacker) {
+            self.count(hit.attacker, Counter::BracedHits);
+            self.add(damage, "braced", rule.bonus);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The target number of an attack check, and the condition track.
+//!
+//! A fighter's boxes are the bits of one word, lightest first, with [`OUT`] on top. The box that a wound marks is then
+//! the lowest free bit of a mask that is known before the fight.
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::Rules;
+use super::prelude::*;
+use crate::engine::log::Track;
+use crate::engine::{Problems, names};
+
+pub const OUT: u64 = 1 << 63;
+pub const FLED: u64 = 1 << 62;
+const MOST_BOXES: u32 = 60;
+/// Shortfalls from here on are all alike.
+const WORST_SHORTFALL: usize = 127;
+
+pub fn rule() -> Rule {
+    let columns = vec![
+        Field::text("name", "Name", 30),
+        Field::int("short_by", "Short by", 1..=100, 1),
+        Field::int("boxes", "Boxes", 1..=20, 1),
+        Field::int("penalty", "Penalty", 0..=20, 0),
+    ];
+    let levels = json!([
+        {"name": "light", "short_by": 1, "boxes": 2, "penalty": 0},
+        {"name": "serious", "short_by": 4, "boxes": 2, "penalty": 1},
+        {"name": "critical", "short_by": 7, "boxes": 1, "penalty": 2},
+    ]);
+    let text = "An attack check must reach the attack TN. A Toughness save that falls short marks one box, of the \
+                highest level that its shortfall reaches; far enough short, the fighter is out. Wounds count from the \
+                end of the round, so both sides can fall together. The author names condition boxes; the numbers and \
+                the timing are ours.";
+    Rule::new("core", "Attack TN and condition boxes", CORE, Origin::Named, text)
+        .always_on()
+        .param(Field::int("attack_tn", "Attack TN", -50..=100, 10))
+        .param(Field::table("levels", "Condition track", columns, 0..=20, levels))
+        .param(Field::int("out_short_by", "Out when short by", 1..=120, 10))
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Params {
+    pub attack_tn: i32,
+    pub levels: Vec<Level>,
+    pub out_short_by: i32,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Level {
+    pub name: String,
+    pub short_by: i32,
+    pub boxes: u32,
+    pub penalty: i32,
+}
+
+pub struct BoxTables {
+    /// By shortfall, the boxes that the wound may mark.
+    landing: [u64; WORST_SHORTFALL + 1],
+    /// By bit, and 0 for the 64 of no bit at all.
+    penalties: [i32; 65],
+}
+
+impl Level {
+    pub fn key(&self) -> String {
+        names::key_for(&self.name)
+    }
+}
+
+impl Params {
+    /// The bits of each level.
+    pub fn level_masks(&self) -> impl Iterator<Item = u64> {
+        self.levels.iter().scan(0, |first_bit, level| {
+            let mask = ((1_u64 << level.boxes) - 1).unbounded_shl(*first_bit);
+            *first_bit += level.boxes;
+            Some(mask)
+        })
+    }
+
+    pub fn level_of(&self, bit: u64) -> Option<&Level> {
+        self.levels.iter().zip(self.level_masks()).find(|(_, mask)| mask & bit != 0).map(|(level, _)| level)
+    }
+
+    /// The bits of the highest level that a shortfall reaches.
+    pub fn boxes_of_level_for(&self, shortfall: i32) -> u64 {
+        let reached = self.levels.iter().zip(self.level_masks()).filter(|(level, _)| shortfall >= level.short_by);
+        if shortfall >= self.out_short_by { OUT } else { reached.last().map_or(0, |(_, mask)| mask) }
+    }
+
+    pub fn starting_boxes(&self, wounds: &IndexMap<String, u32>) -> u64 {
+        let marked = |(level, mask): (&Level, u64)| {
+            let count = wounds.get(&level.key()).copied().unwrap_or_default();
+            mask & !(mask << count.min(level.boxes))
+        };
+        self.levels.iter().zip(self.level_masks()).map(marked).sum()
+    }
+
+    pub fn tracks(&self, boxes: u64) -> Vec<Track> {
+        let track = |(level, mask): (&Level, u64)| Track {
+            name: names::title_for(&level.name),
+            size: level.boxes,
+            marked: (boxes & mask).count_ones(),
+        };
+        self.levels.iter().zip(self.level_masks()).map(track).collect()
+    }
+
+    pub(super) fn check(&self, problems: &mut Problems) {
+        for (index, level) in self.levels.iter().enumerate() {
+            let (path, earlier) = (format!("rules.core.levels[{index}]"), &self.levels[..index]);
+            if level.key().is_empty() || earlier.iter().any(|other| other.key() == level.key()) {
+                problems.add(format!("{path}.name"), "Give each level a name of its own.");
+            }
+            if let Some(last) = earlier.last().filter(|last| last.short_by >= level.short_by) {
+                let message = format!("Levels go from light to grave. Enter more than {}.", last.short_by);
+                problems.add(format!("{path}.short_by"), message);
+            }
+        }
+        if let Some(last) = self.levels.last().filter(|last| last.short_by >= self.out_short_by) {
+            let message = format!("This must be past the last level. Enter more than {}.", last.short_by);
+            problems.add("rules.core.out_short_by", message);
+        }
+        if self.levels.iter().map(|level| level.boxes).sum::<u32>() > MOST_BOXES {
+            problems.add("rules.core.levels", format!("There can be at most {MOST_BOXES} boxes in all. Remove some."));
+        }
+    }
+}
+
+impl BoxTables {
+    pub fn new(rules: &Rules) -> Self {
+        let core = &rules.core;
+        let track = core.level_masks().sum::<u64>() | OUT;
+        let landing = |shortfall: usize| {
+            let level = core.boxes_of_level_for(shortfall as i32);
+            rules.spillover.as_ref().map_or(level, |rule| rule.reach_from(level, track))
+        };
+        let penalty = |bit: usize| {
+            let level = core.level_of(1_u64.unbounded_shl(bit as u32)).filter(|_| rules.injury_penalties.is_some());
+            level.map_or(0, |level| level.penalty)
+        };
+        Self { landing: std::array::from_fn(landing), penalties: std::array::from_fn(penalty) }
+    }
+
+    #[inline(always)]
+    pub fn boxes_for(&self, shortfall: i32) -> u64 {
+        self.landing[(shortfall as usize).min(WORST_SHORTFALL)]
+    }
+
+    #[inline(always)]
+    pub fn penalty_at(&self, bit: u32) -> i32 {
+        self.penalties[bit as usize]
+    }
+
+    pub fn penalty_of(&self, boxes: u64) -> i32 {
+        (0..64).filter(|bit| boxes >> bit & 1 == 1).map(|bit| self.penalty_at(bit)).sum()
+    }
+}

@@ -1,0 +1,34 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "A side's cover adds to Defense Saves against ranged attacks, for its fighters who are where they \
+                started and not engaged. Indirect weapons, such as grenades, ignore it.";
+    Rule::new("cover", "Cover", MODERN, Origin::Proposed, text).era(era::MODERN).param(Field::bool(
+        "everywhere",
+        "It lasts after moving",
+        false,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    everywhere: bool,
+}
+
+impl<P: Play> Fight<'_, P> {
+    pub fn add_cover(&mut self, save: &mut Check) {
+        let (extra, cover) = (&self.extras[save.who], self.plan.sides[self.side_of(save.who)].cover);
+        if cover > 0
+            && !self.is(save.who, Status::Engaged)
+            && self
+                .plan
+                .rules
+                .cover
+                .as_ref()
+                .is_some_and(|rule| rule.everywhere || extra.advance == extra.troop.starting_advance)
+        {
+            self.count(save.who, Counter::SavesInCover);
+            self.add(save, "cover", cover);
+        }
+    }
+}

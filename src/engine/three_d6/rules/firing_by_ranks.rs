@@ -1,0 +1,47 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "Black-powder shooters with the tactic by ranks take turns: only one rank's share of them fires in a \
+                round, while the rest reload or aim. Their volleys are smaller, but come more often.";
+    Rule::new("firing_by_ranks", "Firing by ranks", FIREARMS, Origin::Proposed, text)
+        .era(era::FIREARMS)
+        .param(Field::int("ranks", "Ranks", 1..=10, 3))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    ranks: usize,
+}
+
+impl<P: Play> Fight<'_, P> {
+    fn fires_by_ranks(&self, who: Who) -> bool {
+        self.extras[who].troop.tactics.include(Tactic::ByRanks)
+            && self.fighters[who].profile.weapon.has(Trait::BlackPowder)
+    }
+
+    pub fn form_ranks(&mut self) {
+        let Some(rule) = &self.plan.rules.firing_by_ranks else { return };
+        for side in 0..2 {
+            self.sides[side].rank_left =
+                self.members(side).filter(|&who| self.fires_by_ranks(who)).count().div_ceil(rule.ranks);
+        }
+    }
+
+    /// Takes a place in this round's rank, if the shooter needs one. With a foe upon it, it waits for nobody.
+    pub fn takes_its_turn_to_fire(&mut self, who: Who) -> bool {
+        if self.plan.rules.firing_by_ranks.is_none() || !self.fires_by_ranks(who) || self.gap(who) <= 1 {
+            return true;
+        }
+        let left = &mut self.sides[self.side_of(who)].rank_left;
+        let fires = *left > 0;
+        *left = left.saturating_sub(1);
+        if !fires {
+            self.tell(
+                who,
+                Tone::Plain,
+                format_args!("{} waits for its rank's turn (tactic: by ranks).", self.plan.name(who)),
+            );
+        }
+        fires
+    }
+}

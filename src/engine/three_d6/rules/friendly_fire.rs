@@ -1,0 +1,54 @@
+use super::prelude::*;
+use crate::engine::dice::Dice;
+
+pub fn rule() -> Rule {
+    let text = "Shooting at a foe who is engaged with an ally takes a penalty. If the attack check fails, 1d6 says \
+                whether it strikes one of those allies at random, who gets no Defense Save.";
+    Rule::new("friendly_fire", "Friendly fire", RANGED, Origin::Named, text)
+        .era(era::RANGED)
+        .param(amount("penalty", "Penalty", 2))
+        .param(Field::int("strikes_on", "Strikes an ally up to", 0..=6, 2))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    penalty: i32,
+    strikes_on: u32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    fn is_in_melee(&self, who: Who) -> bool {
+        self.is(who, Status::Engaged) && !self.extras[who].turn.is_waiting
+    }
+
+    fn allies_in_the_way(&self, who: Who, target: Who) -> usize {
+        let engaged = self.sides[self.side_of(who)].engaged;
+        if self.is_in_melee(target) { engaged.saturating_sub(usize::from(self.is_in_melee(who))) } else { 0 }
+    }
+
+    pub fn friendly_fire_penalty(&self, who: Who, target: Who) -> i32 {
+        self.plan
+            .rules
+            .friendly_fire
+            .as_ref()
+            .filter(|_| self.allies_in_the_way(who, target) > 0)
+            .map_or(0, |rule| rule.penalty)
+    }
+
+    pub fn risk_a_stray_shot(&mut self, who: Who, target: Who) {
+        let (plan, allies) = (self.plan, self.allies_in_the_way(who, target));
+        let Some(rule) = plan.rules.friendly_fire.as_ref().filter(|rule| allies > 0 && rule.strikes_on > 0) else {
+            return;
+        };
+        if self.roll_die(6) > rule.strikes_on {
+            return self.tell_under(who, Tone::Plain, format_args!("The stray shot misses everyone."));
+        }
+        let number = if allies > 1 { self.dice.die(allies as u32) as usize - 1 } else { 0 };
+        let ally = self.members(self.side_of(who)).filter(|&ally| ally != who && self.is_in_melee(ally)).nth(number);
+        if let Some(ally) = ally {
+            self.tell_under(who, Tone::Harm, format_args!("The stray shot strikes {}.", plan.name(ally)));
+            let strike = &self.fighters[who].profile.strike;
+            self.list_hit(Hit { attacker: who, target: ally, is_stray: true, ..Hit::placeholder(strike) }, true);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+use serde_json::json;
+
+use super::prelude::*;
+use crate::engine::three_d6::fight::TESTS;
+
+pub fn rule() -> Rule {
+    let text = "In the setting's Persian tradition it is less heroic to fight on foot. While mounted, a rider has \
+                advantage on one roll of the encounter, the first of the chosen kinds, and a bonus to morale.";
+    Rule::new("heroism", "The rider's heroism", MOUNTED, Origin::Proposed, text)
+        .era(era::MOUNTED)
+        .param(Field::choices("rolls", "Used on", TESTS).default(json!(["attack"])))
+        .param(amount("morale_bonus", "Bonus to morale", 2))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    rolls: Vec<Test>,
+    morale_bonus: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn spend_heroism(&mut self, check: &mut Check) {
+        if self.is(check.who, Status::Mounted)
+            && self.extras[check.who].has_heroism
+            && !check.has_advantage
+            && self.plan.rules.heroism.as_ref().is_some_and(|rule| rule.rolls.contains(&check.test))
+        {
+            self.extras[check.who].has_heroism = false;
+            self.favour(check, true, "heroism");
+        }
+    }
+
+    pub fn add_heroic_morale(&mut self, check: &mut Check) {
+        let applies = check.test == Test::Morale && self.is(check.who, Status::Mounted);
+        if let Some(rule) = self.plan.rules.heroism.as_ref().filter(|_| applies) {
+            self.add(check, "heroism", rule.morale_bonus);
+        }
+    }
+}

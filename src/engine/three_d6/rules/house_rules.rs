@@ -1,0 +1,75 @@
+//! The designer's own rules, pruned before the first fight to those that can apply to each fighter and roll.
+
+use super::prelude::*;
+use crate::engine::Ruleset;
+use crate::engine::rulebook::{Bearer, Effect, HouseRule};
+use crate::engine::three_d6::fight::TESTS;
+use crate::engine::three_d6::ground::Ground;
+use crate::engine::three_d6::spec::HOUSE_RULES;
+
+/// Sets of rules are masks, with a bit for each place in `rules`.
+pub struct HouseRules {
+    rules: Vec<HouseRule>,
+    by_test: [u64; TESTS.len()],
+    without_a_foe: u64,
+}
+
+/// The rules whose tags and traits fit one fighter with one weapon.
+#[derive(Clone, Copy)]
+pub struct Concerns {
+    as_roller: u64,
+    as_foe: u64,
+}
+
+impl HouseRules {
+    pub fn new(ruleset: &Ruleset, ground: &Ground) -> Self {
+        let terrain: Vec<String> = ground.terrain.iter().map(|terrain| terrain.key().to_owned()).collect();
+        let rules = HOUSE_RULES.compile(ruleset, &terrain);
+        Self {
+            by_test: std::array::from_fn(|test| mask(&rules, |rule| rule.roll == test)),
+            without_a_foe: mask(&rules, |rule| rule.fits_foe(None)),
+            rules,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty()
+    }
+
+    pub fn concerning(&self, bearer: &Bearer) -> Concerns {
+        Concerns {
+            as_roller: mask(&self.rules, |rule| rule.fits_roller(bearer)),
+            as_foe: mask(&self.rules, |rule| rule.fits_foe(Some(bearer))),
+        }
+    }
+}
+
+fn mask(rules: &[HouseRule], test: impl Fn(&HouseRule) -> bool) -> u64 {
+    rules.iter().enumerate().filter(|(_, rule)| test(rule)).map(|(place, _)| 1 << place).sum()
+}
+
+impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn apply_house_rules(&mut self, check: &mut Check) {
+        let rules = self.plan.house_rules.by_test[check.test as usize];
+        if rules != 0 {
+            self.apply_each(check, rules);
+        }
+    }
+
+    fn apply_each(&mut self, check: &mut Check, of_this_roll: u64) {
+        let house = &self.plan.house_rules;
+        let of_foe = check.foe.map_or(house.without_a_foe, |foe| self.fighters[foe].profile.house_rules.as_foe);
+        let mut left = of_this_roll & of_foe & self.fighters[check.who].profile.house_rules.as_roller;
+        let facts = self.facts_of(check);
+        while left != 0 {
+            let rule = &house.rules[left.trailing_zeros() as usize];
+            left &= left - 1;
+            match rule.effect {
+                _ if !rule.holds(self.round, facts) => {}
+                Effect::Modifier(amount) => self.add(check, &rule.name, amount),
+                effect => self.favour(check, effect == Effect::Advantage, &rule.name),
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Conditions that last for some rounds or until a save. Spells, weapons, wards and suppression all use them.
+
+use super::prelude::*;
+use crate::engine::names::counted;
+
+const UNTIL_SAVED: u8 = u8::MAX;
+const CONDITIONS: [Condition; 5] =
+    [Condition::Held, Condition::Frightened, Condition::Burning, Condition::Warded, Condition::Suppressed];
+
+pub fn rule() -> Rule {
+    let text = "A hit that inflicts a condition does so from the next round, for its duration or until a save of \
+                will at the end of a round ends it. The held cannot move or attack, and defend badly. The frightened \
+                attack badly and do not advance. The burning make a Toughness save at the end of each round.";
+    Rule::new("lasting_conditions", "Lasting conditions", MAGIC, Origin::Proposed, text)
+        .era(era::MAGIC)
+        .param(target_number("recovery_tn", "TN to end one", 12))
+        .param(amount("held_penalty", "Penalty to defend when held", 2))
+        .param(amount("frightened_penalty", "Penalty to attack when frightened", 2))
+        .param(target_number("burning_tn", "TN of burning", 13))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    recovery_tn: i32,
+    held_penalty: i32,
+    frightened_penalty: i32,
+    burning_tn: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    Held,
+    Frightened,
+    Burning,
+    Warded,
+    Suppressed,
+}
+
+/// Rounds by [`Condition`].
+#[derive(Clone, Copy, Default)]
+pub struct Timers {
+    left: [u8; CONDITIONS.len()],
+    /// What starts when this round ends.
+    incoming: [u8; CONDITIONS.len()],
+}
+
+impl Condition {
+    /// Those that a weapon or a spell can inflict.
+    pub const INFLICTED: &[(&str, &str)] = &[
+        ("held", "It cannot move or attack, and defends badly."),
+        ("frightened", "It attacks badly, and does not advance."),
+        ("burning", "It makes a Toughness save at the end of each round."),
+    ];
+
+    fn status(self) -> Status {
+        [Status::Held, Status::Frightened, Status::Burning, Status::Warded, Status::Suppressed][self as usize]
+    }
+}
+
+impl Timers {
+    /// None lasts until a save.
+    pub fn start_next_round(&mut self, condition: Condition, duration: Option<u8>) {
+        let incoming = &mut self.incoming[condition as usize];
+        *incoming = duration.unwrap_or(UNTIL_SAVED).max(*incoming);
+    }
+}
+
+impl<'p, P: Play> Fight<'p, P> {
+    /// Whether inflicting it would be anything new.
+    pub fn could_inflict(&self, who: Who, condition: Condition) -> bool {
+        self.plan.rules.lasting_conditions.is_some() && self.extras[who].conditions.left[condition as usize] <= 1
+    }
+
+    #[inline(always)]
+    pub fn inflict_condition(&mut self, hit: Hit<'p>) {
+        let payload = hit.strike.payload;
+        let Some(condition) = payload.inflicts.filter(|_| self.plan.rules.lasting_conditions.is_some()) else { return };
+        self.extras[hit.target].conditions.start_next_round(condition, payload.duration);
+        self.count(hit.attacker, Counter::ConditionsInflicted);
+        let length = std::fmt::from_fn(|out| match payload.duration {
+            Some(rounds) => write!(out, "for {}", counted(rounds, "round")),
+            None => write!(out, "until it saves"),
+        });
+        self.tell_under(
+            hit.target,
+            Tone::Harm,
+            format_args!("{} is {} {length}.", self.plan.name(hit.target), condition.status().key()),
+        );
+    }
+
+    pub fn raise_ward(&mut self, who: Who, power: i32, duration: Option<u8>) {
+        self.extras[who].conditions.left[Condition::Warded as usize] = duration.unwrap_or(UNTIL_SAVED);
+        self.extras[who].ward = power;
+        self.set(who, Status::Warded, true);
+        self.count(who, Counter::Wards);
+    }
+
+    #[inline(always)]
+    pub fn add_ward(&mut self, save: &mut Check) {
+        if self.is(save.who, Status::Warded) {
+            self.add(save, "ward", self.extras[save.who].ward);
+        }
+    }
+
+    pub fn add_hold(&mut self, save: &mut Check) {
+        if let Some(rule) = self.plan.rules.lasting_conditions.as_ref().filter(|_| self.is(save.who, Status::Held)) {
+            self.add(save, "held", -rule.held_penalty);
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_fright(&mut self, attack: &mut Check) {
+        if let Some(rule) =
+            self.plan.rules.lasting_conditions.as_ref().filter(|_| self.is(attack.who, Status::Frightened))
+        {
+            self.add(attack, "frightened", -rule.frightened_penalty);
+        }
+    }
+
+    pub fn run_down_conditions(&mut self) {
+        self.everyone(|fight, who| {
+            if fight.extras[who].conditions.left != [0; CONDITIONS.len()] {
+                fight.burn(who);
+                CONDITIONS.into_iter().for_each(|condition| fight.run_down(who, condition));
+            }
+        });
+    }
+
+    pub fn take_on_conditions(&mut self) {
+        self.everyone(|fight, who| {
+            let incoming = std::mem::take(&mut fight.extras[who].conditions.incoming);
+            for (condition, rounds) in CONDITIONS.into_iter().zip(incoming).filter(|it| it.1 > 0) {
+                let left = &mut fight.extras[who].conditions.left[condition as usize];
+                *left = rounds.max(*left);
+                fight.set(who, condition.status(), true);
+            }
+        });
+    }
+
+    fn burn(&mut self, who: Who) {
+        let plan = self.plan;
+        let Some(rule) = plan.rules.lasting_conditions.as_ref().filter(|_| self.is(who, Status::Burning)) else {
+            return;
+        };
+        self.tell(who, Tone::Plain, format_args!("{} burns.", plan.name(who)));
+        let check = self.check(Test::Toughness, who, "toughness", self.fighters[who].profile.toughness[0]);
+        let verdict = self.toughness_save(check, self.shape_of(Test::Toughness).sign * rule.burning_tn);
+        self.wound(who, verdict.shortfall());
+    }
+
+    fn run_down(&mut self, who: Who, condition: Condition) {
+        let before = self.extras[who].conditions.left[condition as usize];
+        let left = match before {
+            0 => return,
+            UNTIL_SAVED if condition != Condition::Warded && self.recovers(who, condition) => 0,
+            UNTIL_SAVED => UNTIL_SAVED,
+            rounds => rounds - 1,
+        };
+        self.extras[who].conditions.left[condition as usize] = left;
+        self.set(who, condition.status(), left > 0);
+    }
+
+    fn recovers(&mut self, who: Who, condition: Condition) -> bool {
+        let plan = self.plan;
+        let Some(rule) = &plan.rules.lasting_conditions else { return true };
+        let recovers = self.test_will(Test::Recovery, who, rule.recovery_tn).success;
+        let (tone, state) = if recovers { (Tone::Success, "no longer") } else { (Tone::Failure, "still") };
+        self.tell(who, tone, format_args!("{} is {state} {}.", plan.name(who), condition.status().key()));
+        recovers
+    }
+}

@@ -1,0 +1,23 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "A weapon's range is a hard limit. Each step beyond half of it, rounded up, is a penalty to the shot.";
+    Rule::new("long_range", "Long range", RANGED, Origin::Assumed, text).era(era::RANGED).param(amount(
+        "penalty",
+        "Penalty per step",
+        1,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    penalty: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    pub fn add_long_range(&mut self, shot: &mut Check, target: Who) {
+        let Some(rule) = &self.plan.rules.long_range else { return };
+        let half = (self.fighters[shot.who].profile.weapon.range + 1) / 2;
+        self.add(shot, "long range", -rule.penalty * (self.distance_between(shot.who, target) - half).max(0));
+    }
+}

@@ -1,0 +1,44 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "Once in a fight, at the end of a round in which a side lost someone and is down to half or fewer, \
+                each of its fighters rolls will or flees. There is no check if no foe is left.";
+    Rule::new("morale", "Morale", MELEE, Origin::Assumed, text)
+        .off()
+        .param(target_number("tn", "TN", 10))
+        .param(Field::int("percent_left", "Checked at percent left", 1..=100, 50))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    tn: i32,
+    percent_left: usize,
+}
+
+impl<P: Play> Fight<'_, P> {
+    pub fn test_morale(&mut self) {
+        let plan = self.plan;
+        let Some(rule) = plan.rules.morale.as_ref().filter(|_| !self.is_decided()) else { return };
+        for side in 0..2 {
+            let is_mauled = self.standing[side] * 100 <= plan.head_counts[side] * rule.percent_left;
+            if is_mauled && self.sides[side].lost_someone && !self.sides[side].has_tested_morale {
+                self.sides[side].has_tested_morale = true;
+                self.each(self.places_of(side), |fight, who| {
+                    fight.stands_firm(who, rule.tn, "its side's losses");
+                });
+            }
+        }
+    }
+
+    /// A check of will, on failing which the fighter flees.
+    pub fn stands_firm(&mut self, who: Who, tn: i32, cause: &str) -> bool {
+        let (name, stands) = (self.plan.name(who), self.test_will(Test::Morale, who, tn).success);
+        if stands {
+            self.tell(who, Tone::Success, format_args!("{name} stands firm despite {cause}."));
+        } else {
+            self.tell(who, Tone::Loss, format_args!("{name} loses heart at {cause}, and flees."));
+            self.flee(who);
+        }
+        stands
+    }
+}

@@ -1,0 +1,33 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "On horseback the Maneuver uses the mounted maneuver formula, and gives no advantage or disadvantage. \
+                Instead a success into contact is a charge, and a success out of contact allows a parting shot. Off, \
+                riders maneuver as if on foot.";
+    Rule::new("mounted_maneuver", "Mounted Maneuver", MOUNTED, Origin::Proposed, text).era(era::MOUNTED)
+}
+
+#[derive(Deserialize)]
+pub struct Params {}
+
+impl<P: Play> Fight<'_, P> {
+    /// None for a fighter who maneuvers as on foot.
+    pub fn roll_mounted_maneuver(&mut self, who: Who, tn: i32) -> Option<Verdict> {
+        self.plan.rules.mounted_maneuver.as_ref().filter(|_| self.is(who, Status::Mounted))?;
+        let check = self.check(Test::Maneuver, who, "mounted maneuver", self.fighters[who].profile.mounted_maneuver);
+        let verdict = self.roll_against(check, tn);
+        self.extras[who].turn.rode_well = verdict.success;
+        let (tone, how) = if verdict.success { (Tone::Success, "well") } else { (Tone::Failure, "badly") };
+        self.tell(who, tone, format_args!("{} rides {how}.", self.plan.name(who)));
+        Some(verdict)
+    }
+
+    pub fn finish_mounted_move(&mut self, who: Who) {
+        let turn = self.extras[who].turn;
+        match (turn.rode_well, turn.began_engaged, self.is(who, Status::Engaged)) {
+            (true, false, true) if self.extras[who].heading > 0 => self.charge(who),
+            (true, true, false) => self.extras[who].turn.has_parting_shot = self.plan.rules.parting_shot.is_some(),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,61 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "A mount adds its moves to its rider's. After a damage check against a rider, 1d6 says whether the \
+                mount takes the blow instead and makes the Toughness save. When it has taken all its wounds, or one \
+                that would put a fighter out, the rider fights on foot. Off, nobody is mounted.";
+    Rule::new("mounts", "Mounts", MOUNTED, Origin::Proposed, text).era(era::MOUNTED).param(Field::int(
+        "hit_on",
+        "The mount is hit up to",
+        0..=6,
+        2,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    hit_on: u32,
+}
+
+impl<'p, P: Play> Fight<'p, P> {
+    fn mount_of(&self, who: Who) -> Option<&'p crate::engine::three_d6::gear::Mount> {
+        self.extras[who].troop.mount.as_ref().filter(|_| self.is(who, Status::Mounted))
+    }
+
+    pub fn mount_moves(&self, who: Who) -> u8 {
+        self.mount_of(who).map_or(0, |mount| mount.moves)
+    }
+
+    /// Whether the mount took the blow, whose Toughness save must reach `needed`.
+    #[inline(always)]
+    pub fn hits_the_mount(&mut self, hit: Hit<'p>, needed: i32) -> bool {
+        let (plan, rider) = (self.plan, hit.target);
+        let Some((mount, rule)) = self.mount_of(rider).zip(plan.rules.mounts.as_ref().filter(|rule| rule.hit_on > 0))
+        else {
+            return false;
+        };
+        if self.roll_die(6) > rule.hit_on {
+            self.tell_under(rider, Tone::Plain, format_args!("It lands on the rider."));
+            return false;
+        }
+        self.tell_under(rider, Tone::Plain, format_args!("It lands on the mount."));
+        let check = self.check(Test::Toughness, rider, "mount's toughness", mount.toughness);
+        let roll = self.throw(check);
+        let (wounds, tone, result) = match self.judge(Test::Toughness, roll, needed).shortfall() {
+            0 => (0, Tone::Success, "unharmed"),
+            short if short >= plan.rules.core.out_short_by => (mount.wounds, Tone::Harm, "struck down"),
+            _ => (1, Tone::Harm, "wounded"),
+        };
+        self.extras[rider].mount_wounds = self.extras[rider].mount_wounds.saturating_add(wounds);
+        self.tell_under(rider, tone, format_args!("The {} is {result}.", mount.name));
+        true
+    }
+
+    pub fn fall_with_the_mount(&mut self, who: Who) {
+        if self.mount_of(who).is_some_and(|mount| self.extras[who].mount_wounds >= mount.wounds) {
+            self.set(who, Status::Mounted, false);
+            self.count(who, Counter::MountsLost);
+            self.tell(who, Tone::Harm, format_args!("{} loses its mount, and fights on foot.", self.plan.name(who)));
+        }
+    }
+}

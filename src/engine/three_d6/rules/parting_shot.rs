@@ -1,0 +1,35 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "A rider whose Maneuver succeeds and who breaks contact gets one more attack action, for a ranged \
+                weapon. A weapon that is quick to reload is readied for it at no cost.";
+    Rule::new("parting_shot", "Parting shot", MOUNTED, Origin::Proposed, text).era(era::MOUNTED).param(amount(
+        "free_reload",
+        "Longest Reload that is free",
+        1,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    free_reload: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    /// Whether the shooter has the extra action.
+    pub fn take_parting_shot(&mut self, who: Who) -> bool {
+        let plan = self.plan;
+        let Some(rule) = plan.rules.parting_shot.as_ref().filter(|_| self.extras[who].turn.has_parting_shot) else {
+            return false;
+        };
+        if !self.is_loaded(who) && self.reload_cost(who) <= rule.free_reload {
+            self.load_at_once(who);
+        }
+        let shoots = self.can_shoot(who);
+        if shoots {
+            self.count(who, Counter::PartingShots);
+            self.tell(who, Tone::Plain, format_args!("{} turns in the saddle for a parting shot.", plan.name(who)));
+        }
+        shoots
+    }
+}

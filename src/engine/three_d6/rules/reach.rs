@@ -1,0 +1,19 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "A melee attack check gets a bonus against a foe whose weapon has less reach.";
+    Rule::new("reach", "Reach", MELEE, Origin::Named, text).param(amount("bonus", "Bonus", 1))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    pub bonus: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn add_reach(&mut self, attack: &mut Check, target: Who) {
+        let (mine, theirs) = (self.fighters[attack.who].profile, self.fighters[target].profile);
+        self.add(attack, "reach", if mine.reach > theirs.reach { mine.reach_bonus } else { 0 });
+    }
+}

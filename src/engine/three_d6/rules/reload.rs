@@ -1,0 +1,54 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "Readying or reloading a weapon costs its Reload in spare move actions or in attack actions. The work \
+                carries over between rounds. A side starts ready unless told otherwise.";
+    Rule::new("reload", "Ready and reload", RANGED, Origin::Named, text).era(era::RANGED).param(
+        Field::int("extra_actions", "Extra actions to reload", -20..=20, 0)
+            .help("For every weapon that needs reloading."),
+    )
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    extra_actions: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    /// The actions that the weapon in hand takes to reload.
+    pub fn reload_cost(&self, who: Who) -> i32 {
+        let weapon = &self.fighters[who].profile.weapon;
+        let rule = self.plan.rules.reload.as_ref().filter(|_| weapon.reload > 0 && !self.never_runs_dry(weapon));
+        rule.map_or(0, |rule| i32::from(weapon.reload) + rule.extra_actions)
+    }
+
+    pub fn is_loaded(&self, who: Who) -> bool {
+        let extra = &self.extras[who];
+        extra.guns[extra.in_hand].loaded > 0 || self.reload_cost(who) <= 0
+    }
+
+    pub fn unload(&mut self, who: Who) {
+        let gun = self.extras[who].gun();
+        gun.loaded = gun.loaded.saturating_sub(1);
+    }
+
+    pub fn load_at_once(&mut self, who: Who) {
+        let magazine = self.fighters[who].profile.weapon.magazine;
+        let gun = self.extras[who].gun();
+        (gun.loaded, gun.reload_spent) = (magazine, 0);
+    }
+
+    /// Spends one action on it.
+    pub fn reload(&mut self, who: Who) {
+        let (name, cost) = (self.plan.name(who), self.reload_cost(who));
+        self.count(who, Counter::ReloadActions);
+        self.extras[who].gun().reload_spent += 1;
+        let spent = self.extras[who].gun().reload_spent;
+        if i32::from(spent) < cost {
+            self.tell(who, Tone::Plain, format_args!("{name} is reloading: {spent} of {cost} actions."));
+        } else {
+            self.load_at_once(who);
+            self.tell(who, Tone::Plain, format_args!("{name} reloads."));
+        }
+    }
+}

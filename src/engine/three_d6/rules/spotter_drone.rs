@@ -1,0 +1,58 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "An operator who is not engaged flies its side's spotter drone, and neither moves nor attacks, for as \
+                long as an ally has something to shoot with. Each round that it is not jammed, the drone gives those \
+                shooters aim, up to their skill, and it foils an ambush.";
+    Rule::new("spotter_drone", "Spotter drone", MODERN, Origin::Proposed, text).era(era::MODERN).param(amount(
+        "aim",
+        "Aim each round",
+        3,
+    ))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    aim: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    pub fn launch_spotters(&mut self) {
+        let plan = self.plan;
+        if plan.rules.spotter_drone.is_none() {
+            return;
+        }
+        for side in 0..2 {
+            self.sides[side].has_spotter = false;
+            let Some(operator) = self.operator_of(side) else { continue };
+            self.extras[operator].turn.flies_spotter = true;
+            if !self.is_jammed(operator, "spotter drone") {
+                self.sides[side].has_spotter = true;
+                self.count(operator, Counter::SpottedRounds);
+                self.tell(operator, Tone::Plain, format_args!("{} flies the spotter drone.", plan.name(operator)));
+            }
+        }
+    }
+
+    fn operator_of(&self, side: usize) -> Option<Who> {
+        let can_fly =
+            |&who: &Who| self.extras[who].troop.values.spotter && self.can_act(who) && !self.is(who, Status::Engaged);
+        let operator = self.members(side).find(can_fly)?;
+        let shoots = |who: Who| self.usable(who, self.extras[who].in_hand).is_some_and(|it| it.weapon.is_ranged());
+        let fears_ambush = self.round == 1 && self.side_in_ambush() == Some(1 - side);
+        (fears_ambush || self.members(side).any(|who| who != operator && shoots(who))).then_some(operator)
+    }
+
+    pub fn spot_for_shooters(&mut self) {
+        let Some(rule) = &self.plan.rules.spotter_drone else { return };
+        for side in 0..2 {
+            if self.sides[side].has_spotter {
+                self.each(self.places_of(side), |fight, who| {
+                    if fight.fighters[who].profile.weapon.is_ranged() && fight.can_act(who) {
+                        fight.improve_aim(who, rule.aim);
+                    }
+                });
+            }
+        }
+    }
+}

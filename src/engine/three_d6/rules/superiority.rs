@@ -1,0 +1,63 @@
+use serde_json::json;
+
+use super::prelude::*;
+use crate::engine::Problems;
+
+pub fn rule() -> Rule {
+    let columns =
+        vec![Field::decimal("ratio", "Ratio", 1.01..=100.0, 2.0), Field::int("modifier", "Modifier", 0..=50, 1)];
+    let steps = [(1.5, 1), (2.0, 2), (3.0, 3), (4.0, 4), (5.0, 5), (10.0, 10)];
+    let steps = steps.iter().map(|(ratio, modifier)| json!({"ratio": ratio, "modifier": modifier})).collect();
+    let text = "The attack actions aimed at a defender are compared with its defense actions, and the larger count \
+                over the smaller gives the highest step reached. Ours: failed checks count too, and the modifier is \
+                applied once, to the Defense Save, in favour of whoever has more actions.";
+    Rule::new("superiority", "Superiority", CORE, Origin::Published, text)
+        .param(Field::table("steps", "Steps", columns, 0..=20, steps))
+        .param(
+            Field::int("multiplier", "Multiplier", 0..=10, 1)
+                .help("2 reads it as a bonus for one side and a penalty for the other."),
+        )
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    steps: Vec<Step>,
+    multiplier: i32,
+}
+
+#[derive(Deserialize)]
+struct Step {
+    ratio: f64,
+    modifier: i32,
+}
+
+impl Params {
+    /// The modifier to a save with so many defense actions, by the number of attack actions, up to the last step.
+    pub fn table(&self, defenses: u8) -> Box<[i32]> {
+        let defenses = f64::from(defenses.max(1));
+        let most_attacks = (self.steps.last().map_or(1.0, |step| step.ratio) * defenses).ceil() as u32;
+        let modifier = |attacks: f64| {
+            let ratio = attacks.max(defenses) / attacks.min(defenses);
+            let step = self.steps.iter().rfind(|step| ratio >= step.ratio).map_or(0, |step| step.modifier);
+            self.multiplier * if defenses > attacks { step } else { -step }
+        };
+        (0..=most_attacks).map(|attacks| modifier(attacks.max(1).into())).collect()
+    }
+
+    pub(super) fn check(&self, problems: &mut Problems) {
+        for (index, pair) in self.steps.windows(2).enumerate().filter(|(_, pair)| pair[0].ratio >= pair[1].ratio) {
+            let message = format!("The steps must rise. Enter more than {}.", pair[0].ratio);
+            problems.add(format!("rules.superiority.steps[{}].ratio", index + 1), message);
+        }
+    }
+}
+
+impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn add_superiority(&mut self, save: &mut Check) {
+        let defender = &self.fighters[save.who];
+        let table = &defender.profile.superiority;
+        let modifier = table.get(defender.attacks_faced as usize).or(table.last()).copied().unwrap_or_default();
+        self.add(save, "superiority", modifier);
+    }
+}

@@ -1,0 +1,49 @@
+use super::lasting_conditions::Condition;
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "A fighter at whom enough shots from suppressing weapons are fired in a round, hit or miss, rolls will. \
+                If it fails, in the next round it attacks badly and does not advance.";
+    Rule::new("suppression", "Suppression", MODERN, Origin::Proposed, text)
+        .era(era::MODERN)
+        .param(Field::int("shots", "Shots needed", 1..=100, 3))
+        .param(target_number("tn", "TN", 12))
+        .param(amount("penalty", "Penalty to attack", 2))
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    shots: u32,
+    tn: i32,
+    penalty: i32,
+}
+
+impl<P: Play> Fight<'_, P> {
+    pub fn note_suppressing_shot(&mut self, who: Who, target: Who) {
+        self.extras[target].turn.suppressing_shots +=
+            u32::from(self.fighters[who].profile.weapon.has(Trait::Suppressing));
+    }
+
+    pub fn test_suppression(&mut self) {
+        let plan = self.plan;
+        let Some(rule) = &plan.rules.suppression else { return };
+        self.everyone(|fight, who| {
+            if fight.extras[who].turn.suppressing_shots < rule.shots {
+                return;
+            }
+            if fight.test_will(Test::Morale, who, rule.tn).success {
+                return fight.tell(who, Tone::Success, format_args!("{} keeps its head under fire.", plan.name(who)));
+            }
+            fight.tell(who, Tone::Failure, format_args!("{} is suppressed for the next round.", plan.name(who)));
+            fight.extras[who].conditions.start_next_round(Condition::Suppressed, Some(1));
+            fight.count(who, Counter::Suppressions);
+        });
+    }
+
+    #[inline(always)]
+    pub fn add_suppression(&mut self, attack: &mut Check) {
+        if let Some(rule) = self.plan.rules.suppression.as_ref().filter(|_| self.is(attack.who, Status::Suppressed)) {
+            self.add(attack, "suppressed", -rule.penalty);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+use super::prelude::*;
+
+pub fn rule() -> Rule {
+    let text = "A fighter who is not engaged and makes no attack gets a bonus to its save against ranged attacks, by \
+                crouching still or, with the tactic turtle, by advancing behind a shield at half speed. Anyone who \
+                neither moves nor attacks crouches, even while reloading or aiming.";
+    Rule::new("turtle", "Turtle and crouch", RANGED, Origin::Named, text)
+        .param(amount("bonus", "Bonus", 2))
+        .param(Field::int("slowness", "Times as many moves a step", 1..=10, 2))
+        .era(era::GROUND)
+}
+
+#[derive(Deserialize)]
+pub struct Params {
+    bonus: i32,
+    slowness: u8,
+}
+
+impl<P: Play> Fight<'_, P> {
+    pub fn gives_up_attacking(&self, who: Who) -> bool {
+        self.extras[who].troop.tactics.include(Tactic::Turtle)
+            && self.plan.rules.turtle.is_some()
+            && !self.is(who, Status::Engaged)
+    }
+
+    pub fn turtle_slowness(&self, who: Who) -> u8 {
+        let rule = self.plan.rules.turtle.as_ref();
+        rule.filter(|_| self.gives_up_attacking(who) && !self.is(who, Status::Retreating))
+            .map_or(1, |rule| rule.slowness)
+    }
+
+    /// It stays so until it next acts.
+    pub fn turtle_if_idle(&mut self, who: Who) {
+        let is_exposed = [Status::Engaged, Status::Surprised, Status::Held, Status::Retreating]
+            .into_iter()
+            .any(|it| self.is(who, it));
+        let turtles = !is_exposed
+            && !self.extras[who].turn.has_attacked
+            && self.plan.rules.turtle.is_some()
+            && (!self.is(who, Status::Moved) || self.gives_up_attacking(who));
+        if turtles && !self.is(who, Status::Turtling) && !self.is(who, Status::Moved) {
+            self.tell(who, Tone::Plain, format_args!("{} crouches, having no attack to make.", self.plan.name(who)));
+        }
+        self.set(who, Status::Turtling, turtles);
+    }
+
+    pub fn add_turtle(&mut self, save: &mut Check) {
+        if let Some(rule) = self.plan.rules.turtle.as_ref().filter(|_| self.is(save.who, Status::Turtling)) {
+            self.add(save, "turtle", rule.bonus);
+        }
+    }
+}
