@@ -40,7 +40,11 @@ fn line_text(line: &Line) -> String {
 
 /// A die that does not count is in brackets.
 fn roll_text(roll: &LoggedRoll) -> String {
-    let die = |die: &LoggedDie| if die.dropped { format!("({})", die.face) } else { die.face.to_string() };
+    let die = |die: &LoggedDie| {
+        // The tens die of a percentile roll reads 00 to 90.
+        let face = if die.sides == 100 { format!("{:02}", die.face) } else { die.face.to_string() };
+        if die.dropped { format!("({face})") } else { face }
+    };
     let mut parts = vec![format!("rolled {}", roll.dice.iter().map(die).collect::<Vec<_>>().join(" "))];
     parts.extend(roll.modifiers.iter().map(|modifier| format!("{:+} {}", modifier.value, modifier.name)));
     let against = roll.against.as_ref().map(|against| format!(" {against}")).unwrap_or_default();

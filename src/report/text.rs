@@ -21,6 +21,8 @@ impl Report {
                 self.notable.iter().map(|fight| format!("{} {}", fight.label.to_lowercase(), fight.trial)).collect();
             blocks.push(wrapped(&format!("Fights to replay: {}.", fights.join(", "))));
         }
+        // By now the finding has scrolled out of sight.
+        blocks.push(wrapped(&self.finding));
         blocks.join("\n")
     }
 }

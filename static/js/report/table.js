@@ -21,7 +21,7 @@ export function tableBlock(table, { onPoint, hasPoint } = {}) {
   /** @type {PointOptions} */
   const points = { onPoint, hasPoint: hasPoint ?? (({ column }) => table.chart?.series.includes(column) ?? false) };
   const chart = table.chart && table.rows.length > 0 ? new ReportChart(table, points) : null;
-  const isWide = chart ? table.chart?.kind === "heat_map" || table.key === "outcomes" : table.columns.length > WIDE;
+  const isWide = chart ? table.chart?.kind === "heat_map" : table.columns.length > WIDE;
   return h(
     "div",
     { class: isWide ? "report-table wide" : "report-table", "data-table": table.key },

@@ -66,7 +66,8 @@ function namedScale(labels) {
 }
 
 /**
- * A rate fades to grey at an even fight and a change at none. Other figures run from their least to their most.
+ * A rate of fights, which has an interval, fades to grey at an even chance, and a change at none. Other figures, such
+ * as shares of a whole, run from their least to their most.
  * @type {(unit: string | undefined, cells: Cell[]) => Ramp}
  */
 function rampFor(unit, cells) {
@@ -76,7 +77,7 @@ function rampFor(unit, cells) {
   /** @type {(middle: number, reach: number) => Ramp["colour"]} */
   const diverging = (middle, reach) => (value) => mix(value < middle ? below : above, Math.abs(value - middle) / (reach || 1));
 
-  if (unit === "rate") {
+  if (unit === "rate" && cells.some((cell) => cell.low !== undefined)) {
     return { colour: diverging(0.5, 0.5), marks: [0, 50, 100].map((percent) => ({ value: percent / 100, text: `${percent}%` })) };
   }
   if (unit?.endsWith("_change")) return { colour: diverging(0, Math.max(-least.value, most.value)), marks: [least, most] };

@@ -108,7 +108,7 @@ function drawWhiskers(chart, meta) {
     }
   }
   // The dark outline keeps it visible over a pale bar.
-  Object.assign(ctx, { strokeStyle: token("surface"), lineWidth: 2.5, lineCap: "round" }).stroke();
-  Object.assign(ctx, { strokeStyle: token("text"), lineWidth: 1 }).stroke();
+  Object.assign(ctx, { strokeStyle: "rgb(0 0 0 / 45%)", lineWidth: 3.5, lineCap: "round" }).stroke();
+  Object.assign(ctx, { strokeStyle: token("text"), lineWidth: 1.5 }).stroke();
   ctx.restore();
 }

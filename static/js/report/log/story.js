@@ -91,5 +91,7 @@ function rollView({ dice, modifiers, total, against, notes }) {
 function die({ sides, face, dropped }) {
   const label = `d${sides}: ${face}${dropped ? ", dropped" : ""}`;
   const pips = sides === 6 && face;
-  return h("span", { class: dropped ? "die dropped" : "die", "data-pips": pips, role: "img", "aria-label": label, title: label }, face);
+  // The tens die of a percentile roll reads 00 to 90.
+  const shown = sides === 100 ? String(face).padStart(2, "0") : face;
+  return h("span", { class: dropped ? "die dropped" : "die", "data-pips": pips, role: "img", "aria-label": label, title: label }, shown);
 }
