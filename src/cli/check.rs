@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::Failure;
+use super::options::read_snapshot;
 use super::progress::with_runner;
 use crate::app::targets::{self, TargetCheck, TargetChoice, TargetReport, TargetVerdict};
 use crate::config::Config;
 use crate::engine::figures::fights;
-use crate::store::snapshots::Snapshot;
 use crate::store::workspace::{Quantity, Workspace, edits};
 use crate::store::{Store, StoreError};
 
@@ -50,9 +50,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 fn open(args: &Args) -> Result<(Workspace, Option<Store>), Failure> {
     if let Some(path) = &args.snapshot {
-        let snapshot =
-            Snapshot::read_file(path).map_err(|fault| Failure::Input(format!("{}: {fault}", path.display())))?;
-        return Ok((snapshot.workspace, None));
+        return Ok((read_snapshot(path).map_err(Failure::Input)?.workspace, None));
     }
     let app_dir = Config::load()?.app_dir;
     match Store::open_existing(&app_dir) {

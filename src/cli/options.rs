@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,6 +12,7 @@ use super::{Failure, output};
 use crate::engine::scenario::MOST_TRIALS;
 use crate::engine::{Rulesets, names, text};
 use crate::report::Report;
+use crate::store::snapshots::Snapshot;
 use crate::web::export::{self, Format};
 
 const LARGEST_FILE_MIB: u64 = 16;
@@ -22,6 +23,9 @@ const MOST_THREADS: usize = 1024;
 pub struct ScenarioFile {
     /// The scenario's JSON file, or - for standard input
     file: PathBuf,
+    /// Use this snapshot's rules and library in place of the built-in ones
+    #[arg(long, value_name = "FILE", display_order = 90)]
+    snapshot: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -47,7 +51,8 @@ pub struct RunOptions {
 
 impl ScenarioFile {
     pub fn rulesets(&self) -> Result<Rulesets, Failure> {
-        Ok(Rulesets::built_in())
+        let Some(path) = &self.snapshot else { return Ok(Rulesets::built_in()) };
+        Ok(read_snapshot(path).map_err(Failure::Input)?.workspace.rulesets().clone())
     }
 
     /// It reads standard input to its end, so call it once.
@@ -62,6 +67,10 @@ impl ScenarioFile {
 }
 
 impl RunOptions {
+    pub fn snapshot(&self) -> Option<&Path> {
+        self.source.snapshot.as_deref()
+    }
+
     pub fn rulesets(&self) -> Result<Rulesets, Failure> {
         self.source.rulesets()
     }
@@ -86,6 +95,11 @@ impl RunOptions {
     pub fn print(&self, report: &Report, result: &impl Serialize) -> Result<(), Failure> {
         output::print(&export::render(self.format, report, result)?)
     }
+}
+
+/// The message of a fault names the file.
+pub fn read_snapshot(file: &Path) -> Result<Snapshot, String> {
+    Snapshot::read_file(file).map_err(|fault| format!("{}: {fault}", file.display()))
 }
 
 fn read_bounded(source: impl Read) -> io::Result<Vec<u8>> {

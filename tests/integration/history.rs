@@ -47,7 +47,8 @@ fn a_run_is_the_same_after_the_rules_change_and_the_server_is_killed() {
     assert_eq!(&server.api().get(&format!("{run}/fights/{}", typical["trial"])).expect(200).json(), typical);
     let again = server.api().post("/api/v1/simulate", &kept["request"]).expect(200).json();
     assert_eq!(again["metrics"], kept["result"]["metrics"]);
-    let printed = Cli::new(&["run", "-", "--format", "json"]).stdin(kept["scenario"].to_string()).run().expect(0).json();
+    let printed =
+        Cli::new(&["run", "-", "--format", "json"]).stdin(kept["scenario"].to_string()).run().expect(0).json();
     assert_eq!(printed, kept["result"]);
 }
 
@@ -103,7 +104,8 @@ fn a_link_shows_one_report_to_anyone_until_it_is_revoked() {
 fn a_guests_run_is_worded_and_exported_but_not_kept() {
     let server = Server::with(&[("PUBLIC_SIMULATOR", "true")]);
     let [previous, result] = [0, 1].map(|_| server.guest().post("/api/v1/simulate", &duel("Guest")).expect(200).json());
-    let view = server.guest().post("/api/v1/reports", &json!({"result": result, "previous": previous})).expect(200).json();
+    let view =
+        server.guest().post("/api/v1/reports", &json!({"result": result, "previous": previous})).expect(200).json();
     let wins = |run: &Value| run["sides"][0]["win_rate"]["value"].as_f64().unwrap();
     assert_eq!(view["highlights"][0]["change"]["value"], wins(&result) - wins(&previous));
     let csv = server.guest().post("/api/v1/reports?format=csv", &json!({"result": result})).expect(200);
@@ -155,7 +157,8 @@ fn a_battles_sample_logs_are_cut_but_its_fights_replay_in_full() {
     let host = json!({"fighters": [{"base": "bandit", "count": 250}]});
     let run = keep(&server, &json!({"mode": "standard", "sides": [host, host], "trials": 2, "seed": 1}));
     let lines = |log: &Value| {
-        let kept = log["rounds"].as_array().unwrap().iter().map(|round| round["lines"].as_array().unwrap().len() as u64);
+        let kept =
+            log["rounds"].as_array().unwrap().iter().map(|round| round["lines"].as_array().unwrap().len() as u64);
         (kept.sum::<u64>(), log["lines_left_out"].as_u64().unwrap())
     };
     let sample = server.api().get(&run).json()["report"]["logs"][0]["log"].take();

@@ -7,9 +7,11 @@ mod harness;
 
 mod backup;
 mod durability;
+mod history;
 mod library;
 mod library_files;
 mod login;
+mod run_command;
 mod service;
 mod snapshots;
 mod targets;

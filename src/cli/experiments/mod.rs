@@ -7,13 +7,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::options::RunOptions;
+use super::options::{RunOptions, read_snapshot};
 use super::{Failure, output, progress};
 use crate::engine::scenario::GroupId;
 use crate::engine::{Rulesets, Scenario, Simulation};
 use crate::lab::{Archive, Experiment, Lab, settings};
 use crate::report::Report;
-use crate::store::snapshots::Snapshot;
 
 const MEASURES: [&str; 3] = ["win_rate", "rounds", "rolls"];
 
@@ -122,7 +121,7 @@ pub fn run(command: &Command) -> Result<(), Failure> {
     }
     let mut request = command.request(simulation.scenario())?;
     request["scenario"] = json;
-    let archive = &Files { snapshot: None };
+    let archive = &Files { snapshot: run.snapshot() };
     let conduct = |runner: &_| Lab { runner, rulesets: &rulesets, archive }.run(experiment, &request);
     let (scenario, result) = progress::with_runner(run.threads, conduct)?;
     run.print(&Report::of_experiment(&result).with_setup(&Simulation::new(scenario)?), &result)
@@ -196,15 +195,11 @@ struct Files<'a> {
 
 impl Archive for Files<'_> {
     fn saved_scenarios(&self) -> Result<Vec<(String, Value)>, String> {
-        let snapshot = read(self.snapshot.ok_or("Name the snapshot that holds them with --snapshot.")?)?;
+        let snapshot = read_snapshot(self.snapshot.ok_or("Name the snapshot that holds them with --snapshot.")?)?;
         Ok(snapshot.workspace.scenarios().values().map(|saved| (saved.name.clone(), saved.scenario.clone())).collect())
     }
 
     fn snapshot(&self, file: &str) -> Result<(String, Rulesets), String> {
-        read(Path::new(file)).map(|snapshot| (snapshot.header.name, snapshot.workspace.rulesets().clone()))
+        read_snapshot(Path::new(file)).map(|snapshot| (snapshot.header.name, snapshot.workspace.rulesets().clone()))
     }
-}
-
-fn read(file: &Path) -> Result<Snapshot, String> {
-    Snapshot::read_file(file).map_err(|fault| format!("{}: {fault}", file.display()))
 }
