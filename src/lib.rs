@@ -10,6 +10,7 @@ mod engine;
 pub mod headless;
 mod jobs;
 mod lab;
+mod playtester;
 mod report;
 mod store;
 mod web;

@@ -7,6 +7,7 @@ pub mod jobs;
 pub mod lab;
 pub mod library;
 pub mod login;
+pub mod playtester;
 pub mod runs;
 pub mod simulate;
 pub mod snapshots;
@@ -29,6 +30,7 @@ pub struct App {
     pub store: Store,
     pub login: Arc<Login>,
     pub jobs: Arc<jobs::Jobs>,
+    pub playtester: Arc<playtester::Desk>,
     live_workspace: Arc<workspace::LiveWorkspace>,
     /// Cancelled when the service is told to stop. Streams and long work end on it.
     pub shutdown: CancellationToken,
@@ -58,6 +60,7 @@ impl App {
             login: Arc::new(Login::open(&config, &store)?),
             jobs: Arc::new(jobs::Jobs::open()),
             live_workspace: Arc::new(workspace::LiveWorkspace::open(&store)?),
+            playtester: Arc::new(playtester::Desk::new(&store, config.playtester)),
             config: Arc::new(config),
             store,
             shutdown,
@@ -68,6 +71,7 @@ impl App {
     pub async fn close(&self) {
         self.shutdown.cancel();
         self.jobs.close().await;
+        self.playtester.close().await;
     }
 
     /// Runs `work` where it may block, as every use of the store does.

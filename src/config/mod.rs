@@ -3,6 +3,7 @@
 //! Every setting is optional, and an empty one is unset. An error names the setting and never repeats
 //! its value, which may be a secret.
 
+mod playtester;
 mod providers;
 mod source;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use argon2::password_hash::phc::PasswordHash;
 use ipnet::IpNet;
 use secrecy::SecretString;
 
+pub use playtester::PlaytesterConfig;
 pub use providers::{DeepSeekConfig, OllamaConfig};
 pub use source::Source;
 
@@ -29,6 +31,7 @@ pub struct Config {
     pub api_token: Option<SecretString>,
     pub deepseek: Option<DeepSeekConfig>,
     pub ollama: Option<OllamaConfig>,
+    pub playtester: PlaytesterConfig,
     pub bind_addr: SocketAddr,
     pub app_dir: PathBuf,
     /// How many runs are kept, besides those that are pinned, shared or cited.
@@ -72,6 +75,7 @@ impl Config {
             api_token: source.header_secret("API_TOKEN")?,
             deepseek: DeepSeekConfig::read(source)?,
             ollama: OllamaConfig::read(source)?,
+            playtester: PlaytesterConfig::read(source)?,
             bind_addr: source
                 .parse("BIND_ADDR", "must be an address and a port, such as 0.0.0.0:27082", parse_bind_addr)?
                 .unwrap_or(DEFAULT_BIND_ADDR),

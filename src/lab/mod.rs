@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-pub use comparison::measure;
+pub use comparison::{Comparison, measure};
 pub use offer::Offer;
 pub use result::ExperimentResult;
 

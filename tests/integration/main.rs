@@ -11,6 +11,7 @@ mod history;
 mod library;
 mod library_files;
 mod login;
+mod playtester;
 mod run_command;
 mod service;
 mod snapshots;

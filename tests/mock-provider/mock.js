@@ -91,6 +91,7 @@ async function stream(response, protocol, reply, released) {
 export async function startMockProvider() {
   const replies = [];
   const requests = [];
+  let hangsUp = false;
   let release;
   let released;
   const holdAgain = () => (released = new Promise((resolve) => (release = resolve)));
@@ -107,10 +108,12 @@ export async function startMockProvider() {
   };
 
   async function answer(request, response) {
+    if (hangsUp) return response.destroy();
     const path = request.url;
     const body = request.method === "POST" ? await json(request) : null;
     const protocol = path.startsWith("/api/") ? OLLAMA : DEEPSEEK;
     if (path === "/script") return sendJson(response, 200, controls.script(...body));
+    if (path === "/hang-up") return sendJson(response, 200, (hangsUp = true));
     if (path === "/requests") return sendJson(response, 200, requests);
     if (path === "/release") return sendJson(response, 200, controls.release() ?? null);
     if (!["/models", "/chat/completions", "/api/tags", "/api/show", "/api/chat"].includes(path)) {

@@ -116,8 +116,8 @@ impl App {
         snapshots::find(&self.store, id)?.ok_or_else(|| no_snapshot(id))
     }
 
-    fn default_prompts(&self) -> IndexMap<String, String> {
-        IndexMap::new()
+    pub(super) fn default_prompts(&self) -> IndexMap<String, String> {
+        crate::playtester::prompts::defaults(&self.store.prompts_dir())
     }
 }
 

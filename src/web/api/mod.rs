@@ -1,8 +1,10 @@
 //! The JSON routes under `/api/v1`, a file for each feature. Handlers extract, call `app` and answer.
 
+mod analyses;
 mod jobs;
 mod lab;
 mod library;
+mod prompts;
 mod reports;
 mod rules;
 mod runs;
@@ -20,6 +22,8 @@ pub fn routes() -> Routes {
     Routes::new()
         .merge(jobs::routes())
         .merge(lab::routes())
+        .merge(prompts::routes())
+        .merge(analyses::routes())
         .merge(reports::routes())
         .merge(runs::routes())
         .merge(library::routes())

@@ -4,6 +4,7 @@ mod journal;
 mod lab;
 mod library;
 mod login;
+mod playtester;
 mod rules;
 mod runs;
 mod simulator;
@@ -17,6 +18,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .merge(lab::routes())
         .merge(library::routes())
+        .merge(playtester::routes())
         .merge(login::routes())
         .merge(runs::routes())
         .merge(rules::routes())

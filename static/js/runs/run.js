@@ -7,6 +7,7 @@ import { download } from "../core/download.js";
 import { toastAfterLoad } from "../core/toast.js";
 import { JobProgress } from "../jobs/index.js";
 import { pointOptions } from "../lab/points.js";
+import { mountPlaytester } from "../playtester/panel.js";
 import { exportMenu, menu } from "../report/export-menu.js";
 import { SHARE_CHANGED, shareDialog } from "../report/share.js";
 import { deleteWith, pinWith } from "./actions.js";
@@ -52,3 +53,4 @@ showPanels(find("#report", HTMLElement), run.view, {
   replay: (trial) => api.get(`/api/v1/runs/${run.id}/fights/${trial}`),
   engineVersion: run.engine_version,
 });
+mountPlaytester(find("#playtester", HTMLElement), { run: run.id });

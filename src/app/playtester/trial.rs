@@ -1,0 +1,175 @@
+//! Puts a reply's proposals to the test: checks them, lets the model mend them once, and measures those that are sound.
+//!
+//! Nothing here can fail the turn. Whatever goes wrong becomes a note or a card's reason, and the prose is kept.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::session::{Model, Purpose, Session};
+use crate::app::{App, AppError, Visitor};
+use crate::engine::scenario::DEFAULT_TRIALS;
+use crate::engine::{Simulation, Warning, figures};
+use crate::jobs::{RunError, Runner, Stop};
+use crate::lab;
+use crate::playtester::conversation::{ask_for_proposals, ask_to_mend};
+use crate::playtester::reply::{self, MOST_SUGGESTIONS, Proposal, Proposals};
+use crate::playtester::{Bench, Candidate, MeasuredEffect, Repair, Suggestion, SuggestionStatus, TurnKind};
+
+/// How often to wait for room among the server's other work, and for how long each time.
+const WAITS_FOR_ROOM: (usize, Duration) = (60, Duration::from_secs(2));
+
+impl Session {
+    /// Says whether there were any.
+    pub(super) async fn try_out(&self, model: &Model, reply: &str, kind: TurnKind) -> bool {
+        let proposals = reply::proposals(reply);
+        if proposals == Proposals::Missing && kind == TurnKind::FollowUp {
+            return false;
+        }
+        self.test(model, proposals).await.unwrap_or_else(|error| {
+            self.add_note(format!("The suggestions could not be tested. {}", self.explain(&error)));
+            false
+        })
+    }
+
+    async fn test(&self, model: &Model, proposals: Proposals) -> Result<bool, AppError> {
+        let scenario = self.live.analysis().briefing.scenario;
+        let bench =
+            self.app.blocking(move |app| Ok(Arc::new(Bench::new(&scenario, app.workspace().rulesets())?))).await?;
+        let mut candidates = match proposals {
+            Proposals::Given(proposals) => {
+                let candidates = self.check(&bench, proposals).await?;
+                self.mend(model, &bench, candidates).await?
+            }
+            Proposals::Missing => self.check(&bench, self.repair(model, ask_for_proposals(None)).await).await?,
+            Proposals::Unreadable(why) => {
+                self.check(&bench, self.repair(model, ask_for_proposals(Some(&why))).await).await?
+            }
+        };
+        let first_number = self.live.analysis().suggestions().count() + 1;
+        candidates.iter_mut().zip(first_number..).for_each(|(candidate, number)| candidate.suggestion.number = number);
+        self.change_turn(|turn| turn.suggestions = candidates.iter().map(|it| it.suggestion.clone()).collect());
+        let has_any = !candidates.is_empty();
+        let sound: Vec<_> = candidates.into_iter().filter_map(|it| Some((it.suggestion, it.simulation?))).collect();
+        if !sound.is_empty() {
+            self.say("Measuring the suggestions");
+            self.measure(bench, sound).await?;
+        }
+        Ok(has_any)
+    }
+
+    async fn check(&self, bench: &Arc<Bench>, mut proposals: Vec<Proposal>) -> Result<Vec<Candidate>, AppError> {
+        if proposals.len() > MOST_SUGGESTIONS {
+            self.add_note(format!("Of {} suggestions, the first {MOST_SUGGESTIONS} were tested.", proposals.len()));
+            proposals.truncate(MOST_SUGGESTIONS);
+        }
+        let bench = Arc::clone(bench);
+        self.app.blocking(move |_| Ok(proposals.into_iter().map(|proposal| bench.check(proposal)).collect())).await
+    }
+
+    /// Puts the model's second go in the place of each rejected candidate.
+    async fn mend(
+        &self,
+        model: &Model,
+        bench: &Arc<Bench>,
+        mut all: Vec<Candidate>,
+    ) -> Result<Vec<Candidate>, AppError> {
+        let (mut rejected, sound): (Vec<usize>, Vec<usize>) =
+            (0..all.len()).partition(|&it| all[it].simulation.is_none());
+        if rejected.is_empty() {
+            return Ok(all);
+        }
+        let mut proposals = self.repair(model, ask_to_mend(rejected.iter().map(|&it| &all[it].suggestion))).await;
+        // Models often send the sound ones again too.
+        proposals.retain(|proposal| sound.iter().all(|&it| all[it].suggestion.changes != proposal.changes));
+        let mut mended = self.check(bench, proposals).await?;
+        mended.sort_by_key(|new| rejected.iter().all(|&it| all[it].suggestion.title != new.suggestion.title));
+        for mut new in mended.into_iter().take(rejected.len()) {
+            let namesake = rejected.iter().position(|&it| all[it].suggestion.title == new.suggestion.title);
+            new.suggestion.repaired = true;
+            all[rejected.remove(namesake.unwrap_or_default())] = new;
+        }
+        Ok(all)
+    }
+
+    async fn repair(&self, model: &Model, message: String) -> Vec<Proposal> {
+        self.say("Asking the model for suggestions that can be tested");
+        self.change_turn(|turn| turn.repair = Some(Repair { message, reply: String::new() }));
+        let why = match self.ask(model, Purpose::Repair).await.map(|reply| reply::proposals(&reply)) {
+            Ok(Proposals::Given(proposals)) => return proposals,
+            Ok(Proposals::Missing) => "Its reply held none.".to_owned(),
+            Ok(Proposals::Unreadable(why)) => format!("Its JSON cannot be read. {why}"),
+            Err(fault) => self.describe(&fault),
+        };
+        self.add_note(format!("The model was asked once more for valid suggestions, and gave none. {why}"));
+        Vec::new()
+    }
+
+    async fn measure(&self, bench: Arc<Bench>, sound: Vec<(Suggestion, Arc<Simulation>)>) -> Result<(), AppError> {
+        let mut waits = 0;
+        let measured = loop {
+            let (bench, sound) = (Arc::clone(&bench), sound.clone());
+            let work = move |app: &App, runner: &Runner| measure_all(app, runner, &bench.original, sound);
+            match self.app.with_runner(Visitor::Owner, work).await {
+                Err(AppError::Busy { .. } | AppError::TooMany { .. }) if waits < WAITS_FOR_ROOM.0 => waits += 1,
+                measured => break measured?,
+            }
+            tokio::time::sleep(WAITS_FOR_ROOM.1).await;
+        };
+        self.live.change(|analysis| {
+            for suggestion in measured {
+                if let Some(place) = analysis.suggestion_mut(suggestion.number) {
+                    *place = suggestion;
+                }
+            }
+        });
+        Ok(())
+    }
+
+    fn explain(&self, error: &AppError) -> String {
+        if let AppError::Internal(cause) = error {
+            tracing::error!(cause, "cannot test an analysis's suggestions");
+            return "The server had a fault of its own. Its log has more.".to_owned();
+        }
+        error.to_string()
+    }
+
+    fn add_note(&self, note: String) {
+        self.change_turn(|turn| turn.notes.push(note));
+    }
+}
+
+/// Together, so that verdicts allow for how many are compared; but one that is too much work spoils only itself.
+fn measure_all(
+    app: &App,
+    runner: &Runner,
+    original: &Arc<Simulation>,
+    mut sound: Vec<(Suggestion, Arc<Simulation>)>,
+) -> Result<Vec<Suggestion>, AppError> {
+    let scenario = original.scenario();
+    let stop = Stop::count(scenario.trials.unwrap_or(DEFAULT_TRIALS));
+    let simulations: Vec<_> = std::iter::once(original).chain(sound.iter().map(|it| &it.1)).cloned().collect();
+    match lab::measure(runner, &simulations, scenario.seed.unwrap_or_default(), stop) {
+        Ok(comparison) => {
+            for (variant, (suggestion, changed)) in sound.iter_mut().enumerate() {
+                let is_new = |warning: &&Warning| !original.warnings().contains(warning);
+                let mut warnings: Vec<_> =
+                    changed.warnings().iter().filter(is_new).map(|it| it.message.clone()).collect();
+                let timeouts = comparison.variants[variant].figures.timeout_rate;
+                if timeouts.low > comparison.baseline.timeout_rate.high {
+                    warnings.push(format!("{} of fights time out.", figures::rate(timeouts)));
+                }
+                let mut effect = MeasuredEffect::new(&comparison, variant, scenario.side_names(), warnings);
+                (effect.targets, effect.targets_summary) =
+                    app.effect_on_targets(runner, suggestion, scenario.ruleset.spec().key)?;
+                (suggestion.status, suggestion.effect) = (SuggestionStatus::Tested, Some(effect));
+            }
+        }
+        Err(RunError::Invalid(_)) if sound.len() > 1 => {
+            let each = sound.into_iter().map(|one| measure_all(app, runner, original, vec![one]));
+            return Ok(each.collect::<Result<Vec<_>, _>>()?.concat());
+        }
+        Err(RunError::Invalid(problems)) => sound[0].0.leave_untested(problems.to_string()),
+        Err(error) => return Err(error.into()),
+    }
+    Ok(sound.into_iter().map(|(suggestion, _)| suggestion).collect())
+}

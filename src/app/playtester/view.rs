@@ -1,0 +1,192 @@
+//! An analysis as pages and scripts get it, once or as it changes.
+
+use std::time::Duration;
+
+use futures_util::{Stream, StreamExt, stream};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::desk::State;
+use crate::app::{App, AppError};
+use crate::playtester::conversation::{Conversation, estimate_tokens};
+use crate::playtester::provider::{FaultKind, Message, ProviderKind, Role, Usage};
+use crate::playtester::{AnalysedRun, Analysis, AnalysisStatus, Suggestion, Turn, TurnKind, markdown};
+
+/// Words come faster than they can be read, and each update renders the whole answer.
+const LEAST_BETWEEN_UPDATES: Duration = Duration::from_millis(120);
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct AnalysisView {
+    pub id: String,
+    /// That of the latest turn, as are `answer`, `partial`, `fault` and `error`.
+    pub status: AnalysisStatus,
+    /// Markdown, without the model's block of suggestions.
+    pub answer: String,
+    pub partial: bool,
+    pub fault: Option<FaultKind>,
+    pub error: Option<String>,
+    /// What it is doing, while it runs.
+    pub activity: Option<String>,
+    pub created_at: String,
+    pub provider: ProviderKind,
+    pub provider_title: &'static str,
+    pub model: String,
+    /// The title of the prompt.
+    pub prompt: String,
+    pub run: AnalysedRun,
+    pub goal: Option<String>,
+    /// Over all turns.
+    pub usage: Usage,
+    pub turns: Vec<TurnView>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = AnalysisTurn)]
+pub struct TurnView {
+    pub kind: TurnKind,
+    pub heading: String,
+    pub asked_at: String,
+    pub question: String,
+    pub status: AnalysisStatus,
+    pub answer: String,
+    /// The answer as sanitized HTML.
+    pub answer_html: String,
+    /// Whether the answer broke off before its end.
+    pub partial: bool,
+    pub fault: Option<FaultKind>,
+    pub error: Option<String>,
+    /// What went wrong without spoiling the answer.
+    pub notes: Vec<String>,
+    /// What did not fit the model's context.
+    pub left_out: Vec<String>,
+    pub suggestions: Vec<Suggestion>,
+    pub usage: Usage,
+}
+
+/// Exactly what a model is sent.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SentPrompt {
+    pub messages: Vec<Message>,
+    /// The messages as one text, to copy.
+    pub text: String,
+    pub estimated_tokens: usize,
+    /// What did not fit the model's context.
+    pub left_out: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Update {
+    Whole(Box<AnalysisView>),
+    /// Only the answer that is being written has changed, or the activity.
+    Writing {
+        answer_html: String,
+        activity: String,
+    },
+}
+
+impl App {
+    pub fn analysis_view(&self, id: &str) -> Result<AnalysisView, AppError> {
+        Ok(match self.playtester.live(id).map(|live| live.state.borrow().clone()) {
+            Some(State { analysis, activity, .. }) => AnalysisView::new(analysis, activity),
+            None => AnalysisView::new(self.playtester.analysis(id)?, String::new()),
+        })
+    }
+
+    /// `turn` counts from 1.
+    pub fn sent_prompt(&self, id: &str, turn: usize) -> Result<SentPrompt, AppError> {
+        let analysis = self.playtester.analysis(id)?;
+        let Some(turns @ [.., last]) = analysis.turns.get(..turn) else {
+            return Err(AppError::NotFound("This analysis has no such turn. They count from 1.".to_owned()));
+        };
+        Ok(SentPrompt::new(&Conversation::new(&analysis.briefing, turns, false), last.left_out.clone()))
+    }
+
+    /// The analysis as it is, and then each change until it ends.
+    pub fn watch_analysis(&self, id: &str) -> Result<impl Stream<Item = Update> + Send + use<>, AppError> {
+        let Some(live) = self.playtester.live(id) else {
+            return Ok(stream::iter([Update::Whole(Box::new(self.analysis_view(id)?))]).left_stream());
+        };
+        let updates = stream::unfold(Some((live.state.subscribe(), None)), |watching| async {
+            let (mut receiver, shown) = watching?;
+            if shown.is_some() {
+                tokio::time::sleep(LEAST_BETWEEN_UPDATES).await;
+                receiver.changed().await.ok()?;
+            }
+            let state = receiver.borrow_and_update().clone();
+            let next = (state.analysis.status() == AnalysisStatus::Running).then_some((receiver, Some(state.revision)));
+            Some((tokio::task::spawn_blocking(move || Update::new(state, shown)).await.ok()?, next))
+        });
+        Ok(updates.right_stream())
+    }
+}
+
+impl Update {
+    fn new(State { analysis, activity, revision }: State, shown: Option<u64>) -> Self {
+        match analysis.turns.last().filter(|_| shown == Some(revision)) {
+            Some(turn) => Self::Writing { answer_html: markdown::to_html(&turn.answer()), activity },
+            None => Self::Whole(Box::new(AnalysisView::new(analysis, activity))),
+        }
+    }
+}
+
+impl AnalysisView {
+    fn new(analysis: Analysis, activity: String) -> Self {
+        let turns = analysis.turns.iter().enumerate().map(|(index, turn)| TurnView::new(turn, analysis.heading(index)));
+        let turns: Vec<TurnView> = turns.collect();
+        let (status, last) = (analysis.status(), turns.last());
+        Self {
+            status,
+            answer: last.map(|turn| turn.answer.clone()).unwrap_or_default(),
+            partial: last.is_some_and(|turn| turn.partial),
+            fault: last.and_then(|turn| turn.fault),
+            error: last.and_then(|turn| turn.error.clone()),
+            activity: (status == AnalysisStatus::Running).then_some(activity),
+            usage: analysis.usage(),
+            id: analysis.id,
+            created_at: analysis.created_at,
+            provider: analysis.provider,
+            provider_title: analysis.provider.title(),
+            model: analysis.model,
+            prompt: analysis.prompt,
+            run: analysis.run,
+            goal: analysis.goal,
+            turns,
+        }
+    }
+}
+
+impl TurnView {
+    fn new(turn: &Turn, heading: String) -> Self {
+        let answer = turn.answer();
+        Self {
+            kind: turn.kind,
+            heading,
+            asked_at: turn.asked_at.clone(),
+            question: turn.question.clone(),
+            status: turn.status,
+            answer_html: markdown::to_html(&answer),
+            answer,
+            partial: turn.is_partial(),
+            fault: turn.fault,
+            error: turn.error.clone(),
+            notes: turn.notes.clone(),
+            left_out: turn.left_out.clone(),
+            suggestions: turn.suggestions.clone(),
+            usage: turn.usage,
+        }
+    }
+}
+
+impl SentPrompt {
+    pub(super) fn new(conversation: &Conversation, left_out: Vec<String>) -> Self {
+        let messages = conversation.without(&left_out);
+        let headed = |message: &Message| match (messages.len(), message.role) {
+            (1, _) => message.content.clone(),
+            (_, Role::User) => format!("[To the model]\n\n{}", message.content),
+            (_, Role::Assistant) => format!("[From the model]\n\n{}", message.content),
+        };
+        let text = messages.iter().map(headed).collect::<Vec<_>>().join("\n\n");
+        Self { estimated_tokens: estimate_tokens(&text), messages, text, left_out }
+    }
+}

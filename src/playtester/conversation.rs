@@ -1,0 +1,205 @@
+//! What is sent to the model in a turn, and how it is made to fit.
+//!
+//! A provider cuts a long prompt silently and from the start, where the rules are. So whole parts are left out here
+//! instead, logs first, and each turn records their names: that is enough to show later exactly what it sent.
+
+use serde_json::json;
+
+use super::briefing::Need;
+use super::provider::Message;
+use super::{Briefing, Suggestion, Turn, TurnKind};
+
+/// For the chat template's markers around each message.
+const TOKENS_A_MESSAGE: usize = 8;
+
+pub struct Conversation {
+    parts: Vec<Part>,
+}
+
+struct Part {
+    need: Need,
+    name: String,
+    messages: Vec<Message>,
+}
+
+impl Conversation {
+    /// Up to the message of the last of `turns`, and on to its repair if `with_repair`.
+    pub fn new(briefing: &Briefing, turns: &[Turn], with_repair: bool) -> Self {
+        let pieces = briefing.pieces.iter();
+        let mut parts: Vec<Part> = pieces
+            .map(|piece| Part {
+                need: piece.need,
+                name: piece.name.clone(),
+                messages: vec![Message::user(&piece.text)],
+            })
+            .collect();
+        let said = |turn: &Turn| Message::user(format!("\n\n{}", turn.message));
+        let Some((current, earlier)) = turns.split_last() else { return Self { parts } };
+        for (index, turn) in earlier.iter().enumerate().filter(|(_, turn)| !turn.reply.is_empty()) {
+            let need = if index + 1 == earlier.len() { Need::LatestExchange } else { Need::EarlierExchange };
+            let messages = vec![said(turn), Message::assistant(&turn.reply)];
+            parts.push(Part { need, name: format!("answer {}", index + 1), messages });
+        }
+        let mut always =
+            |message| parts.push(Part { need: Need::Always, name: String::new(), messages: vec![message] });
+        always(said(current));
+        if let Some(repair) = current.repair.as_ref().filter(|_| with_repair) {
+            always(Message::assistant(&current.reply));
+            always(Message::user(&repair.message));
+        }
+        Self { parts }
+    }
+
+    /// The names of the parts to leave out so that the rest is within `room` tokens, if that can be done.
+    pub fn fit(&self, room: usize) -> Option<Vec<String>> {
+        let mut order: Vec<(usize, &Part)> = self.parts.iter().enumerate().collect();
+        order.sort_by_key(|&(place, part)| {
+            (part.need, if part.need == Need::EarlierExchange { usize::MAX - place } else { place })
+        });
+        let mut room = room.checked_sub(3 * TOKENS_A_MESSAGE)?;
+        let mut left_out = Vec::new();
+        for (_, part) in order {
+            let texts = part.messages.iter().map(|message| estimate_tokens(&message.content));
+            let tokens = texts.sum::<usize>() + 2 * TOKENS_A_MESSAGE * (part.messages.len() - 1);
+            match room.checked_sub(tokens) {
+                Some(rest) if tokens > 0 || part.need == Need::Always => room = rest,
+                _ if part.need == Need::Always => return None,
+                _ => left_out.push(part.name.clone()),
+            }
+        }
+        Some(left_out)
+    }
+
+    /// The messages, in which the user and the model take turns.
+    pub fn without(&self, left_out: &[String]) -> Vec<Message> {
+        let mut messages: Vec<Message> = Vec::new();
+        for message in self.parts.iter().filter(|part| !left_out.contains(&part.name)).flat_map(|part| &part.messages) {
+            match messages.last_mut() {
+                Some(last) if last.role == message.role => last.content += &message.content,
+                _ => messages.push(message.clone()),
+            }
+        }
+        for message in &mut messages {
+            let paragraphs = message.content.split("\n\n").map(|it| it.trim_matches('\n')).filter(|it| !it.is_empty());
+            message.content = paragraphs.collect::<Vec<_>>().join("\n\n");
+        }
+        messages
+    }
+}
+
+/// Errs on the high side. Models differ, but many spend a token on each digit and mark, which logs and tables are full of.
+pub fn estimate_tokens(text: &str) -> usize {
+    const LETTERS_A_TOKEN: usize = 6;
+    let mut letters = 0;
+    let mut previous = ' ';
+    let mut tokens = 0;
+    for character in text.chars() {
+        tokens += match character {
+            'a'..='z' | 'A'..='Z' => usize::from(letters % LETTERS_A_TOKEN == 0),
+            '0'..='9' => 1 + usize::from(previous == ' '),
+            ' ' => 0,
+            _ => character.len_utf8().div_ceil(2),
+        };
+        letters = if character.is_ascii_alphabetic() { letters + 1 } else { 0 };
+        previous = character;
+    }
+    tokens
+}
+
+/// The turn that comes after `turns`, which begins by telling the model what the engine measured.
+pub fn next_turn(turns: &[Turn], kind: TurnKind, question: &str) -> Turn {
+    let answered = turns.iter().rfind(|turn| !turn.reply.is_empty());
+    let results: Vec<String> =
+        answered.into_iter().flat_map(|turn| &turn.suggestions).map(Suggestion::to_text).collect();
+    let request = match kind {
+        TurnKind::Step => "Hold these results against the goal. If one meets it, say which, and end with an empty \
+                           list of suggestions. If not, say briefly what you learned, and end with a json block of \
+                           new ones. Each starts from the original fight again."
+            .to_owned(),
+        TurnKind::Verdict => "There are no more tries. Say briefly which suggestion came closest to the goal, by its \
+                              number, and how far off it is. Suggest nothing more."
+            .to_owned(),
+        TurnKind::Opening | TurnKind::FollowUp => format!(
+            "The designer asks: {question}\n\nAnswer as before, with a json block only if you have new suggestions."
+        ),
+    };
+    let message = match results.is_empty() {
+        true => request,
+        false => format!("The simulator tested your suggestions.\n\n{}\n\n{request}", results.join("\n\n")),
+    };
+    Turn::new(kind, question, message)
+}
+
+const JSON_ALONE: &str = "Reply with json alone, and no prose, in this shape: {\"suggestions\": [{\"title\": \"…\", \
+                          \"reason\": \"…\", \"changes\": [{\"path\": \"…\", \"value\": 1}]}]}";
+
+/// The message about a reply whose proposals are missing, or cannot be read for the reason `why`.
+pub fn ask_for_proposals(why: Option<&str>) -> String {
+    match why {
+        Some(why) => format!("Your json block cannot be read. {why}\n\n{JSON_ALONE}"),
+        None => format!("Now give your suggestions as data, or an empty list if you have none.\n\n{JSON_ALONE}"),
+    }
+}
+
+pub fn ask_to_mend<'a>(rejected: impl Iterator<Item = &'a Suggestion>) -> String {
+    let faults: Vec<String> = rejected
+        .map(|it| format!("- \"{}\" {}\n  {}", it.title, json!(it.changes), it.problems.join("\n  ")))
+        .collect();
+    format!(
+        "The simulator rejected these suggestions:\n\n{}\n\nMend these alone, and keep their titles and order. {JSON_ALONE}",
+        faults.join("\n")
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::briefing::Piece;
+    use super::super::provider::Role;
+    use super::*;
+
+    fn words(word: &str, count: usize) -> String {
+        format!("{word} ").repeat(count)
+    }
+
+    fn briefing() -> Briefing {
+        let pieces = vec![
+            Piece::always(words("rules", 100)),
+            Piece::optional(Need::Log, "typical", &words("usual", 200)),
+            Piece::optional(Need::Log, "longest", &words("long", 400)),
+            Piece::optional(Need::Background, "table", &words("cell", 100)),
+        ];
+        Briefing { pieces, ..Briefing::default() }
+    }
+
+    fn answered(message: &str, reply: &str) -> Turn {
+        Turn { reply: reply.to_owned(), ..Turn::new(TurnKind::FollowUp, "", message.to_owned()) }
+    }
+
+    #[test]
+    fn logs_go_first_and_go_whole() {
+        let conversation = Conversation::new(&briefing(), &[Turn::default()], false);
+        assert_eq!(conversation.fit(1000).unwrap(), [""; 0]);
+        assert_eq!(conversation.fit(800).unwrap(), ["longest"]);
+        assert_eq!(conversation.fit(400).unwrap(), ["typical", "longest"]);
+        assert_eq!(conversation.fit(150).unwrap(), ["table", "typical", "longest"]);
+        assert_eq!(conversation.fit(99), None);
+        let sent = &conversation.without(&["longest".to_owned()])[0].content;
+        assert_eq!((sent.matches("usual").count(), sent.matches("long").count()), (200, 0));
+    }
+
+    #[test]
+    fn a_long_conversation_forgets_its_oldest_answers() {
+        let reply = words("answer", 100);
+        let turns = [answered("", &reply), answered("two", &reply), answered("three", &reply), answered("four", "")];
+        let left_out = Conversation::new(&briefing(), &turns, false).fit(500).unwrap();
+        assert_eq!(left_out, ["answer 1", "typical", "longest"]);
+    }
+
+    #[test]
+    fn the_two_take_turns_even_after_a_failure() {
+        let turns = [answered("", ""), answered("two", "reply"), answered("lost", ""), answered("four", "")];
+        let messages = Conversation::new(&briefing(), &turns, false).without(&[]);
+        assert_eq!(messages.iter().map(|it| it.role).collect::<Vec<_>>(), [Role::User, Role::Assistant, Role::User]);
+        assert!(messages[0].content.ends_with("cell\n\ntwo") && messages[2].content == "four");
+    }
+}

@@ -1,0 +1,67 @@
+// The playtester against the real Ollama that scripts/check-ollama starts. The model's words are nonsense, so this
+// checks what does not depend on them.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { startServer } from "../browser/support/server.js";
+
+const { OLLAMA_HOST, OLLAMA_MODEL } = process.env;
+const REPLY_TOKENS = 96;
+const CONTEXT_TOKENS = 8192;
+
+const server = await startServer({
+  OLLAMA_HOST,
+  OLLAMA_MODEL,
+  PLAYTESTER_REPLY_TOKENS: String(REPLY_TOKENS),
+  PLAYTESTER_SILENCE_SECONDS: "600",
+  PLAYTESTER_DEADLINE_SECONDS: "1800",
+});
+after(() => server.stop());
+
+const sides = [{ fighters: [{ base: "kaveh" }] }, { fighters: [{ base: "roshan" }] }];
+const run = await server.api("POST", "/api/v1/simulate", { sides, trials: 1000, seed: 1 });
+
+async function ask(request) {
+  let analysis = await server.api("POST", "/api/v1/analyses", { run: run.id, provider: "ollama", ...request });
+  while (analysis.status === "running") {
+    await sleep(250);
+    analysis = await server.api("GET", `/api/v1/analyses/${analysis.id}`);
+  }
+  return analysis;
+}
+
+test("its models are listed", async () => {
+  const ollama = (await server.api("GET", "/api/v1/providers")).find(({ key }) => key === "ollama");
+  assert.deepEqual([ollama.reachable, ollama.models], [true, [`${OLLAMA_MODEL}:latest`]]);
+});
+
+test("a missing model is named", async () => {
+  const analysis = await ask({ model: "absent" });
+  assert.equal(analysis.fault, "missing_model");
+  assert.match(analysis.error, /"absent"/);
+});
+
+test("the prompt is fitted to the model, read whole, answered and logged", async (t) => {
+  const analysis = await ask({ question: "Who wins? Answer in one sentence." });
+  assert.ok(analysis.status === "done" || analysis.fault === "cut_off", analysis.error);
+  assert.notEqual(analysis.answer, "");
+
+  const sent = await server.api("GET", `/api/v1/analyses/${analysis.id}/turns/1/prompt`);
+  t.diagnostic(`${analysis.status}; estimated ${sent.estimated_tokens} tokens; ${JSON.stringify(analysis.usage)}`);
+  t.diagnostic(`left out: ${sent.left_out.join(", ")}; notes: ${analysis.turns[0].notes.join(" ")}`);
+  assert.ok(sent.estimated_tokens <= CONTEXT_TOKENS - REPLY_TOKENS);
+  assert.ok(analysis.usage.prompt_tokens > sent.estimated_tokens * 0.7, "the model read the whole prompt");
+  assert.ok(analysis.usage.completion_tokens > 0);
+  assert.ok(readFileSync(join(server.dir, "analysis-logs", `${analysis.id}.md`), "utf8").includes(analysis.answer));
+});
+
+test("Ollama takes the schema that asks for suggestions", async (t) => {
+  const template = "Say hello.";
+  const { key } = await server.api("POST", "/api/v1/prompts", { title: "Greeting", template });
+  const analysis = await ask({ prompt: key, question: "Say hello, and nothing else." });
+  t.diagnostic(JSON.stringify(analysis.turns[0]));
+});
