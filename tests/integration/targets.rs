@@ -101,3 +101,9 @@ fn a_faulty_target_has_each_fault_named() {
             .contains("Pin at least")
     );
 }
+
+#[test]
+fn a_guest_cannot_check_targets_through_a_job() {
+    let server = Server::with(&[("PUBLIC_SIMULATOR", "true")]);
+    server.guest().post("/api/v1/jobs", &json!({"kind": "targets", "request": {}})).expect(403);
+}

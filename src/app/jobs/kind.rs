@@ -9,15 +9,17 @@ use utoipa::ToSchema;
 use super::Job;
 use crate::app::simulate::simulate;
 use crate::app::{App, AppError, Visitor};
-use crate::engine::names;
+use crate::engine::{Problems, names};
 use crate::lab::Experiment;
 
 const SIMULATE: &str = "simulate";
+const TARGETS: &str = "targets";
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewJob {
-    /// `simulate`, or an experiment: `compare`, `impact`, `sweep`, `weights`, `tournament`, `balance` or `odds`.
+    /// `simulate`, `targets` (as in `/api/v1/check`), or an experiment: `compare`, `impact`, `sweep`, `weights`,
+    /// `tournament`, `balance` or `odds`.
     #[schema(examples("simulate"))]
     kind: String,
     /// What that kind's own route takes. The paths of its faults start from here.
@@ -36,8 +38,14 @@ impl App {
                 .await
         } else if names::normalize(&kind) == SIMULATE {
             self.launch(visitor, SIMULATE, attached, move |app, runner| simulate(app, visitor, runner, &request)).await
+        } else if names::normalize(&kind) == TARGETS {
+            if !visitor.is_owner() {
+                return Err(AppError::Forbidden("Log in to check the targets.".to_owned()));
+            }
+            let choice = Problems::deserialize(&request)?;
+            self.launch(visitor, TARGETS, attached, move |app, runner| app.check_targets(runner, &choice)).await
         } else {
-            let known = [SIMULATE].into_iter().chain(Experiment::ALL.map(Experiment::key));
+            let known = [SIMULATE, TARGETS].into_iter().chain(Experiment::ALL.map(Experiment::key));
             Err(AppError::invalid("kind", names::unknown("kind of job", &kind, known)))
         }
     }
