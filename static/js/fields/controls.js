@@ -38,6 +38,18 @@ export function controlFor(field, library) {
   }
 }
 
+/**
+ * A menu's options, with library entries under their era.
+ * @param {Choice[]} options
+ */
+export function optionElements(options) {
+  return [...Map.groupBy(options, (option) => option.era)].flatMap(([era, inEra]) => {
+    /** @type {HTMLElement[]} */
+    const elements = inEra.map(({ key, label, help }) => h("option", { value: key, title: help || null }, label));
+    return era ? h("optgroup", { label: era[0].toUpperCase() + era.slice(1) }, elements) : elements;
+  });
+}
+
 /** @param {Field} field */
 export function isNote(field) {
   return field.type === "text" && (field.max_length ?? 0) > LONGEST_SINGLE_LINE;
@@ -116,7 +128,7 @@ function maybeControl() {
 /** @type {(field: Field, options: Choice[]) => Control} */
 function selectControl(field, options) {
   const all = field.optional ? [{ key: "", label: "None" }, ...options] : options;
-  const element = h("select", null, all.map((it) => h("option", { value: it.key, title: it.help || null }, it.label)));
+  const element = h("select", null, optionElements(all));
   /** @param {any} value */
   function write(value) {
     const key = String(value ?? "");

@@ -15,7 +15,7 @@ import { describe, differs, edits, joinPath, resolve, resolveOne } from "./value
  * @property {any} [inherited] If given, a value that differs from it is marked and can be reset. `{}` is the defaults.
  * @property {import("./values.js").Library} [library] What references can name.
  * @property {boolean} [compact] Give help as a tooltip.
- * @property {(section: string, fields: Field[]) => boolean} [folded] Whether a section starts as a closed disclosure.
+ * @property {(section: string, fields: Field[]) => boolean} [folded] Whether a section is a disclosure, closed unless changed.
  * @property {(value: any, field: Field) => void} [onChange] Gets the whole new value, and the field that changed.
  */
 
@@ -65,7 +65,7 @@ export function recordEditor(fields, options = {}) {
     const grid = h("div", { class: "editor-grid" }, inSection.map(({ editor }) => editor.element));
     if (!title) return grid;
     return folded?.(title, inSection.map(({ field }) => field))
-      ? h("details", { class: "editor-section" }, h("summary", null, title), grid)
+      ? h("details", { class: "editor-section", open: grid.querySelector(".changed") !== null }, h("summary", null, title), grid)
       : h("fieldset", { class: "editor-section" }, h("legend", null, title), grid);
   });
   return {
@@ -111,8 +111,8 @@ function valueEditor(field, { path = field.key, value, inherited, library, compa
     const isChanged = inherited !== undefined && differs(field, now, inherited);
     element.classList.toggle("changed", isChanged);
     reset.hidden = !isChanged;
-    const chosen = field.options?.find((option) => option.key === now);
-    help.textContent = [chosen?.help, field.help].filter(Boolean).join(" ");
+    const chosen = (field.options ?? []).filter((option) => [now].flat().includes(option.key));
+    help.textContent = [...chosen.map((option) => option.help), field.help].filter(Boolean).join(" ");
     if (compact) element.title = help.textContent;
   }
 

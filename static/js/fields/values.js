@@ -1,6 +1,6 @@
 // The engine's field descriptors, and what can be worked out from them without a page.
 
-/** @typedef {{key: string, label: string, help?: string}} Choice */
+/** @typedef {{key: string, label: string, help?: string, era?: string}} Choice */
 
 /**
  * One value that a designer can set. Which of the last members it has depends on its `type`.
@@ -95,7 +95,8 @@ export function same(left, right) {
  */
 export function optionsOf(field, library) {
   if (!field.library) return field.options ?? [];
-  return Object.entries(library?.[field.library] ?? {}).map(([key, entry]) => ({ key, label: entry.name || key }));
+  const entries = Object.entries(library?.[field.library] ?? {});
+  return entries.map(([key, { name, era }]) => ({ key, label: name || key, era }));
 }
 
 /**

@@ -6,7 +6,7 @@ import { toastError } from "../core/toast.js";
 import { same } from "../fields/index.js";
 import { lastEdited, readEvenIfFaulty } from "./draft.js";
 import { spellOut } from "./saving.js";
-import { firstPreset, presetOpening, savedOpening } from "./start.js";
+import { plainOpening, presetOpening, savedOpening } from "./start.js";
 
 /** @import { Draft, Opening } from "./draft.js" */
 
@@ -50,7 +50,7 @@ export class Chooser {
     const { scenario, source } = this.draft;
     this.#left.set(this.draft.system, { scenario, source });
     const left = this.#left.get(system);
-    this.#open(left ? { contents: readEvenIfFaulty(left.scenario, system), source: left.source } : firstPreset(system));
+    this.#open(left ? { contents: readEvenIfFaulty(left.scenario, system), source: left.source } : plainOpening(system));
   }
 
   /** @param {Opening | Promise<Opening>} opening */
@@ -84,7 +84,7 @@ export class Chooser {
   #showSource() {
     const { source, scenario } = this.draft;
     const isUntouched = source !== null && !source.edited;
-    this.#menu.options[0].text = source ? `${source.title} (edited)` : "Your own scenario";
+    this.#menu.options[0].text = source ? `${source.title} (edited)` : "Choose one…";
     this.#menu.value = isUntouched ? `${source.kind}:${source.key}` : "";
     this.#note.textContent = source?.note ?? "";
     const edited = lastEdited.read();

@@ -6,7 +6,9 @@ import { same } from "../fields/index.js";
 import { JobProgress } from "../jobs/index.js";
 import { exportMenu, showReport } from "../report/index.js";
 import { soundScenario } from "./notices.js";
+import { link } from "./results.js";
 import { spellOut } from "./saving.js";
+import { withExactSeed } from "./seed.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Catalog, Scenario, Variant } from "./types.js" */
@@ -69,7 +71,7 @@ export class Comparison {
       this.#panel.scrollIntoView({ block: "nearest" });
       if (variants.length < 2) throw new Error("Tick at least two to compare.");
       const result = await this.#progress.run("compare", { scenario, variants }).catch(spellOut);
-      const view = result && (await api.post("/api/v1/lab/report", result));
+      const view = result && (await api.post("/api/v1/lab/report", withExactSeed(result, scenario)));
       if (view && turn === this.#turn) this.#show(scenario, result.id, view);
     } catch (error) {
       if (turn === this.#turn) this.#fail(error instanceof Error ? error.message : String(error));
@@ -80,8 +82,7 @@ export class Comparison {
   #show(scenario, id, view) {
     this.#compared = scenario;
     showReport(this.#answer, view);
-    const page = h("a", { class: "button quiet small", href: `/runs/${id}` }, "Its page");
-    fill(find("#compare-actions", HTMLElement), id ? [page, exportMenu({ id })] : null);
+    fill(find("#compare-actions", HTMLElement), id ? [link(`/runs/${id}`, "Permalink"), exportMenu({ id })] : null);
     find("#announcement", HTMLElement).textContent = view.finding;
     this.#showAge();
     this.#panel.scrollIntoView({ block: "nearest" });

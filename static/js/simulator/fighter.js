@@ -1,7 +1,7 @@
 // One line of a side's roster: who, how many, their sheet, and an editor for every stat.
 
 import { fill, h } from "../core/dom.js";
-import { describe, fieldEditor, optionsOf, recordEditor, resolve, showEras } from "../fields/index.js";
+import { describe, fieldEditor, optionElements, optionsOf, recordEditor, resolve, showEras } from "../fields/index.js";
 import { put, putEdits } from "./draft.js";
 import { sheetSummary, sheetWorking } from "./sheet.js";
 
@@ -50,10 +50,10 @@ export class FighterCard {
     const head = h(
       "div",
       { class: "fighter-head" },
-      this.#baseMenu(fighters.key, actions.swap),
       this.#count(),
+      this.#baseMenu(fighters.key, actions.swap),
       actions.moveUp && iconButton("↑", `Move ${name} up`, actions.moveUp),
-      iconButton("×", `Remove ${name}`, actions.remove),
+      iconButton("✕", `Remove ${name}`, actions.remove),
     );
     this.element = h("li", { class: "fighter card" }, head, this.#sheet, this.#changes, this.#editor);
     this.#editor.addEventListener("toggle", () => this.#toggled());
@@ -85,10 +85,10 @@ export class FighterCard {
     /** @param {{key: string, label: string}[]} options */
     function offer(options) {
       if (menu.length >= options.length) return;
-      fill(menu, options.map(({ key, label }) => h("option", { value: key }, label)));
+      fill(menu, optionElements(options));
       menu.value = current.key;
     }
-    const everyone = [...all, { key: "", label: "From scratch" }];
+    const everyone = [{ key: "", label: "From scratch" }, ...all];
     if (!everyone.some((it) => it.key === current.key)) everyone.unshift(current);
     offer(all.length > LONGEST_EAGER_MENU ? [current] : everyone);
     for (const event of ["focus", "pointerdown"]) menu.addEventListener(event, () => offer(everyone));

@@ -8,6 +8,7 @@ import { JobProgress } from "../jobs/index.js";
 import { exportMenu, showLogs, showMetrics, showResults, viewOf } from "../report/index.js";
 import { soundScenario } from "./notices.js";
 import { spellOut } from "./saving.js";
+import { withExactSeed } from "./seed.js";
 import { Shelf } from "./shelf.js";
 
 /** @import { Draft } from "./draft.js" */
@@ -64,7 +65,7 @@ export class Results {
   /** @type {(run: Run, turn: number) => Promise<void>} */
   async #show(run, turn) {
     const { scenario, previous } = run;
-    const result = withExactSeed(run);
+    const result = withExactSeed(run.result, scenario);
     const view = await viewOf(result, previous ?? undefined);
     if (turn !== this.#turn) return;
     this.#shown = run;
@@ -79,8 +80,8 @@ export class Results {
     showMetrics(find("#metrics", HTMLElement), view);
     find("#log-panel", HTMLElement).hidden = false;
     showLogs(find("#log", HTMLElement), { samples: view.samples, trials: view.trials, replay });
-    const page = result.id && h("a", { class: "button quiet small", href: `/runs/${result.id}` }, "Its page");
-    fill(find("#result-actions", HTMLElement), page, exportMenu(result.id ? { id: result.id } : { result }));
+    const links = result.id && [link("#playtester", "Ask about it"), link(`/runs/${result.id}`, "Permalink")];
+    fill(find("#result-actions", HTMLElement), link("#log-panel", "Read a fight"), links, exportMenu(result.id ? { id: result.id } : { result }));
     find("#stopped", HTMLElement).textContent = scenario.precision ? result.stopped.message : "";
     find("#announcement", HTMLElement).textContent = view.finding;
     this.#showAge();
@@ -95,16 +96,11 @@ export class Results {
   /** Scrolls just far enough to show the answer, unless the user has gone on typing. */
   #reveal() {
     const isTyping = document.activeElement?.closest("#setup :is(input, select, textarea)");
-    if (!isTyping) find("#results", HTMLElement).firstElementChild?.scrollIntoView({ block: "nearest" });
+    if (!isTyping) document.querySelector("#results .report-summary")?.scrollIntoView({ block: "nearest" });
   }
 }
 
-/**
- * A seed from 2^53 up is kept as text in the scenario, and has lost digits in the result.
- * @param {Run} run
- */
-function withExactSeed({ scenario, result }) {
-  if (Number.isSafeInteger(result.seed)) return result;
-  const digits = String(scenario.seed).match(/[1-9]\d*/)?.[0];
-  return { ...result, seed: Reflect.get(JSON, "rawJSON")?.(digits) ?? result.seed };
+/** @type {(href: string, text: string) => HTMLElement} */
+export function link(href, text) {
+  return h("a", { class: "button quiet small", href }, text);
 }

@@ -2,6 +2,7 @@
 
 import { fill, find, findAll, h, uniqueId } from "../core/dom.js";
 import { recordEditor } from "../fields/index.js";
+import { houseRuleSentence } from "../rules/sentence.js";
 import { put } from "./draft.js";
 import { setRule, settingOf } from "./switches.js";
 
@@ -97,8 +98,9 @@ function parameters(draft, { key, params }) {
 
 /** @param {Draft} draft */
 function houseRules(draft) {
-  const rows = Object.entries(draft.catalog.house_rules).map(([key, { name, notes }]) => {
-    const rule = { key, title: name, text: notes, group: HOUSE_RULES, origin: "house", switchable: true, era: null, params: [] };
+  const rows = Object.entries(draft.catalog.house_rules).map(([key, record]) => {
+    const text = `${houseRuleSentence(draft.catalog.spec.house_rule_fields, record)} ${record.notes}`;
+    const rule = { key, title: record.name, text, group: HOUSE_RULES, origin: "house", switchable: true, era: null, params: [] };
     return ruleRow(draft, "house_rules", rule);
   });
   return rows.length > 0 && group(HOUSE_RULES, rows);

@@ -14,11 +14,19 @@ const RARE_FIELDS = ["name", "max_rounds", "notes"];
 
 /** @param {Draft} draft */
 export function mountSettings(draft) {
+  const note = h("p", { id: "mode-note", class: "hint" });
+  function describeMode() {
+    const { modes, spec } = draft.catalog;
+    note.textContent = modes[draft.scenario.mode ?? spec.default_mode]?.notes ?? "";
+  }
   draft.on("open", () => {
     const more = ground(draft);
     more.append(rareFields(draft));
-    fill(find("#settings", HTMLElement), h("div", { class: "run-settings" }, mode(draft), length(draft), seed(draft)), more);
+    const row = h("div", { class: "run-settings" }, mode(draft), length(draft), seed(draft), note);
+    fill(find("#settings", HTMLElement), row, more);
+    describeMode();
   });
+  draft.on("edit", describeMode);
 }
 
 /**
@@ -40,9 +48,11 @@ function topLevel(draft, field) {
 /** @param {Draft} draft */
 function mode(draft) {
   const { modes, spec } = draft.catalog;
-  const options = Object.entries(modes).map(([key, { name, notes }]) => ({ key, label: name, help: notes }));
+  const options = Object.entries(modes).map(([key, { name }]) => ({ key, label: name }));
   if (options.length === 0) return null;
-  return topLevel(draft, { key: "mode", label: "Mode", type: "choice", options, default: spec.default_mode }).element;
+  const { element } = topLevel(draft, { key: "mode", label: "Mode", type: "choice", options, default: spec.default_mode });
+  find("select", HTMLSelectElement, element).setAttribute("aria-describedby", "mode-note");
+  return element;
 }
 
 /**

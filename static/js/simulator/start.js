@@ -1,10 +1,11 @@
-// Decides which scenario the page starts with: the one that its address names, else the last one, else a preset.
+// Decides which scenario the page starts with: the one that its address names, else the last one, else a plain duel.
 
 import { api, request } from "../core/api.js";
 import { toastError } from "../core/toast.js";
 import { currentScenario } from "./current.js";
 import { Draft, fetchCatalog, read, readEvenIfFaulty } from "./draft.js";
 import { spellOut } from "./saving.js";
+import { scenarioOfRun } from "./seed.js";
 
 /** @import { Preset, Source } from "./types.js" */
 /** @import { Opening } from "./draft.js" */
@@ -19,7 +20,7 @@ export async function firstDraft(defaultSystem) {
     const draft = await way().catch(spellOut).catch(toastError);
     if (draft) return draft;
   }
-  return draftOf(await firstPreset(defaultSystem));
+  return draftOf(await plainOpening(defaultSystem));
 }
 
 /** @type {(system: string, preset: Preset) => Opening} */
@@ -35,9 +36,17 @@ export async function savedOpening(key) {
   return { contents: readEvenIfFaulty(scenario, system), source: { kind: "saved", key, title: name, note: notes, edited: false } };
 }
 
-/** @type {(system: string) => Promise<Opening>} */
-export async function firstPreset(system) {
-  return presetOpening(system, (await fetchCatalog(system)).presets[0]);
+/**
+ * The fighters of a system's first preset, with everything else at its default.
+ * @type {(system: string) => Promise<Opening>}
+ */
+export async function plainOpening(system) {
+  return { contents: readEvenIfFaulty(await plainScenario(system), system), source: null };
+}
+
+/** @param {string} system */
+async function plainScenario(system) {
+  return { system, sides: (await fetchCatalog(system)).presets[0].scenario.sides };
 }
 
 /** @param {Opening} opening */
@@ -48,7 +57,10 @@ async function draftOf({ contents, source }) {
 /** @type {(query: URLSearchParams, defaultSystem: string) => Promise<Opening | null>} */
 async function linked(query, defaultSystem) {
   const { run, scenario, party, fighter, preset, system } = Object.fromEntries(query);
-  if (run) return { contents: read(await scenarioOfRun(run)), source: null };
+  if (run) {
+    const stored = await request("GET", `/api/v1/runs/${encodeURIComponent(run)}`);
+    return { contents: read(scenarioOfRun(await stored.text())), source: null };
+  }
   if (scenario) return savedOpening(scenario);
   if (party) {
     const saved = await api.get(`/api/v1/parties/${encodeURIComponent(party)}`);
@@ -61,21 +73,13 @@ async function linked(query, defaultSystem) {
     if (!found) throw new Error(`There is no preset “${preset}”.`);
     return presetOpening(wanted, found);
   }
-  return system && system !== currentScenario()?.system ? firstPreset(system) : null;
+  return system && system !== currentScenario()?.system ? plainOpening(system) : null;
 }
 
 /** @type {(system: string, side: object) => Promise<Opening>} */
 async function withFirstSide(system, side) {
   const current = currentScenario();
-  const rest = current?.system === system ? current : (await fetchCatalog(system)).presets[0].scenario;
-  const scenario = { ...rest, system, name: undefined, sides: [side, rest.sides[1]] };
+  const rest = current?.system === system ? current : await plainScenario(system);
+  const scenario = { ...rest, name: undefined, sides: [side, rest.sides[1]] };
   return { contents: readEvenIfFaulty(scenario, system), source: null };
-}
-
-/** @param {string} id */
-async function scenarioOfRun(id) {
-  const text = await (await request("GET", `/api/v1/runs/${encodeURIComponent(id)}`)).text();
-  /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
-  const keepLongSeed = (key, value, context) => (key === "seed" && Number(value) >= 2 ** 53 ? context?.source : value);
-  return JSON.parse(text, keepLongSeed).scenario;
 }

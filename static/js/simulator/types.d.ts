@@ -40,6 +40,7 @@ export interface Spec {
   placement_fields: Field[];
   side_fields: Field[];
   ground_fields: Field[];
+  house_rule_fields: Field[];
   default_mode: string | null;
   comparisons: Variant[] | null;
 }
