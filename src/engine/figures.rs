@@ -92,7 +92,7 @@ impl Figure {
 
     fn exact(unit: Unit, number: f64) -> Self {
         match unit {
-            Unit::Rate => Self::bare(percentage(number, if (0.01..=0.99).contains(&number) { 1 } else { 2 })),
+            Unit::Rate => Self::bare(percentage(number, if number < 0.01 { 2 } else { 1 })),
             Unit::NumberChange => Self::bare(signed(number, plain)),
             Unit::RateChange => Self { value: signed(number * 100.0, plain), interval: "points".to_owned() },
             Unit::Text | Unit::Count | Unit::Number => Self::bare(plain(number)),

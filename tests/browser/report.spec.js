@@ -107,7 +107,7 @@ test("a battle of 500 is folded, paged and can follow one fighter", async ({ pag
   await page.getByRole("button", { name: "Read on" }).click();
   expect(await lines.count()).toBeGreaterThan(drawn);
 
-  await page.getByLabel("Follow").selectOption({ label: "Bandit 377" });
+  await page.getByRole("combobox", { name: "Follow" }).selectOption({ label: "Bandit 377" });
   await expect(lines.filter({ hasText: "Bandit 377" }).first()).toBeVisible();
   expect(await lines.count()).toBeLessThan(drawn);
   await expectFitsPhone(page);

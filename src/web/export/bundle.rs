@@ -1,5 +1,6 @@
-//! Gathers a script or a style sheet with all that it imports.
+//! Gathers a script with all that it imports.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use base64::Engine;
@@ -36,16 +37,7 @@ pub fn modules(entry: &str) -> Result<BTreeMap<String, String>, AppError> {
     Ok(modules)
 }
 
-/// With each `@import` replaced by the sheet that it names.
-pub fn style_sheet(path: &str) -> Result<String, AppError> {
-    let inlined = |line: &str| match line.strip_prefix("@import").and_then(|rest| rest.split('"').nth(1)) {
-        Some(relative) => style_sheet(&resolve(path, relative)),
-        None => Ok(format!("{line}\n")),
-    };
-    read(path)?.lines().map(inlined).collect()
-}
-
-fn read(path: &str) -> Result<std::borrow::Cow<'static, str>, AppError> {
+pub fn read(path: &str) -> Result<Cow<'static, str>, AppError> {
     assets::text(path).ok_or_else(|| AppError::internal(format!("static/{path} is missing")))
 }
 

@@ -9,7 +9,8 @@ use crate::report::{Report, ReportView};
 use crate::web::assets::{self, ChartJs};
 use crate::web::layout::embedded_json;
 
-const STYLES: [&str; 5] = ["css/base.css", "css/controls.css", "css/components.css", "css/report.css", "css/runs.css"];
+const STYLES: [&str; 6] =
+    ["css/base.css", "css/controls.css", "css/components.css", "css/report.css", "css/report-log.css", "css/runs.css"];
 const ENTRY: &str = "js/runs/read-only.js";
 
 #[derive(Template)]
@@ -27,7 +28,7 @@ pub fn render(report: &Report) -> Result<String, AppError> {
     let page = ExportedPage {
         data: embedded_json(&view),
         view,
-        styles: STYLES.into_iter().map(bundle::style_sheet).collect::<Result<_, _>>()?,
+        styles: STYLES.into_iter().map(bundle::read).collect::<Result<_, _>>()?,
         import_map: embedded_json(&json!({"imports": bundle::modules(ENTRY)?})),
         chart_js: assets::chart_js(),
     };

@@ -1,4 +1,5 @@
-// What other pages use to show results. They also need css/report.css and Chart.js.
+// What other pages use to show results. They also need Chart.js and css/report.css, and for logs and tracks
+// css/report-log.css.
 
 export { exportMenu, viewOf } from "./export-menu.js";
 export { showLogs } from "./log/viewer.js";

@@ -6,7 +6,7 @@ import { heatMapChart } from "./heat-map.js";
 import { seriesChart } from "./series.js";
 import { applyTheme, token } from "./theme.js";
 
-/** @import {ActiveElement, Chart as Drawn, ChartConfiguration} from "chart.js" */
+/** @import {ActiveElement, BarElement, Chart as Drawn, ChartConfiguration, PointElement} from "chart.js" */
 /** @import {PointOptions, TableView} from "../types.js" */
 
 /**
@@ -79,7 +79,11 @@ export class ReportChart extends HTMLElement {
     /** @type {(event: any, marks: ActiveElement[]) => import("../types.js").Point | undefined} */
     const pointAt = (event, marks) => {
       /** @param {ActiveElement} mark */
-      const distance = ({ element }) => Math.hypot(element.x - event.x, element.y - event.y);
+      const distance = ({ element }) => {
+        const shape = /** @type {BarElement | PointElement} */ (element);
+        const { x, y } = shape.getCenterPoint();
+        return shape.inRange(event.x, event.y) ? 0 : Math.hypot((x ?? 0) - event.x, (y ?? 0) - event.y);
+      };
       const nearestFirst = marks.toSorted((one, other) => distance(one) - distance(other));
       return nearestFirst.map((mark) => ({ table: this.#table.key, ...cellOf(mark) })).find((point) => hasPoint?.(point));
     };
