@@ -14,6 +14,7 @@ mod login;
 mod playtester;
 mod run_command;
 mod service;
+mod simulate;
 mod snapshots;
 mod targets;
 mod update_script;
