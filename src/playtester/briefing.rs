@@ -41,6 +41,7 @@ pub enum Need {
     Background,
     EarlierExchange,
     Log,
+    Extra,
 }
 
 /// A stored run or experiment, and what the designer wants to know about it.

@@ -1,7 +1,7 @@
 //! What is sent to the model in a turn, and how it is made to fit.
 //!
 //! A provider cuts a long prompt silently and from the start, where the rules are. So whole parts are left out here
-//! instead, logs first, and each turn records their names: that is enough to show later exactly what it sent.
+//! instead, logs before rules and statistics, and each turn records their names: that is enough to show later exactly what it sent.
 
 use serde_json::json;
 

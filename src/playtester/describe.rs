@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::briefing::{Need, Piece};
 use crate::engine::rulebook::{FIGHTERS, Kind, Origin, Rule};
-use crate::engine::ruleset::name_of;
+use crate::engine::ruleset::{EntryId, name_of};
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::{Field, Record, Scenario};
 
@@ -41,6 +41,9 @@ pub fn rules(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
         let text = format!("Rules that are off:\n\n{}", join_lines(off.iter().map(|rule| words.rule(rule))));
         pieces.push(Piece::optional(Need::Background, "the rules that are off", &text));
     }
+    let new_rule =
+        format!("To add a house rule, set `house_rules.ANY_KEY` to {}.", words.shape(&spec.house_rule_fields));
+    pieces.push(Piece::optional(Need::Background, "how to write a house rule", &new_rule));
     pieces
 }
 
@@ -64,15 +67,19 @@ pub fn sheets(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
             pieces.push(Piece::optional(Need::Detail, name, &further.join("\n")));
         }
     }
-    let gear = scenario.entries_used().into_iter().filter(|id| id.kind != FIGHTERS).filter_map(|id| {
-        let (kind, entry) = (spec.kind(id.kind)?, ruleset.library(id.kind).get(&id.key)?);
-        Some(format!("- `library.{}.{}`: {}", id.kind, id.key, words.values(&kind.fields, entry)))
-    });
-    let gear = join_lines(gear);
+    let used = scenario.entries_used();
+    let gear = join_lines(used.iter().filter_map(|id| words.gear(id)));
     if !gear.is_empty() {
         pieces.push(Piece::optional(Need::Detail, "the gear's numbers", &format!("Gear in use:\n{gear}")));
     }
     pieces.push(Piece::optional(Need::Detail, "the list of choices", &words.choices()));
+    let all = spec.library.iter().flat_map(|kind| {
+        ruleset.library(kind.key).keys().take(MOST_KEYS_LISTED).map(|key| EntryId { kind: kind.key, key: key.clone() })
+    });
+    let spare = join_lines(all.filter(|id| !used.contains(id)).filter_map(|id| words.gear(&id)));
+    if !spare.is_empty() {
+        pieces.push(Piece::optional(Need::Extra, "the numbers of unused gear", &format!("Other gear:\n{spare}")));
+    }
     pieces
 }
 
@@ -106,6 +113,28 @@ impl Words<'_> {
             text += format!("\n  Derived: {}. {}", numbers.join(", "), sheet.notes.join(" ")).trim_end();
         }
         text
+    }
+
+    fn gear(&self, id: &EntryId) -> Option<String> {
+        let ruleset = &self.scenario.ruleset;
+        let kind = ruleset.spec().kind(id.kind).filter(|kind| kind.key != FIGHTERS)?;
+        let values = self.values(&kind.fields, ruleset.library(id.kind).get(&id.key)?);
+        (!values.is_empty()).then(|| format!("- `library.{}.{}`: {values}", id.kind, id.key))
+    }
+
+    /// The keys of a record, each with what it can hold.
+    fn shape(&self, fields: &[Field]) -> String {
+        let members = fields.iter().filter(|field| self.is_in_use(field.era)).map(|field| {
+            let holds = match &field.kind {
+                Kind::Group { fields } => format!("any of {}", self.shape(fields)),
+                Kind::Choice { options } => options.iter().map(|it| &*it.key).collect::<Vec<_>>().join("|"),
+                Kind::Bool => "bool".to_owned(),
+                Kind::Int { .. } | Kind::Decimal { .. } => "number".to_owned(),
+                _ => "text".to_owned(),
+            };
+            format!("{}: {holds}", field.key)
+        });
+        format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
     }
 
     /// `key=value` for each field that matters here and has a value.
@@ -144,7 +173,7 @@ impl Words<'_> {
                 let is_list = matches!(field.kind, Kind::Choices { .. } | Kind::Refs { .. });
                 let keys = keys.join(" ");
                 let keys = match lines.iter().any(|line| line.ends_with(&keys)) && keys.len() > 100 {
-                    true => "as in the same long list above".to_owned(),
+                    true => "the same as in the long list above".to_owned(),
                     false => keys,
                 };
                 lines.push(format!("- {owner} {}{}: {keys}", field.key, if is_list { " (a list)" } else { "" }));

@@ -40,12 +40,21 @@ test("a designer asks after a run, reloads, tries a card, applies one and follow
   await page.reload();
   await expect(page.locator(".answer")).toHaveText(/کاوه ⚔ wins too often\.\s*$/);
   mock.release();
-  await expect(card(page, "Two foes").getByRole("row", { name: /^Wins for/ }).first()).toContainText(/−[\d.]+ ± [\d.]+ points/);
+  await expect(
+    card(page, "Two foes")
+      .getByRole("row", { name: /^Wins for/ })
+      .first(),
+  ).toContainText(/−[\d.]+ ± [\d.]+ points/);
   await expect(card(page, "Typo")).toContainText('Did you mean "gang_up"?');
   await expect(card(page, "Typo").getByRole("button")).toHaveCount(0);
   await expectAccessible(page);
 
-  const measured = await card(page, "Two foes").getByRole("row", { name: /^Wins for/ }).last().getByRole("cell").nth(1).innerText();
+  const measured = await card(page, "Two foes")
+    .getByRole("row", { name: /^Wins for/ })
+    .last()
+    .getByRole("cell")
+    .nth(1)
+    .innerText();
   await button(card(page, "Two foes"), "Try in the simulator").click();
   await expect(page.locator(".finding").first()).toContainText(measured);
 
@@ -110,12 +119,12 @@ base("with no provider, a prompt is edited, shown and copied", async ({ page, co
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.goto("/playtester");
   await page.getByRole("link", { name: "New prompt" }).click();
-  await page.getByLabel("Title").fill("Drama");
-  await page.getByLabel("Template").fill("Tell the story of {{ titel }}.");
+  await page.getByRole("textbox", { name: "Title" }).fill("Drama");
+  await page.getByRole("textbox", { name: "Template" }).fill("Tell the story of {{ titel }}.");
   await button(page, "Save").click();
   await expect(page.getByText('Did you mean "title"?')).toBeVisible();
   await expectAccessible(page);
-  await page.getByLabel("Template").fill("Tell the story of {{ title }}.");
+  await page.getByRole("textbox", { name: "Template" }).fill("Tell the story of {{ title }}.");
   await button(page, "Save").click();
   await expect(page.getByRole("heading", { name: "Drama" })).toBeVisible();
   await expectFitsPhone(page);

@@ -47,7 +47,13 @@ const OLLAMA = {
   frame: line,
   text: (content) => line({ message: { role: "assistant", content }, done: false }),
   end: (reason) =>
-    line({ message: { role: "assistant", content: "" }, done: true, done_reason: reason, prompt_eval_count: 1200, eval_count: 34 }),
+    line({
+      message: { role: "assistant", content: "" },
+      done: true,
+      done_reason: reason,
+      prompt_eval_count: 1200,
+      eval_count: 34,
+    }),
 };
 
 const LOOK_UPS = {

@@ -47,21 +47,16 @@ test("a missing model is named", async () => {
 
 test("the prompt is fitted to the model, read whole, answered and logged", async (t) => {
   const analysis = await ask({ question: "Who wins? Answer in one sentence." });
-  assert.ok(analysis.status === "done" || analysis.fault === "cut_off", analysis.error);
+  const url = `/api/v1/analyses/${analysis.id}`;
+  const sent = await server.api("GET", `${url}/turns/1/prompt`);
+  const { repair } = (await server.api("GET", `${url}/export?format=json`)).turns[0];
+  t.diagnostic(JSON.stringify({ estimate: sent.estimated_tokens, usage: analysis.usage, answer: analysis.answer, repair }));
+
+  assert.equal(analysis.status, "done", analysis.error);
   assert.notEqual(analysis.answer, "");
-
-  const sent = await server.api("GET", `/api/v1/analyses/${analysis.id}/turns/1/prompt`);
-  t.diagnostic(`${analysis.status}; estimated ${sent.estimated_tokens} tokens; ${JSON.stringify(analysis.usage)}`);
-  t.diagnostic(`left out: ${sent.left_out.join(", ")}; notes: ${analysis.turns[0].notes.join(" ")}`);
-  assert.ok(sent.estimated_tokens <= CONTEXT_TOKENS - REPLY_TOKENS);
-  assert.ok(analysis.usage.prompt_tokens > sent.estimated_tokens * 0.7, "the model read the whole prompt");
-  assert.ok(analysis.usage.completion_tokens > 0);
+  assert.ok(sent.estimated_tokens <= CONTEXT_TOKENS - REPLY_TOKENS && sent.left_out.length > 0);
+  // The model gave no suggestions, so it was asked again, held to the schema. That sent the prompt a second time.
+  assert.match(repair.reply, /^\s*\{\s*"suggestions"/);
+  assert.ok(analysis.usage.prompt_tokens > 2 * 0.7 * sent.estimated_tokens, "the model read the whole prompt");
   assert.ok(readFileSync(join(server.dir, "analysis-logs", `${analysis.id}.md`), "utf8").includes(analysis.answer));
-});
-
-test("Ollama takes the schema that asks for suggestions", async (t) => {
-  const template = "Say hello.";
-  const { key } = await server.api("POST", "/api/v1/prompts", { title: "Greeting", template });
-  const analysis = await ask({ prompt: key, question: "Say hello, and nothing else." });
-  t.diagnostic(JSON.stringify(analysis.turns[0]));
 });

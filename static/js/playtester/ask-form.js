@@ -21,7 +21,11 @@ export class AskForm {
   #loaded = null;
   #question = h("textarea", { name: "question", rows: 2, maxlength: 4000, placeholder: "Why does the weaker side ever win?" });
   #goal = h("textarea", { name: "goal", rows: 2, maxlength: 4000, placeholder: "Make this an even fight of about five rounds" });
-  #tries = h("select", { name: "tries", value: "3" }, [1, 2, 3, 4, 5].map((tries) => h("option", null, tries)));
+  #tries = h(
+    "select",
+    { name: "tries", value: "3" },
+    [1, 2, 3, 4, 5].map((tries) => h("option", null, tries)),
+  );
   #triesField = field("Tries at the goal", this.#tries);
   #prompt = h("select", { name: "prompt" });
   #model = h("select", { name: "model" });
@@ -32,8 +36,21 @@ export class AskForm {
   element = h(
     "form",
     { class: "stack ask-form", novalidate: true },
-    h("div", { class: "columns" }, field("Your question (optional)", this.#question), field("A goal to work toward (optional)", this.#goal)),
-    h("div", { class: "row bottom" }, field("Prompt", this.#prompt), this.#modelField, this.#triesField, this.#ask, this.#preview),
+    h(
+      "div",
+      { class: "columns" },
+      field("Your question (optional)", this.#question),
+      field("A goal to work toward (optional)", this.#goal),
+    ),
+    h(
+      "div",
+      { class: "row bottom" },
+      field("Prompt", this.#prompt),
+      this.#modelField,
+      this.#triesField,
+      this.#ask,
+      this.#preview,
+    ),
     this.#providers,
   );
 
@@ -64,7 +81,11 @@ export class AskForm {
     try {
       /** @type {{key: string, title: string}[]} */
       const prompts = await api.get("/api/v1/prompts");
-      if (this.#prompt.length === 0) fill(this.#prompt, prompts.map(({ key, title }) => h("option", { value: key }, title)));
+      if (this.#prompt.length === 0)
+        fill(
+          this.#prompt,
+          prompts.map(({ key, title }) => h("option", { value: key }, title)),
+        );
       this.#offer(await api.get("/api/v1/providers"));
     } catch (error) {
       this.#loaded = null;
@@ -74,19 +95,43 @@ export class AskForm {
 
   /** @param {Provider[]} providers */
   #offer(providers) {
-    const configured = providers.filter((provider) => provider.configured).sort((a, b) => Number(b.reachable) - Number(a.reachable));
+    const configured = providers
+      .filter((provider) => provider.configured)
+      .sort((a, b) => Number(b.reachable) - Number(a.reachable));
     const group = (/** @type {Provider} */ { key, title, models, default_model: usual }) => {
       const names = [...new Set([usual ?? "", ...models])];
-      return h("optgroup", { label: title }, names.map((name) => h("option", { value: `${key}/${name}` }, name || "Its first model")));
+      return h(
+        "optgroup",
+        { label: title },
+        names.map((name) => h("option", { value: `${key}/${name}` }, name || "Its first model")),
+      );
     };
     fill(this.#model, configured.map(group));
     const last = localStorage.getItem(LAST_MODEL);
     if (last && [...this.#model.options].some((option) => option.value === last)) this.#model.value = last;
     this.#modelField.hidden = this.#ask.disabled = configured.length === 0;
 
-    const again = h("button", { type: "button", class: "button quiet small", onclick: () => (this.#loaded = this.#load()) }, "Check again");
-    const line = (/** @type {Provider} */ provider) => h("p", { class: "hint" }, provider.title, " ", providerBadge(provider), " ", provider.problem, provider.configured && provider.problem && again);
-    const advice = h("p", { class: "notice info" }, "No provider is set up yet. Until one is, you can copy the prompt and paste it into any chat model.");
+    const again = h(
+      "button",
+      { type: "button", class: "button quiet small", onclick: () => (this.#loaded = this.#load()) },
+      "Check again",
+    );
+    const line = (/** @type {Provider} */ provider) =>
+      h(
+        "p",
+        { class: "hint" },
+        provider.title,
+        " ",
+        providerBadge(provider),
+        " ",
+        provider.problem,
+        provider.configured && provider.problem && again,
+      );
+    const advice = h(
+      "p",
+      { class: "notice info" },
+      "No provider is set up yet. Until one is, you can copy the prompt and paste it into any chat model.",
+    );
     fill(this.#providers, configured.length === 0 ? [advice, providers.map(line)] : configured.map(line));
   }
 

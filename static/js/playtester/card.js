@@ -10,7 +10,12 @@ import { toast } from "../core/toast.js";
 /** @import { Analysis, Effect, Figure, Suggestion, TargetMove, TryScenario } from "./types.js" */
 /** @typedef {{url: string, onTry: TryScenario, onChange: (analysis: Analysis) => void}} Actions */
 
-const BADGES = { testing: ["measuring", "info"], tested: ["measured", "good"], rejected: ["rejected", "danger"], untested: ["not measured", "warning"] };
+const BADGES = {
+  testing: ["measuring", "info"],
+  tested: ["measured", "good"],
+  rejected: ["rejected", "danger"],
+  untested: ["not measured", "warning"],
+};
 
 /** @type {Record<string, string>} */
 const TARGET_TONES = { holds: "good", drifted: "danger", too_close: "warning", cannot_run: "danger" };
@@ -31,11 +36,27 @@ export function suggestionCard(suggestion, actions) {
       "div",
       { class: "row spread" },
       h("h4", null, `${number}. ${title}`),
-      h("span", null, suggestion.repaired && h("span", { class: "badge" }, "second try"), " ", h("span", { class: `badge ${tone}` }, label)),
+      h(
+        "span",
+        null,
+        suggestion.repaired && h("span", { class: "badge" }, "second try"),
+        " ",
+        h("span", { class: `badge ${tone}` }, label),
+      ),
     ),
-    lines.length > 0 && h("ul", { class: "changes" }, lines.map((line) => h("li", null, line))),
+    lines.length > 0 &&
+      h(
+        "ul",
+        { class: "changes" },
+        lines.map((line) => h("li", null, line)),
+      ),
     reason && h("p", { class: "muted" }, h("span", { class: "eyebrow" }, "The model's reason"), " ", reason),
-    problems.length > 0 && h("div", { class: `notice ${tone}` }, problems.map((problem) => h("p", null, problem))),
+    problems.length > 0 &&
+      h(
+        "div",
+        { class: `notice ${tone}` },
+        problems.map((problem) => h("p", null, problem)),
+      ),
     status === "testing" && h("progress", { "aria-label": "Measuring" }),
     effect && measured(effect),
     (status === "tested" || status === "untested") && footer(suggestion, actions),
@@ -52,13 +73,16 @@ function measured({ trials, figures, warnings, targets, targets_summary: summary
   return [
     figureTable(`Measured over ${trials.toLocaleString("en")} fights on the same seeds, with 95% intervals`, figures),
     warnings.map((warning) => h("p", { class: "notice warning" }, warning)),
-    targets.length === 0 ? h("p", { class: "hint" }, summary) : h("details", null, h("summary", null, summary), h("div", { class: "stack" }, targets.map(targetMove))),
+    targets.length === 0
+      ? h("p", { class: "hint" }, summary)
+      : h("details", null, h("summary", null, summary), h("div", { class: "stack" }, targets.map(targetMove))),
   ];
 }
 
 /** @param {TargetMove} target */
 function targetMove({ name, before, after, figures }) {
-  const badge = (/** @type {string} */ verdict) => h("span", { class: `badge ${TARGET_TONES[verdict]}` }, verdict.replace("too_close", "too close to call").replace("_", " "));
+  const badge = (/** @type {string} */ verdict) =>
+    h("span", { class: `badge ${TARGET_TONES[verdict]}` }, verdict.replace("too_close", "too close to call").replace("_", " "));
   return figureTable([name, " ", badge(before), before !== after && " → ", before !== after && badge(after)], figures);
 }
 
@@ -101,7 +125,13 @@ function outcome({ applied, game_changes: gameChanges, changes_encounter: change
       { class: "notice good" },
       `Applied ${localTime(applied.at)}. `,
       key && [h("a", { href: `/?scenario=${encodeURIComponent(key)}` }, "Open the saved scenario"), ". "],
-      ["To undo it, use the ", h("a", { href: "/journal" }, "journal"), " or the ", h("a", { href: "/snapshots" }, "snapshot"), " taken first."],
+      [
+        "To undo it, use the ",
+        h("a", { href: "/journal" }, "journal"),
+        " or the ",
+        h("a", { href: "/snapshots" }, "snapshot"),
+        " taken first.",
+      ],
     );
   }
   let effect = "changes your workspace's rules or library, for every fight";
@@ -117,7 +147,12 @@ async function apply({ number, title }, { url, onChange }) {
   const { differences, scenario } = await api.get(address);
   const message = [
     differences.length > 0 && h("p", null, "Your workspace will change, for every fight that uses these:"),
-    differences.length > 0 && h("ul", null, differences.map((text) => h("li", null, withArrows(text)))),
+    differences.length > 0 &&
+      h(
+        "ul",
+        null,
+        differences.map((text) => h("li", null, withArrows(text))),
+      ),
     scenario && h("p", null, `The changed fight will be saved as the scenario “${scenario}”.`),
     h("p", { class: "muted" }, "A snapshot is taken first."),
   ];

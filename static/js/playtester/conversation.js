@@ -29,7 +29,16 @@ export class Conversation {
   #progress = h("div", { class: "row" }, h("span", { class: "spinner" }), this.#activity, this.#cancel);
   #question = h("input", { name: "question", autocomplete: "off", maxlength: 4000, required: true });
   #send = h("button", { class: "button" }, "Send");
-  #followUp = h("form", { class: "stack tight" }, h("div", { class: "row bottom" }, h("label", { class: "field grow" }, h("span", null, "Follow-up question"), this.#question), this.#send));
+  #followUp = h(
+    "form",
+    { class: "stack tight" },
+    h(
+      "div",
+      { class: "row bottom" },
+      h("label", { class: "field grow" }, h("span", null, "Follow-up question"), this.#question),
+      this.#send,
+    ),
+  );
   element = h("div", { class: "stack conversation" }, this.#facts, this.#turns, this.#progress, this.#followUp);
 
   /**
@@ -39,7 +48,9 @@ export class Conversation {
   constructor(analysis, onTry = openInSimulator) {
     this.analysis = analysis;
     this.#onTry = onTry;
-    this.#cancel.addEventListener("click", () => whileBusy(this.#cancel, async () => this.#show(await api.post(`${this.#url}/cancel`))));
+    this.#cancel.addEventListener("click", () =>
+      whileBusy(this.#cancel, async () => this.#show(await api.post(`${this.#url}/cancel`))),
+    );
     this.#followUp.addEventListener("submit", (event) => {
       event.preventDefault();
       whileBusy(this.#send, () => this.#ask());
@@ -114,21 +125,37 @@ export class Conversation {
   /** @type {(turn: Turn, index: number) => HTMLElement} */
   #turn(turn, index) {
     const prompt = h("button", { type: "button", class: "button quiet small" }, "What was sent");
-    prompt.addEventListener("click", () => whileBusy(prompt, async () => showPrompt(await api.get(`${this.#url}/turns/${index + 1}/prompt`))));
+    prompt.addEventListener("click", () =>
+      whileBusy(prompt, async () => showPrompt(await api.get(`${this.#url}/turns/${index + 1}/prompt`))),
+    );
     const actions = { url: this.#url, onTry: this.#onTry, onChange: (/** @type {Analysis} */ analysis) => this.#show(analysis) };
     const goal = index === 0 && this.analysis.goal;
-    const ending = [turn.status === "cancelled" && "You cancelled this.", turn.error, turn.partial && "The answer above is incomplete."].filter(Boolean);
+    const ending = [
+      turn.status === "cancelled" && "You cancelled this.",
+      turn.error,
+      turn.partial && "The answer above is incomplete.",
+    ].filter(Boolean);
     return h(
       "section",
       { class: "turn stack" },
-      h("div", { class: "row spread" }, h("h3", null, turn.heading, " ", turn.partial && h("span", { class: "badge warning" }, "partial answer")), prompt),
+      h(
+        "div",
+        { class: "row spread" },
+        h("h3", null, turn.heading, " ", turn.partial && h("span", { class: "badge warning" }, "partial answer")),
+        prompt,
+      ),
       goal && h("blockquote", { class: "asked" }, h("span", { class: "eyebrow" }, "Goal"), " ", goal),
       turn.question && h("blockquote", { class: "asked" }, turn.question),
       leftOutNote(turn.left_out),
       h("div", { class: "answer" }, sanitized(turn.answer_html)),
       ending.length > 0 && h("p", { class: turn.error ? "notice danger" : "notice", role: "alert" }, ending.join(" ")),
       turn.notes.map((note) => h("p", { class: "notice warning" }, note)),
-      turn.suggestions.length > 0 && h("div", { class: "suggestions" }, turn.suggestions.map((suggestion) => suggestionCard(suggestion, actions))),
+      turn.suggestions.length > 0 &&
+        h(
+          "div",
+          { class: "suggestions" },
+          turn.suggestions.map((suggestion) => suggestionCard(suggestion, actions)),
+        ),
     );
   }
 }

@@ -52,7 +52,13 @@ function analysisRow({ id, status, run, prompt, model, created_at: time, excerpt
   const facts = [prompt, model, localTime(time), tested > 0 && `${tested} measured suggestion${tested === 1 ? "" : "s"}`];
   return row(
     id,
-    h("h3", null, h("a", { href: `/analyses/${id}` }, run.title), " ", status !== "done" && h("span", { class: `badge ${TONES[status]}` }, status)),
+    h(
+      "h3",
+      null,
+      h("a", { href: `/analyses/${id}` }, run.title),
+      " ",
+      status !== "done" && h("span", { class: `badge ${TONES[status]}` }, status),
+    ),
     [h("p", null, excerpt), h("p", { class: "hint" }, facts.filter(Boolean).join(" · "))],
   );
 }
@@ -67,7 +73,12 @@ function row(id, heading, lines) {
   const remove = h("button", { type: "button", class: "button quiet small" }, "Delete");
   remove.addEventListener("click", () => whileBusy(remove, async () => (await deleteAnalysis(id)) && load()));
   const download = h("a", { class: "button quiet small", href: `/api/v1/analyses/${id}/export` }, "Download");
-  return h("article", { class: "card analysis-row" }, h("div", { class: "row spread" }, heading, h("div", null, download, remove)), lines);
+  return h(
+    "article",
+    { class: "card analysis-row" },
+    h("div", { class: "row spread" }, heading, h("div", null, download, remove)),
+    lines,
+  );
 }
 
 async function checkProviders() {

@@ -23,7 +23,11 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
     show(analysis);
     shown.scrollIntoView({ block: "nearest" });
   });
-  const noRun = h("p", { class: "muted" }, "After a run, ask a language model to criticise it. The engine measures each change that it suggests.");
+  const noRun = h(
+    "p",
+    { class: "muted" },
+    "After a run, ask a language model to criticise it. The engine measures each change that it suggests.",
+  );
   const shown = h("div", { class: "stack analysis" });
   const earlier = h("p", { class: "hint" });
   /** @type {Conversation | null} */
@@ -53,7 +57,10 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
 
   function listEarlier() {
     const others = ofThisRun.filter(({ id }) => id !== conversation?.analysis.id).slice(0, EARLIER_LISTED);
-    const links = others.map(({ id, prompt, created_at: time }, index) => [index > 0 && " · ", h("a", { href: `/analyses/${id}` }, `${prompt}, ${localTime(time)}`)]);
+    const links = others.map(({ id, prompt, created_at: time }, index) => [
+      index > 0 && " · ",
+      h("a", { href: `/analyses/${id}` }, `${prompt}, ${localTime(time)}`),
+    ]);
     earlier.hidden = others.length === 0;
     fill(earlier, "Also about this run: ", links);
   }
@@ -91,8 +98,24 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
     findAnalyses().catch(ignore);
   }
 
-  const header = h("div", { class: "panel-header" }, h("h2", { id: titleId }, "Playtester"), h("a", { class: "small", href: "/playtester" }, "All analyses and prompts"));
-  fill(element, h("section", { class: "panel stack playtester no-print", "aria-labelledby": titleId }, header, noRun, form.element, earlier, shown));
+  const header = h(
+    "div",
+    { class: "panel-header" },
+    h("h2", { id: titleId }, "Playtester"),
+    h("a", { class: "small", href: "/playtester" }, "All analyses and prompts"),
+  );
+  fill(
+    element,
+    h(
+      "section",
+      { class: "panel stack playtester no-print", "aria-labelledby": titleId },
+      header,
+      noRun,
+      form.element,
+      earlier,
+      shown,
+    ),
+  );
   setRun(run);
   findRemembered().catch(ignore);
   return { setRun };

@@ -15,6 +15,11 @@ export function providerBlock(provider) {
     { class: "stack tight" },
     h("h3", null, provider.title, " ", providerBadge(provider)),
     provider.problem && h("p", { class: "muted" }, provider.problem),
-    provider.models.length > 0 && h("p", { class: "model-list" }, provider.models.map((model) => h("code", null, model))),
+    provider.models.length > 0 &&
+      h(
+        "p",
+        { class: "model-list" },
+        provider.models.map((model) => h("code", null, model)),
+      ),
   );
 }

@@ -8,7 +8,12 @@ import { toast } from "../core/toast.js";
 /** @param {string[]} parts */
 export function leftOutNote(parts) {
   if (parts.length === 0) return null;
-  return h("p", { class: "hint" }, `Left out to fit the model's context: ${new Intl.ListFormat("en").format(parts)}.`);
+  const list = new Intl.ListFormat("en").format(parts);
+  return h(
+    "p",
+    { class: "hint" },
+    `Left out to fit the context: ${list}. If the model can hold more, raise PLAYTESTER_CONTEXT_TOKENS.`,
+  );
 }
 
 /** @param {{text: string, estimated_tokens: number, left_out: string[]}} prompt */
@@ -23,7 +28,12 @@ export function showPrompt({ text, estimated_tokens: tokens, left_out: leftOut }
     h("p", { class: "muted" }, `About ${tokens.toLocaleString("en")} tokens. You can paste it into any chat model.`),
     leftOutNote(leftOut),
     h("pre", { class: "sent-prompt", tabindex: 0 }, text),
-    h("div", { class: "row end" }, h("button", { type: "button", class: "button", onclick: () => dialog.close() }, "Close"), copy),
+    h(
+      "div",
+      { class: "row end" },
+      h("button", { type: "button", class: "button", onclick: () => dialog.close() }, "Close"),
+      copy,
+    ),
   );
   document.body.append(dialog);
   dialog.showModal();

@@ -33,6 +33,7 @@ function mount(draft) {
   async function tryOut(scenario) {
     await draft.open({ contents: read(scenario), source: null });
     page.scrollIntoView();
+    await results.run();
   }
   const onTry = (/** @type {unknown} */ scenario) => tryOut(scenario).catch(toastError);
   const playtester = isOwner ? mountPlaytester(find("#playtester", HTMLElement), { run: null, onTry }) : null;

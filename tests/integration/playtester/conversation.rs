@@ -34,6 +34,7 @@ fn the_model_gets_the_runs_rules_sheets_statistics_and_logs_exactly_as_previewed
     let analysis = rig.ask(request);
     let sent = rig.message(0);
     assert_has(&sent, &["`rules.core`", "attack_tn=12", "First fury", "`sides[1].fighters[0]` Roshan", " ± "]);
+    assert_has(&sent, &["`library.weapons.greatsword`", "`house_rules.ANY_KEY`"]);
     assert_has(&sent, &["The typical fight", "The upset fight", "The longest fight", "Round 1"]);
     assert_has(&sent, &["feel at the table", "Is {{ rules }} too slow?", text(&analysis["run"]["finding"])]);
     assert_eq!((text(&preview["text"]), &preview["left_out"]), (&*sent, &json!([])));
