@@ -44,7 +44,7 @@ test("a designer asks after a run, reloads, tries a card, applies one and follow
     card(page, "Two foes")
       .getByRole("row", { name: /^Wins for/ })
       .first(),
-  ).toContainText(/−[\d.]+ ± [\d.]+ points/);
+  ).toContainText(/−[\d.]+ ±\s[\d.]+ points/);
   await expect(card(page, "Typo")).toContainText('Did you mean "gang_up"?');
   await expect(card(page, "Typo").getByRole("button")).toHaveCount(0);
   await expectAccessible(page);

@@ -50,6 +50,8 @@ export function suggestionCard(suggestion, actions) {
         { class: "changes" },
         lines.map((line) => h("li", null, line)),
       ),
+    summary.length > 0 &&
+      h("details", null, h("summary", null, "The changes as data"), h("div", { class: "stack tight" }, written)),
     reason && h("p", { class: "muted" }, h("span", { class: "eyebrow" }, "The model's reason"), " ", reason),
     problems.length > 0 &&
       h(
@@ -66,6 +68,14 @@ export function suggestionCard(suggestion, actions) {
 /** @param {string} text */
 function withArrows(text) {
   return text.replaceAll(" -> ", " → ");
+}
+
+/**
+ * On a narrow card a figure wraps before its ±, never after it.
+ * @param {string} figure
+ */
+function unbroken(figure) {
+  return figure.replace("± ", "±\u00a0");
 }
 
 /** @param {Effect} effect */
@@ -94,9 +104,9 @@ function figureTable(caption, figures) {
       "tr",
       null,
       h("th", { scope: "row" }, label),
-      h("td", { class: "number muted" }, words.before),
-      h("td", { class: "number" }, words.after),
-      h("td", { class: `number change ${change.verdict}` }, words.change, words.doubt && h("small", null, words.doubt)),
+      h("td", { class: "number muted" }, unbroken(words.before)),
+      h("td", { class: "number" }, unbroken(words.after)),
+      h("td", { class: `number change ${change.verdict}` }, unbroken(words.change), words.doubt && h("small", null, words.doubt)),
     );
   return h(
     "table",
