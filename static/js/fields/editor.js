@@ -14,7 +14,7 @@ import { describe, differs, edits, joinPath, resolve, resolveOne } from "./value
  * @property {any} [value] Whatever it leaves out is inherited.
  * @property {any} [inherited] If given, a value that differs from it is marked and can be reset. `{}` is the defaults.
  * @property {import("./values.js").Library} [library] What references can name.
- * @property {boolean} [compact] Give help as a tooltip.
+ * @property {boolean} [compact] Give help as a tooltip, except for a section's list of choices.
  * @property {(section: string, fields: Field[]) => boolean} [folded] Whether a section is a disclosure, closed unless changed.
  * @property {(value: any, field: Field) => void} [onChange] Gets the whole new value, and the field that changed.
  */
@@ -102,7 +102,8 @@ function groupEditor(field, options) {
 /** @type {(field: Field, options: Options) => Editor} */
 function valueEditor(field, { path = field.key, value, inherited, library, compact, onChange }) {
   const control = field.type === "table" ? tableControl(field, path, library) : controlFor(field, library);
-  const help = h("span", { class: "editor-help", id: uniqueId("help"), hidden: compact });
+  const isTooltip = compact && !(field.type === "choices" && field.section);
+  const help = h("span", { class: "editor-help", id: uniqueId("help"), hidden: isTooltip });
   const reset = resetButton(field, describe(field, inherited, library));
   const element = labelled(field, path, control.element, help, reset);
 
@@ -113,7 +114,7 @@ function valueEditor(field, { path = field.key, value, inherited, library, compa
     reset.hidden = !isChanged;
     const chosen = (field.options ?? []).filter((option) => [now].flat().includes(option.key));
     help.textContent = [...chosen.map((option) => option.help), field.help].filter(Boolean).join(" ");
-    if (compact) element.title = help.textContent;
+    if (isTooltip) element.title = help.textContent;
   }
 
   /** @param {any} next */

@@ -104,6 +104,7 @@ class SideColumn {
       value: this.side,
       inherited: {},
       library,
+      compact: true,
       folded: () => true,
       onChange: () => {
         putEdits(this.side, spec.side_fields, editor.edits());

@@ -12,6 +12,7 @@ import { sheetSummary, sheetWorking } from "./sheet.js";
 
 /** An editor shows this many sections, and folds the rest. */
 const OPEN_SECTIONS = 3;
+const ASIDES = "Tags and notes";
 /** A longer list of fighters is only put into a card's menu when the menu is used. */
 const LONGEST_EAGER_MENU = 200;
 
@@ -41,8 +42,7 @@ export class FighterCard {
     this.draft = draft;
     this.group = group;
     this.path = path;
-    const onlySortsLibrary = (/** @type {Field} */ field) => field.descriptive && field.type === "choice";
-    this.fields = [...fighters.fields.filter((field) => !onlySortsLibrary(field)), ...spec.placement_fields];
+    this.fields = arranged([...fighters.fields, ...spec.placement_fields]);
     /** @type {Values} */
     this.base = library[fighters.key][group.base] ?? {};
 
@@ -127,7 +127,7 @@ export class FighterCard {
       inherited: this.base,
       library: this.draft.catalog.library,
       compact: true,
-      folded: (section) => sections.indexOf(section) >= OPEN_SECTIONS,
+      folded: (section) => section === ASIDES || sections.indexOf(section) >= OPEN_SECTIONS,
       onChange: () => {
         putEdits(this.group, this.fields, editor.edits());
         this.#showChanges();
@@ -152,6 +152,16 @@ export class FighterCard {
     const words = changed.map((field) => `${field.label}: ${describe(field, values[field.key], this.draft.catalog.library)}`);
     this.#changes.textContent = words.join(" · ");
   }
+}
+
+/**
+ * Leaves out the choices that only sort the library, and puts tags and notes after all that decides a fight.
+ * @param {Field[]} fields
+ */
+function arranged(fields) {
+  const kept = fields.filter((field) => !(field.descriptive && field.type === "choice"));
+  const asides = kept.filter((field) => field.type === "tags" || field.key === "notes");
+  return [...kept.filter((field) => !asides.includes(field)), ...asides.map((field) => ({ ...field, section: ASIDES }))];
 }
 
 /** @type {(symbol: string, label: string, onclick: () => void) => HTMLElement} */
