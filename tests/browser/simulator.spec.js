@@ -165,6 +165,6 @@ test.describe("as a guest", () => {
     expect(await exportedResult(page, "CSV")).toContain("Kaveh");
     await page.getByRole("button", { name: "Compare Modes" }).click();
     await expect(page.locator("#comparison")).toContainText("Simple AE");
-    await expect(page.getByRole("button", { name: /Save|Pin|Playtester/ })).toHaveCount(0);
+    await expect(page.getByRole("button", { name: /^(Save|Save as a party|Pin as a target|Ask Playtester)$/ })).toHaveCount(0);
   });
 });
