@@ -5,6 +5,7 @@
 //! of threads nor the size of batches can change a result. Memory does not depend on the number of fights.
 
 mod batches;
+mod chores;
 mod limits;
 mod paired;
 mod pool;

@@ -1,6 +1,6 @@
 //! One job's handle on the pool. Its methods block until their fights are played; clones watch and cancel them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 use super::batches::Batches;
+use super::chores::Chores;
 use super::stop::Next;
 use super::{Limits, Pool, Stop, Stopped, Sums, lock, seed_for};
 use crate::engine::{Problems, Simulation, Tally};
@@ -65,7 +66,7 @@ pub enum RunError {
     Invalid(#[from] Problems),
     #[error("The run was cancelled.")]
     Cancelled,
-    #[error("The engine met a fault of its own in one of the fights.")]
+    #[error("The engine met a fault of its own.")]
     Failed,
 }
 
@@ -114,6 +115,28 @@ impl Runner {
     pub fn expect_fights(&self, fights: u64) {
         let mut state = lock(&self.state);
         state.announced = state.progress.done + fights;
+    }
+
+    /// `make(0)` to `make(count - 1)`, over all cores.
+    pub fn make_all<T: Send + 'static>(
+        &self,
+        count: usize,
+        make: impl Fn(usize) -> T + Send + Sync + 'static,
+    ) -> Result<Vec<T>, RunError> {
+        let (made, arriving) = mpsc::channel();
+        self.pool.submit(Arc::new(Chores { count, started: 0.into(), make, made, cancel: self.cancel.clone() }));
+        let mut all = Vec::with_capacity(count);
+        while all.len() < count {
+            let arrival = arriving.recv_timeout(TICK);
+            self.check_cancelled()?;
+            match arrival {
+                Ok((number, Some(value))) => all.push((number, value)),
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                _ => return Err(RunError::Failed),
+            }
+        }
+        all.sort_by_key(|(number, _)| *number);
+        Ok(all.into_iter().map(|(_, value)| value).collect())
     }
 
     /// Runs a simulation with the seed, count and precision of its scenario.

@@ -8,9 +8,8 @@ use utoipa::ToSchema;
 
 use super::comparison::against_first;
 use super::measure::with_outcome_columns;
-use super::setup::{blame, side_names};
+use super::setup::{blame, plan, side_names};
 use super::{Answer, Setup, settings, wording};
-use crate::engine::scenario::apply_changes;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::engine::{Change, Problems, Simulation, Warning};
 use crate::jobs::{Effect, RunError, Sums};
@@ -98,8 +97,7 @@ fn prepare(setup: &Setup<'_>, variant: &mut Variant, path: &str) -> Result<Arc<S
             let (name, rulesets) = found.map_err(|message| Problems::one(format!("{path}.snapshot"), message))?;
             parts.insert(0, name);
             // A standalone scenario would bring all its own rules, and hide the snapshot's.
-            let json = apply_changes(&setup.scenario().relative_to(setup.lab.rulesets), &variant.changes, &rulesets);
-            json.and_then(|json| Simulation::read(&json, &rulesets)).map(Arc::new)
+            plan(&setup.scenario().relative_to(setup.lab.rulesets), &variant.changes, &rulesets)
         }
     };
     if variant.title.trim().is_empty() {

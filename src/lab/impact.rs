@@ -8,10 +8,10 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::measure::Measure;
+use super::setup::plan;
 use super::wording::{self, list_note};
 use super::{Answer, Setup};
 use crate::engine::ruleset::name_of;
-use crate::engine::scenario::apply_changes;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::engine::{Change, Problems, Scenario, Simulation, Warning, figures};
 use crate::jobs::{Difference, Effect, RunError, Sums, Verdict};
@@ -103,9 +103,8 @@ impl Design {
         self.simulations.push(Arc::clone(base));
         for (path, title, origin, was_on) in modules.chain(house_rules) {
             setup.lab.runner.check_cancelled()?;
-            let json = apply_changes(json, &[Change::new(&path, !was_on)], rulesets);
-            match json.and_then(|json| Simulation::read(&json, rulesets)) {
-                Ok(flipped) => self.simulations.push(Arc::new(flipped)),
+            match plan(json, &[Change::new(&path, !was_on)], rulesets) {
+                Ok(flipped) => self.simulations.push(flipped),
                 Err(problems) => {
                     self.leave_out(&format!("{title} in “{name}”"), &problems);
                     continue;
@@ -173,7 +172,7 @@ impl Design {
             names => (format!(" in “{}”", names[top.rule.flips[place].scenario]), "the first side"),
         };
         let effect = wording::effect(effect, effect.all_rolls, side);
-        format!("{} matters most: having it on{scenario} {effect}.", top.rule.title)
+        format!("“{}” matters most: having it on{scenario} {effect}.", top.rule.title)
     }
 
     fn ranking(&self, ranked: &[Measured<'_>], rank_by: Measure) -> Table {
@@ -193,8 +192,13 @@ impl Design {
             } else {
                 "Off"
             };
-            let verdict =
-                if it.only_costs_rolls() { "Only costs rolls".to_owned() } else { wording::verdicts(&changes) };
+            let verdict = match wording::verdicts(&changes) {
+                _ if it.only_costs_rolls() => "Only costs rolls".to_owned(),
+                of_the_rest if it.moves_only_the_second_side() => {
+                    format!("{of_the_rest}; the other side's wins change")
+                }
+                verdict => verdict,
+            };
             let mut row: Vec<Cell> = vec![it.rule.title.as_str().into(), it.rule.origin.into(), now.into()];
             row.extend(changes.map(|(_, change)| change.into()));
             row.push(verdict.into());
@@ -260,11 +264,18 @@ impl Measured<'_> {
         !self.effects.iter().any(matters) && self.effects.iter().any(|it| it.all_rolls.verdict == Verdict::Higher)
     }
 
+    /// As a rule does that turns its wins into draws.
+    fn moves_only_the_second_side(&self) -> bool {
+        !self.largest(Measure::WinRate).is_clear() && self.effects.iter().any(|it| it.second_win_rate.is_clear())
+    }
+
     fn is_idle(&self) -> bool {
         self.effects.iter().all(Effect::is_identical)
     }
 
     fn is_in_doubt(&self) -> bool {
-        !self.effects.iter().any(Effect::is_clear) && !self.is_idle()
+        !self.is_idle()
+            && !self.moves_only_the_second_side()
+            && !Measure::ALL.iter().any(|&it| self.largest(it).is_clear())
     }
 }

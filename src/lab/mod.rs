@@ -115,7 +115,7 @@ impl Experiment {
             Self::Sweep => "Runs one setting over its values as a line, or two as a heat map.",
             Self::Weights => "Tries each small change to one fighter, and measures it in win rate.",
             Self::Tournament => "Plays chosen fighters, or one fighter with each weapon, all against all.",
-            Self::Balance => "Searches a head count or a stat for a wanted win rate or length.",
+            Self::Balance => "Searches a head count or a stat for an even fight, or a wanted win rate or length.",
             Self::Odds => "Runs the engine's own attack over every possible roll, so nothing is left to chance.",
         }
     }

@@ -42,5 +42,10 @@ fn summary(table: &Table) -> String {
         _ => None,
     };
     let deeds: Vec<String> = table.rows.iter().filter_map(told).take(MOST_TOLD).collect();
-    format!("{} of the time", names::listed(&deeds))
+    let condition = if let [_, first, _, ..] = &table.columns[..] {
+        format!(", {}", first.label.to_lowercase())
+    } else {
+        String::new()
+    };
+    format!("{} of the time{condition}", names::listed(&deeds))
 }

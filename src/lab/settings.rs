@@ -49,12 +49,15 @@ pub fn find(all: &[Setting], path: &str) -> Result<Setting, String> {
     found.ok_or_else(|| names::unknown("setting of this scenario", path, all.iter().map(|it| it.path.as_str())))
 }
 
-/// "Strength (Kaveh)", or a rule's title for its switch.
+/// "Kaveh's Strength", "Bandit count", or a rule's title for its switch.
 pub fn label(setting: &Setting) -> String {
-    match setting.field.key.as_str() {
-        "enabled" => setting.subject.clone(),
-        _ if !setting.path.contains('.') || setting.path.starts_with("field.") => setting.field.label.clone(),
-        _ => format!("{} ({})", setting.field.label, setting.subject),
+    let (subject, field) = (&setting.subject, &setting.field);
+    match (setting.path.split(['.', '[']).next(), field.key.as_str()) {
+        (_, "enabled") => subject.clone(),
+        (Some("sides"), "count") => format!("{subject} count"),
+        (Some("sides" | "library"), _) if !subject.contains(',') => format!("{subject}'s {}", field.label),
+        (Some("field" | "mode" | "max_rounds"), _) => field.label.clone(),
+        _ => format!("{subject}: {}", field.label),
     }
 }
 

@@ -10,10 +10,12 @@ use crate::engine::figures::{self, count};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId, Setting, apply_changes};
 use crate::engine::table::Unit;
-use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Scenario, Simulation, Warning, names};
+use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Rulesets, Scenario, Simulation, Warning, names};
 use crate::jobs::{RunError, Stop, Study, Sums, seed_for};
 
 const MOST_VARIANTS: usize = 1000;
+
+pub type Planned = Result<Arc<Simulation>, Problems>;
 
 pub struct Setup<'a> {
     pub lab: &'a Lab<'a>,
@@ -53,8 +55,15 @@ impl<'a> Setup<'a> {
         &self.request["scenario"]
     }
 
-    pub fn variant(&self, changes: &[Change]) -> Result<Arc<Simulation>, Problems> {
-        Simulation::read(&apply_changes(self.json(), changes, self.lab.rulesets)?, self.lab.rulesets).map(Arc::new)
+    pub fn variant(&self, changes: &[Change]) -> Planned {
+        plan(self.json(), changes, self.lab.rulesets)
+    }
+
+    /// Many variants, planned over all cores. Too many are refused before any is made.
+    pub fn variants(&self, changes: Vec<Vec<Change>>) -> Result<Vec<Planned>, RunError> {
+        self.check_size(std::iter::repeat_n(&self.base, changes.len()))?;
+        let (json, rulesets) = (self.json().clone(), self.lab.rulesets.clone());
+        self.lab.runner.make_all(changes.len(), move |place| plan(&json, &changes[place], &rulesets))
     }
 
     /// The group that the request names at `path`, which is the first by default.
@@ -69,11 +78,6 @@ impl<'a> Setup<'a> {
     pub fn keeps_to_its_eras(&self, variant: &Simulation) -> bool {
         let eras = self.base.eras();
         variant.eras().iter().all(|era| eras.contains(era))
-    }
-
-    /// Refuses so many variants of the scenario before any is made.
-    pub fn check_room(&self, variants: usize) -> Result<(), Problems> {
-        self.check_size(std::iter::repeat_n(&self.base, variants))
     }
 
     pub fn check_size<'s>(&self, variants: impl ExactSizeIterator<Item = &'s Arc<Simulation>>) -> Result<(), Problems> {
@@ -129,6 +133,10 @@ impl<'a> Setup<'a> {
             request: self.request.clone(),
         }
     }
+}
+
+pub fn plan(scenario: &Value, changes: &[Change], rulesets: &Rulesets) -> Planned {
+    Simulation::read(&apply_changes(scenario, changes, rulesets)?, rulesets).map(Arc::new)
 }
 
 /// A variant's faults as faults of the request's member at `path`, which asked for it.

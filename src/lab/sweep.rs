@@ -61,11 +61,9 @@ struct Grid {
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let grid = Grid { scales: scales(setup, &request.axes)?, measure: request.measure };
-    setup.check_room(grid.len())?;
     let (mut simulations, mut problems) = (Vec::new(), Problems::default());
-    for cell in 0..grid.len() {
-        setup.lab.runner.check_cancelled()?;
-        match setup.variant(&grid.changes(cell)) {
+    for planned in setup.variants((0..grid.len()).map(|cell| grid.changes(cell)).collect())? {
+        match planned {
             Ok(simulation) => simulations.push(simulation),
             Err(faults) => {
                 let at_fault = |scale: &Scale| faults.iter().any(|fault| fault.path == scale.setting.path);
@@ -140,6 +138,16 @@ impl Scale {
         table.column(key, &self.name, if self.is_numeric() { Unit::Number } else { Unit::Text })
     }
 
+    /// Says where the win rate passes 50%, if it clearly does so, once.
+    fn halfway(&self, figures: &[Figures]) -> Option<String> {
+        let rates = figures.iter().map(|it| it.win_rate).enumerate();
+        let clear: Vec<(usize, bool)> =
+            rates.filter(|(_, it)| it.low > 0.5 || it.high < 0.5).map(|(place, it)| (place, it.low > 0.5)).collect();
+        let mut crossings = clear.windows(2).filter(|pair| pair[0].1 != pair[1].1);
+        let pair = crossings.next().filter(|_| crossings.next().is_none())?;
+        Some(format!(" It passes 50% between {} and {}.", self.labels[pair[0].0], self.labels[pair[1].0]))
+    }
+
     /// Says so if sweeping this turns on a rule that the scenario has off.
     fn note(&self, setup: &Setup<'_>) -> Option<String> {
         let ruleset = &setup.scenario().ruleset;
@@ -188,7 +196,9 @@ impl Grid {
         let names = self.scales.iter().map(|scale| scale.name.as_str()).collect::<Vec<_>>().join(" or ");
         if !sums.effects().iter().any(|effect| measure.change(effect).is_clear()) {
             let (fights, level) = (figures::fights(sums.fights), measure.show(&figures[0]));
-            return format!("Changing {names} does nothing to {subject} ({level}) that {fights} can tell from none.");
+            return format!(
+                "Changing {names} has no effect on {subject} that {fights} can show. It stays near {level}."
+            );
         }
         let values: Vec<f64> = figures.iter().map(|figures| measure.of(figures).value).collect();
         let by_value = |&one: &usize, &other: &usize| values[one].total_cmp(&values[other]);
@@ -209,10 +219,7 @@ impl Grid {
             [scale] if scale.is_numeric() => {
                 let (verb, from, to) =
                     if lowest < highest { ("rises", lowest, highest) } else { ("falls", highest, lowest) };
-                let mut crossings = (1..values.len()).filter(|&it| (values[it - 1] < 0.5) != (values[it] < 0.5));
-                let crossing = crossings.next().filter(|_| measure == Measure::WinRate && crossings.next().is_none());
-                let half = crossing
-                    .map(|it| format!(" It passes 50% between {} and {}.", scale.labels[it - 1], scale.labels[it]));
+                let half = scale.halfway(figures).filter(|_| measure == Measure::WinRate);
                 format!(
                     "As {names} grows, {subject} {verb} from {} to {}.{}",
                     at(from),

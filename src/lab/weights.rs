@@ -56,12 +56,11 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         return Err(Problems::one("step", message).into());
     }
     let candidates: Vec<Tweak> = own_settings(setup, id).iter().flat_map(|it| tweaks_of(setup, it, step)).collect();
-    setup.check_room(candidates.len() + 1)?;
+    let variants = setup.variants(candidates.iter().map(|tweak| vec![tweak.change.clone()]).collect())?;
     let (mut tweaks, mut simulations) = (Vec::new(), vec![Arc::clone(&setup.base)]);
     let (mut refused, mut of_other_eras) = (Vec::new(), 0);
-    for tweak in candidates {
-        setup.lab.runner.check_cancelled()?;
-        match setup.variant(std::slice::from_ref(&tweak.change)) {
+    for (tweak, planned) in candidates.into_iter().zip(variants) {
+        match planned {
             Ok(variant) if request.all_eras || setup.keeps_to_its_eras(&variant) => {
                 simulations.push(variant);
                 tweaks.push(tweak);

@@ -22,8 +22,12 @@ pub fn effect(effect: &Effect, rolls: Difference, side: &str) -> String {
         Verdict::Unclear => unclear.push(name),
         Verdict::Identical => {}
     };
-    let points = format!("the win rate of {side} by {}", figures::rate_change(size(effect.win_rate)).replace('+', ""));
+    let points = format!("the win rate of {side} by {}", size_in_points(effect.win_rate));
     add("the win rate", effect.win_rate, format!("raises {points}"), format!("lowers {points}"));
+    if effect.second_win_rate.is_clear() && !effect.win_rate.is_clear() {
+        let points = format!("the other side's win rate by {}", size_in_points(effect.second_win_rate));
+        add("", effect.second_win_rate, format!("raises {points}"), format!("lowers {points}"));
+    }
     let rounds = format!("the fight by {} rounds", figures::number(size(effect.rounds)));
     add("the length", effect.rounds, format!("lengthens {rounds}"), format!("shortens {rounds}"));
     let count = format!("{} rolls", figures::number(size(rolls)));
@@ -68,6 +72,10 @@ pub fn capitalized(phrase: &str) -> String {
 /// For sorting, largest first: any real difference comes before any that may be chance.
 pub fn weightier(one: Difference, other: Difference) -> std::cmp::Ordering {
     other.is_clear().cmp(&one.is_clear()).then(other.value.abs().total_cmp(&one.value.abs()))
+}
+
+fn size_in_points(change: Difference) -> String {
+    figures::rate_change(size(change)).replace('+', "")
 }
 
 fn size(change: Difference) -> Estimate {

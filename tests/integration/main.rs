@@ -8,6 +8,8 @@ mod harness;
 mod backup;
 mod durability;
 mod history;
+mod jobs;
+mod lab;
 mod library;
 mod library_files;
 mod login;

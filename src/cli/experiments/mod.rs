@@ -92,7 +92,7 @@ pub enum Command {
         /// A whole-number setting, and the range to search [default: sides.1.fighters.0.count]
         #[arg(long, value_name = "PATH[=FROM..TO]", value_parser = flags::range)]
         vary: Option<Value>,
-        /// The wanted win rate of the first side, as 0.75 or 75% [default: 50%]
+        /// The wanted win rate of the first side, as 0.75 or 75% [default: an even fight]
         #[arg(long, value_name = "RATE", value_parser = flags::share)]
         win_rate: Option<f64>,
         /// The wanted average length
@@ -146,11 +146,12 @@ impl Command {
             name.as_ref().map(|it| flags::fighter(scenario, flag, it, side)).transpose()
         };
         Ok(match self {
-            Self::Compare { variant, modes, against, .. } => {
+            Self::Compare { run, variant, modes, against } => {
                 let snapshots = against.iter().map(|file| json!({"snapshot": file.to_string_lossy()}));
                 let others: Vec<Value> = variant.iter().cloned().chain(snapshots).collect();
                 let modes = modes.iter().map(|mode| json!({"changes": [{"path": "mode", "value": mode}]}));
-                let as_it_is = (others.len() > 1).then(|| json!({}));
+                let baseline = run.snapshot().filter(|_| !against.is_empty()).map(Path::to_string_lossy);
+                let as_it_is = (!others.is_empty()).then(|| json!({"snapshot": baseline}));
                 json!({"variants": modes.chain(as_it_is).chain(others).collect::<Vec<_>>()})
             }
             Self::Impact { rank_by, all_saved, .. } => json!({"rank_by": rank_by, "all_saved": all_saved}),

@@ -41,13 +41,9 @@ pub struct Request {
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let (entrants, notes) = entrants::of(setup, request)?;
-    setup.check_room(entrants.len() * (entrants.len() - 1))?;
-    let mut simulations = Vec::new();
-    for (first, second) in meetings(entrants.len()) {
-        setup.lab.runner.check_cancelled()?;
-        let simulation = setup.variant(&meeting(&entrants[first], &entrants[second]));
-        simulations.push(simulation.map_err(|problems| blame("fighters", problems).collect::<Problems>())?);
-    }
+    let changes = meetings(entrants.len()).map(|(first, second)| meeting(&entrants[first], &entrants[second]));
+    let simulations: Result<Vec<_>, _> = setup.variants(changes.collect())?.into_iter().collect();
+    let simulations = simulations.map_err(|problems| blame("fighters", problems).collect::<Problems>())?;
     setup.study(simulations, Vec::new(), |sums| answer(&entrants, sums).notes(notes.clone()))
 }
 
@@ -145,7 +141,9 @@ fn ratings_table(standings: &Standings, order: &[usize], entrants: &[Entrant], r
 
 fn matrix(order: &[usize], entrants: &[Entrant], sums: &Sums) -> Table {
     let keys: Vec<String> = (0..order.len()).map(column_key).collect();
-    let mut table = Table::new("Who beats whom", "How often the row, as the first side, wins against the column.")
+    let note = "How often the row, as the first side, wins against the column. Draws are not wins, so even the better \
+                of two can be under 50%.";
+    let mut table = Table::new("Who beats whom", note)
         .column("entrant", "Entrant", Unit::Text)
         .chart(ChartKind::HeatMap, &keys.iter().map(String::as_str).collect::<Vec<_>>());
     for (key, &entrant) in keys.iter().zip(order) {

@@ -1,7 +1,7 @@
 // The panel that runs an experiment and shows what it finds.
 
 import { api } from "../core/api.js";
-import { fill, find, findAll, h } from "../core/dom.js";
+import { fill, find, h } from "../core/dom.js";
 import { JobProgress } from "../jobs/index.js";
 import { mountPlaytester } from "../playtester/panel.js";
 import { exportMenu, showReport } from "../report/index.js";
@@ -20,6 +20,8 @@ export class Answer {
   #run = 0;
   #drawing = 0;
   #isPartial = false;
+  /** Whether the next drawing is the first of a run, which must not go unseen on a narrow screen. */
+  #needsShowing = false;
 
   /**
    * Rejects with the server's refusal, if there is one.
@@ -28,6 +30,7 @@ export class Answer {
    */
   async run(experiment, request) {
     const run = ++this.#run;
+    this.#needsShowing = true;
     // A partial result that cannot be drawn is soon followed by another.
     const onPartial = (/** @type {Result} */ partial) => void this.show(partial).catch(() => {});
     const result = await this.#progress.run(experiment, request, { onPartial }).finally(() => {
@@ -38,9 +41,6 @@ export class Answer {
     if (!result) return;
     await this.show(result);
     find("#announcement", HTMLElement).textContent = result.finding;
-    if (this.#panel.getBoundingClientRect().top > innerHeight / 2 || this.#panel.getBoundingClientRect().top < 0) {
-      this.#panel.scrollIntoView({ block: "start" });
-    }
   }
 
   /** @param {Result} result One without an id is partial. */
@@ -51,7 +51,9 @@ export class Answer {
     if (drawing !== this.#drawing) return;
     this.#isPartial = !id;
     showReport(this.#body, view, pointOptions(result, view));
-    for (const numbers of findAll(".report-table:not(.wide) > details", HTMLDetailsElement, this.#body)) numbers.open = true;
+    for (const { key } of view.tables.filter(saysMoreThanItsChart)) {
+      this.#body.querySelector(`[data-table="${key}"] details`)?.toggleAttribute("open", true);
+    }
     if (result.points.length > 0) {
       find(".report-summary", HTMLElement, this.#body).append(h("p", { class: "hint" }, "Click a point of a chart to open its fight in the simulator."));
     }
@@ -59,6 +61,13 @@ export class Answer {
     fill(this.#actions, id && [h("a", { class: "button quiet", href: `/runs/${id}` }, "Its page"), exportMenu({ id })]);
     this.#playtester.setRun(id);
     history.replaceState(null, "", id ? `?run=${id}` : location.pathname);
+    if (this.#needsShowing) this.#bringIntoView();
+  }
+
+  #bringIntoView() {
+    const { top } = this.#panel.getBoundingClientRect();
+    if (top < 0 || top > innerHeight / 2) this.#panel.scrollIntoView({ block: "start" });
+    this.#needsShowing = false;
   }
 
   /** Says that the form no longer asks what is shown. */
@@ -71,4 +80,9 @@ export class Answer {
     this.#state.textContent = text;
     this.#state.hidden = !text;
   }
+}
+
+/** @param {import("../report/types.js").TableView} table */
+function saysMoreThanItsChart({ columns, chart }) {
+  return columns.length > (chart?.series.length ?? Infinity) + 1;
 }

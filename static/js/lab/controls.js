@@ -95,7 +95,7 @@ export function placeOf({ side, index }) {
 export function settingControl(label, settings, { name, chosen, blank, onChange }) {
   /** @param {Setting} setting */
   const option = ({ path, subject, field }) =>
-    h("option", { value: path }, field.key === "enabled" ? `${subject}: on or off` : `${subject}: ${field.label}`);
+    h("option", { value: path }, field.key === "enabled" ? subject : `${subject}: ${field.label}`);
   const groups = [...Map.groupBy(settings, headingOf)].map(([heading, members]) => h("optgroup", { label: heading }, members.map(option)));
   const select = h("select", { name, onchange: onChange }, blank !== undefined && h("option", { value: "" }, blank), groups);
   select.value = findSetting(settings, chosen)?.path ?? select.options[0].value;

@@ -68,9 +68,10 @@ function variantControl(offer, snapshots, variant, onRemove) {
   const onclick = () => add({}).element.querySelector("select")?.focus();
   const adder = h("button", { type: "button", class: "button quiet small", onclick }, "Add a change");
   (variant.changes ?? (variant.snapshot ? [] : [{}])).forEach(add);
+  const body = h("div", { class: "stack tight" }, snapshots.length > 0 && labelled("Under", snapshot), rows, h("div", null, adder));
   const head = h("div", { class: "lab-removable" }, title, removeButton("Remove this variant", onRemove));
   return {
-    element: h("li", { class: "card stack tight" }, head, snapshots.length > 0 && labelled("Under", snapshot), rows, h("div", null, adder)),
+    element: h("li", { class: "card stack tight" }, head, h("details", { open: !variant.title }, h("summary", null, "Changes"), body)),
     value: () => ({
       title: title.value,
       snapshot: snapshot.value || undefined,
@@ -91,7 +92,8 @@ function changeControl({ settings, library }, { path, value }, onRemove) {
   /** @param {unknown} [given] */
   const edit = (given) => {
     const chosen = setting.value();
-    const made = chosen && fieldEditor({ ...chosen.field, label: "To" }, { value: given === undefined ? chosen.value : given, library, compact: true });
+    const label = chosen?.field.type === "bool" ? "On" : "To";
+    const made = chosen && fieldEditor({ ...chosen.field, label }, { value: given === undefined ? chosen.value : given, library, compact: true });
     fill(holder, made?.element);
     return made;
   };

@@ -5,6 +5,13 @@ import { MEASURES, checkControl, fighterControl, numberControl, placeOf, segment
 
 /** @import { Form, Offer } from "../types.js" */
 
+/** @type {[string, string][]} */
+const GOALS = [
+  ["even", "An even fight"],
+  ["win_rate", "A win rate"],
+  ["rounds", "A length"],
+];
+
 /** @type {Form} */
 export function impactForm(_, earlier) {
   const rankBy = segmentedControl("Rank by", MEASURES, earlier.rank_by);
@@ -32,16 +39,16 @@ export function balanceForm(offer, earlier) {
   const setting = settingControl("Search", numbers, { name: "path", chosen: earlier.path ?? secondHeadCount(offer) });
   const from = numberControl("From", "from", earlier.from, "lowest");
   const to = numberControl("To", "to", earlier.to, "highest");
-  const winRate = numberControl("The first side wins, in %", "win_rate", Number((100 * (earlier.win_rate ?? 0.5)).toPrecision(12)));
+  const winRate = numberControl("The first side wins, in %", "win_rate", Number((100 * (earlier.win_rate ?? 0.75)).toPrecision(12)));
   const rounds = numberControl("Rounds on average", "rounds", earlier.rounds ?? 5);
   const target = h("div");
-  const showTarget = () => fill(target, (goal.value() === "rounds" ? rounds : winRate).element);
-  const goal = segmentedControl("For a wanted", [["win_rate", "Win rate"], ["rounds", "Length"]], earlier.rounds ? "rounds" : undefined, showTarget);
+  const showTarget = () => fill(target, { win_rate: winRate, rounds }[goal.value()]?.element);
+  const goal = segmentedControl("Aim at", GOALS, GOALS.find(([key]) => earlier[key])?.[0], showTarget);
   showTarget();
   const wanted = () => {
     const percent = winRate.value() ?? "";
-    if (goal.value() === "rounds") return { rounds: rounds.value() ?? "" };
-    return { win_rate: typeof percent === "number" ? percent / 100 : percent };
+    const share = typeof percent === "number" ? percent / 100 : percent;
+    return { win_rate: { win_rate: share }, rounds: { rounds: rounds.value() ?? "" } }[goal.value()];
   };
   return {
     element: h("div", { class: "stack" }, setting.element, h("div", { class: "lab-line" }, from.element, to.element), goal.element, target),
