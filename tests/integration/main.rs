@@ -12,6 +12,8 @@ mod jobs;
 mod lab;
 mod library;
 mod library_files;
+mod guests;
+mod load;
 mod login;
 mod playtester;
 mod run_command;

@@ -32,7 +32,7 @@ export const test = base.extend({
       });
       if (loggedIn) await logIn(context, server);
       await use((...statuses) => allowed.push(...statuses));
-      const isAllowed = (error) => allowed.some((status) => new RegExp(`(status of |net::)${status}`).test(error));
+      const isAllowed = (error) => allowed.some((status) => new RegExp(`(status of |net::|blocked by )${status}`).test(error));
       expect(errors.filter((error) => !isAllowed(error)), "errors in the browser's console").toEqual([]);
     },
     { auto: true },
