@@ -8,6 +8,7 @@ mod api;
 pub mod assets;
 mod client;
 mod cross_site;
+mod crowd;
 mod download;
 mod errors;
 pub mod export;
@@ -47,6 +48,7 @@ pub fn router(app: &App) -> Router {
         .fallback(errors::unknown_route)
         .layer(DefaultBodyLimit::max(BODY_LIMIT_BYTES))
         .layer(RequestBodyTimeoutLayer::new(STALLED_UPLOAD))
+        .layer(from_fn_with_state(crowd::Room::new(), crowd::limit))
         .layer(from_fn(cross_site::refuse))
         .layer(CatchPanicLayer::new())
         .layer(from_fn(errors::present))

@@ -67,7 +67,8 @@ fn a_guest_simulates_but_reads_and_changes_nothing_of_the_owners() {
         urls.dedup();
         for (method, operation) in operations.as_object().unwrap() {
             let is_the_owners = operation["x-access"] == "owner";
-            let bodies = if operation["requestBody"].is_null() || is_the_owners { vec![json!({})] } else { bodies(&ids) };
+            let bodies =
+                if operation["requestBody"].is_null() || is_the_owners { vec![json!({})] } else { bodies(&ids) };
             for (url, body) in urls.iter().flat_map(|url| bodies.iter().map(move |body| (url, body))) {
                 let reply = Reply::of(guest.request(method.to_uppercase().parse::<Method>().unwrap(), url).json(body));
                 assert!(!reply.text.contains(PRIVATE) && reply.status < 500, "{method} {url} {body}: {}", reply.text);

@@ -7,12 +7,12 @@ mod harness;
 
 mod backup;
 mod durability;
+mod guests;
 mod history;
 mod jobs;
 mod lab;
 mod library;
 mod library_files;
-mod guests;
 mod load;
 mod login;
 mod playtester;
