@@ -1,5 +1,6 @@
 //! Walks every registered route, so that a new one is covered without being listed here.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 
 use axum::Router;
@@ -110,4 +111,20 @@ async fn the_only_forms_are_login_and_logout() {
             assert!(is_harmless, "{method} {}", entry.path);
         }
     }
+}
+
+/// The other tests hold each route to the access that it states. This one keeps that from widening by a slip.
+#[test]
+fn only_these_features_are_open_to_others_than_the_owner() {
+    let features = |access| {
+        let routes = all_routes();
+        let paths = routes.entries().iter().filter(|entry| entry.access == access).map(|entry| &entry.path);
+        let names = paths.filter_map(|path| path.trim_start_matches("/api/v1").split('/').nth(1).map(str::to_owned));
+        names.map(|name| format!("/{name}")).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(features(Access::Open), "/login /logout /shared");
+    assert_eq!(
+        features(Access::Guest),
+        "/ /jobs /lab /openapi.json /print /replay /reports /simulate /simulator /stat-blocks /systems"
+    );
 }

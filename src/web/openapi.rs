@@ -66,3 +66,28 @@ fn operation_id(method: &str, path: &str) -> String {
     let words = path.trim_start_matches("/api/v1").split(|letter: char| !letter.is_alphanumeric());
     std::iter::once(method).chain(words.filter(|word| !word.is_empty())).collect::<Vec<_>>().join("_")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeSet, HashMap};
+
+    use super::*;
+    use crate::web::all_routes;
+
+    #[test]
+    fn no_two_types_share_a_schemas_name() {
+        let schemas = all_routes().schemas;
+        let last: HashMap<_, _> = schemas.iter().cloned().collect();
+        let shared: BTreeSet<_> = schemas.iter().filter(|(name, schema)| last[name] != *schema).map(|(name, _)| name).collect();
+        assert!(shared.is_empty(), "rename one of each with #[schema(as = …)]: {shared:?}");
+    }
+
+    #[test]
+    fn every_reference_leads_to_a_schema() {
+        let document = document(&all_routes());
+        let text = document.to_string();
+        let references = text.split('"').filter_map(|word| word.strip_prefix("#/components/schemas/"));
+        let dangling: BTreeSet<_> = references.filter(|name| document["components"]["schemas"][name].is_null()).collect();
+        assert!(dangling.is_empty(), "{dangling:?}");
+    }
+}

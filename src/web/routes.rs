@@ -13,6 +13,9 @@ use crate::app::App;
 pub struct Routes {
     router: OpenApiRouter<App>,
     entries: Vec<Entry>,
+    /// Every schema as its route gave it. The document keeps only the last of each name.
+    #[cfg(test)]
+    pub(super) schemas: Vec<(String, serde_json::Value)>,
 }
 
 /// A registered route and who may use it.
@@ -48,12 +51,16 @@ impl Routes {
                 self.entries.push(Entry { path: path.clone(), method: Some(method), access });
             }
         }
+        #[cfg(test)]
+        self.schemas.extend(schemas.iter().map(|(name, schema)| (name.clone(), serde_json::json!(schema))));
         self.router = self.router.routes((schemas, paths, guarded(access, handlers)));
         self
     }
 
     pub fn merge(mut self, other: Self) -> Self {
         self.entries.extend(other.entries);
+        #[cfg(test)]
+        self.schemas.extend(other.schemas);
         self.router = self.router.merge(other.router);
         self
     }

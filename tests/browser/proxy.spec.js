@@ -76,12 +76,13 @@ for (const scheme of ["http", "https"]) {
     });
 
     await test.step("restore a snapshot", async () => {
-      const { id } = await server.api("POST", "/api/v1/snapshots", { name: "Known good" });
+      await server.api("POST", "/api/v1/snapshots", { name: "Known good" });
       const changes = [{ path: "library.weapons.sword.damage", value: 9 }];
       await server.api("POST", "/api/v1/workspace/changes", { system: "3d6", changes });
-      await page.goto(`${site}/snapshots/${id}`);
-      await expect(page.getByRole("main")).toContainText("Sword");
-      await page.getByRole("button", { name: /^Restore/ }).first().click();
+      await page.goto(`${site}/snapshots`);
+      await page.getByRole("link", { name: "Restore Known good" }).click();
+      await expect(page.getByRole("main")).toContainText("Sword: damage 9 -> 4");
+      await button(page, "Restore everything").click();
       const damage = async () => (await server.api("GET", "/api/v1/workspace/items/3d6.library.weapons.sword")).value.damage;
       await expect.poll(damage).toBe(4);
     });
