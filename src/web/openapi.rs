@@ -78,7 +78,8 @@ mod tests {
     fn no_two_types_share_a_schemas_name() {
         let schemas = all_routes().schemas;
         let last: HashMap<_, _> = schemas.iter().cloned().collect();
-        let shared: BTreeSet<_> = schemas.iter().filter(|(name, schema)| last[name] != *schema).map(|(name, _)| name).collect();
+        let shared: BTreeSet<_> =
+            schemas.iter().filter(|(name, schema)| last[name] != *schema).map(|(name, _)| name).collect();
         assert!(shared.is_empty(), "rename one of each with #[schema(as = …)]: {shared:?}");
     }
 
@@ -87,7 +88,8 @@ mod tests {
         let document = document(&all_routes());
         let text = document.to_string();
         let references = text.split('"').filter_map(|word| word.strip_prefix("#/components/schemas/"));
-        let dangling: BTreeSet<_> = references.filter(|name| document["components"]["schemas"][name].is_null()).collect();
+        let dangling: BTreeSet<_> =
+            references.filter(|name| document["components"]["schemas"][name].is_null()).collect();
         assert!(dangling.is_empty(), "{dangling:?}");
     }
 }

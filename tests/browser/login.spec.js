@@ -4,7 +4,7 @@ import { PASSWORD } from "./support/server.js";
 test.use({ loggedIn: false });
 
 test("logging in and out works over plain HTTP at a name that is not localhost", async ({ page, server, allowStatus }) => {
-  allowStatus(401, 404);
+  allowStatus(401);
   const site = server.url.replace("127.0.0.1", "lab.test");
   await page.goto(`${site}/login`);
   expect(await page.evaluate(() => isSecureContext)).toBe(false);

@@ -1,7 +1,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::harness::{Cli, Server};
+use serde_json::json;
+
+use crate::harness::{Cli, Client, Server};
 
 fn back_up(server: &Server) -> Vec<u8> {
     Cli::new(&["backup", "backup.tar"]).in_dir(server.dir()).run().expect(0);
@@ -22,10 +24,21 @@ fn a_backup_of_a_running_server_restores_into_an_empty_folder() {
         fs::write(server.dir().join(file), file).unwrap();
     }
 
+    let changes = json!({"changes": [{"path": "library.weapons.sword.damage", "value": 9}]});
+    let side = json!({"fighters": [{"base": "kaveh"}]});
+    owner.post("/api/v1/workspace/changes", &changes).expect(200);
+    owner.post("/api/v1/simulate", &json!({"sides": [side, side], "trials": 10})).expect(200);
+    owner.post("/api/v1/snapshots", &json!({"name": "Friday"})).expect(201);
+    let work = |owner: &Client| {
+        let paths = ["workspace/items/3d6.library.weapons.sword", "journal", "runs"];
+        paths.map(|path| owner.get(&format!("/api/v1/{path}")).expect(200).json())
+    };
+
     let dir = tempfile::tempdir().unwrap();
     restore(dir.path(), &back_up(&server)).run().expect(0);
     let restored = Server::in_dir(dir, &[]);
-    owner.at(&restored.url).get("/api/v1/openapi.json").expect(200);
+    assert_eq!(work(&owner.at(&restored.url)), work(&owner));
+    assert!(restored.api().get("/api/v1/snapshots").text.contains("Friday"));
     for file in files {
         assert_eq!(fs::read_to_string(restored.dir().join(file)).unwrap(), file);
     }

@@ -1,5 +1,6 @@
 """Steers most generated requests to things that exist, so that they get past validation and reach the work."""
 
+import functools
 import itertools
 import json
 import os
@@ -9,7 +10,7 @@ import schemathesis
 
 SIDE = {"fighters": [{"base": "kaveh"}]}
 DUEL = {"sides": [SIDE, {"fighters": [{"base": "roshan"}]}], "trials": 4, "seed": 1}
-TARGET = {"scenario": DUEL, "win_rate": {"value": 0.5, "tolerance": 0.5}}
+TARGET = {"scenario": {**DUEL, "trials": 100}, "win_rate": {"value": 0.5, "tolerance": 0.5}}
 numbers = itertools.count()
 turns = {}
 
@@ -41,12 +42,16 @@ MAKERS = {
     "rules": lambda: {"system": "3d6"},
     "runs": lambda: {"id": new_run(), "trial": 0},
     "scenarios": lambda: {"key": call("POST", "/scenarios", named(scenario=DUEL))["key"]},
-    "shared": lambda: {"token": call("PUT", f"/runs/{new_run()}/share")["token"]},
+    "shared": lambda: {"token": call("PUT", f"/runs/{new_run()}/share")["path"].split("/")[-1]},
     "snapshots": lambda: {"id": call("POST", "/snapshots", named())["id"]},
     "systems": lambda: {"system": "3d6"},
     "targets": lambda: {"key": call("POST", "/targets", named(**TARGET))["key"]},
 }
-made = {}
+
+
+@functools.cache
+def existing(feature):
+    return MAKERS[feature]()
 
 
 @schemathesis.hook
@@ -54,15 +59,14 @@ def before_call(context, case, kwargs):
     feature = case.path.split("/")[3]
     # With no targets named, a debug build would play every built-in target at full length.
     if feature == "check" and not (isinstance(case.body, dict) and case.body.get("targets")):
-        case.body = {"targets": [MAKERS["targets"]()["key"]]}
+        case.body = {"targets": [existing("targets")["key"]]}
     # Every third request to a route goes as it was generated.
     if next(turns.setdefault(case.operation.label, itertools.count(1))) % 3 == 0:
         return
-    if case.path_parameters and feature in MAKERS:
-        if case.method.upper() == "DELETE":
-            real = MAKERS[feature]()
-        else:
-            real = made[feature] = made.get(feature) or MAKERS[feature]()
+    # A chain of requests follows the ids that it was answered with.
+    is_chained = case.meta is not None and case.meta.phase.name == "stateful"
+    if case.path_parameters and feature in MAKERS and not is_chained:
+        real = MAKERS[feature]() if case.method.upper() == "DELETE" else existing(feature)
         case.path_parameters.update({name: real[name] for name in case.path_parameters if name in real})
     if isinstance(case.body, dict):
         for field, value in {"scenario": DUEL, "side": SIDE, "system": "3d6"}.items():

@@ -71,7 +71,7 @@ async fn cancel(State(app): State<App>, visitor: Visitor, Path(id): Path<String>
 /// Server-sent events whose data is the job: `progress` four times a second, with `partial` only when it is new, and
 /// then `end`.
 #[utoipa::path(get, path = "/api/v1/jobs/{id}/events", tag = "Jobs", params(("id" = String, Path)),
-    responses((status = 200, description = "The events.", body = String, content_type = "text/event-stream")))]
+    responses((status = 200, description = "The events.", content_type = "text/event-stream")))]
 async fn events(
     State(app): State<App>,
     visitor: Visitor,
