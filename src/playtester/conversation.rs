@@ -87,7 +87,8 @@ impl Conversation {
     }
 }
 
-/// Errs on the high side. Models differ, but many spend a token on each digit and mark, which logs and tables are full of.
+/// Models differ, but many spend a token on each digit and mark, which logs and tables are full of. Where this counts
+/// too few, the provider refuses the prompt and it is fitted again.
 pub fn estimate_tokens(text: &str) -> usize {
     const LETTERS_A_TOKEN: usize = 6;
     let mut letters = 0;
