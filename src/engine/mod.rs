@@ -4,6 +4,8 @@
 //! first two steps, so a `Simulation` cannot fail. Nothing outside this module names a game, a rule or a stat: a
 //! system describes them in its [`Spec`].
 
+#[cfg(test)]
+mod checks;
 pub mod dice;
 pub mod figures;
 mod hack100;
@@ -23,8 +25,6 @@ pub mod targeting;
 pub mod text;
 mod three_d6;
 pub mod transfer;
-#[cfg(test)]
-mod vectors;
 
 pub use log::FightLog;
 pub use problem::{Problem, Problems, Warning, join_path};

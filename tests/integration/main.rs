@@ -11,6 +11,7 @@ mod guests;
 mod history;
 mod jobs;
 mod lab;
+mod layers;
 mod library;
 mod library_files;
 mod load;

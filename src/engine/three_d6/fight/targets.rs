@@ -111,3 +111,33 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn targets_of(targeting: &str, dice: &str) -> [usize; 3] {
+        let foe = |more| with(dummy(), &more);
+        let foes = json!([
+            foe(json!({"melee": 1})),
+            foe(json!({"melee": 3, "wounds": {"light": 1}})),
+            foe(json!({"melee": 3, "wounds": {"light": 2}}))
+        ]);
+        let played = scene(json!({"count": 4}), foes).set("sides[0].targeting", targeting).play(dice);
+        ["attacks B 1", "attacks B 2", "attacks B 3"].map(|words| played.times(words))
+    }
+
+    #[test]
+    fn each_way_of_targeting_picks_its_foe_with_ties_to_the_earlier() {
+        assert_eq!(targets_of("spread", "3 3 3 3"), [2, 1, 1]);
+        assert_eq!(targets_of("focus", "3 3 3 3"), [0, 0, 4]);
+        assert_eq!(targets_of("strongest", "3 3 3 3"), [0, 4, 0]);
+        assert_eq!(targets_of("random", "d3=3 d3=1 d3=3 d3=3, 3 3 3 3"), [1, 0, 3]);
+    }
+
+    #[test]
+    fn a_fighter_with_a_melee_weapon_throws_its_sidearm_on_the_way_in() {
+        let played = scene(json!({"weapon": "sword", "sidearm": "javelin"}), dummy()).apart(2).rounds(2).play("3 | 3");
+        assert_eq!((played.times("(Javelin, distance 1)"), played.times("(Sword)")), (1, 1));
+    }
+}

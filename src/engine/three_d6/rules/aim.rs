@@ -54,3 +54,35 @@ impl<P: Play> Fight<'_, P> {
         self.set(who, Status::Aiming, false);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn spare_actions_add_up_to_the_weapons_skill() {
+        let waiting = scene(with(archer(), &json!({"tactics": "hold"})), json!({})).apart(7).rounds(4);
+        assert_eq!(waiting.play("3").bonus("aim"), [2]);
+    }
+
+    #[test]
+    fn it_is_lost_on_shooting() {
+        let javelins = scene(json!({"weapon": "javelin", "athletics": 3}), dummy()).apart(1).set("mode", "complex");
+        assert_eq!(javelins.play("3 3").bonus("aim"), [1]);
+    }
+
+    #[test]
+    fn it_is_lost_on_being_wounded() {
+        let patient = with(archer(), &json!({"archery": 3, "tactics": "aim"}));
+        let duel = scene(patient, with(archer(), &json!({"ammo": 1}))).apart(2).rounds(2);
+        assert_eq!(duel.play("3 | 3").bonus("aim"), [1, 3]);
+        assert_eq!(duel.play("15, 3, 10 10 |").bonus("aim"), [1]);
+    }
+
+    #[test]
+    fn it_is_lost_on_moving() {
+        let kiter = json!({"weapon": "javelin", "athletics": 3, "tactics": ["kite", "aim"], "actions": {"attacks": 0}});
+        let chased = scene(kiter, json!({})).apart(2);
+        assert!(chased.play("").has(0, "aiming") && !chased.rounds(2).play("").has(0, "aiming"));
+    }
+}

@@ -55,3 +55,31 @@ impl<P: Play> Fight<'_, P> {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn ambush() -> Scene {
+        let hidden = json!([{"stealth": 5}, with(dummy(), &json!({"stealth": 1, "dex": 1}))]);
+        scene(hidden, json!({"per": 1})).terrain("shadowed").set("field.ambush", "first")
+    }
+
+    #[test]
+    fn a_foe_that_fails_perception_neither_attacks_nor_saves_in_round_one() {
+        let played = ambush().rounds(2).play("10 10 | 10, 10 9 | 3 3");
+        assert_eq!((played.bonus("dexterity and stealth"), played.marked(2)), (vec![2], vec![1, 0, 0]));
+    }
+
+    #[test]
+    fn a_foe_that_meets_the_total_fights_as_usual() {
+        assert_eq!(ambush().play("10 11 | 10 3, 18").times("sees it coming"), 1);
+    }
+
+    #[test]
+    fn the_side_can_be_given_by_name_and_needs_shadows() {
+        let named = ambush().set("sides[1].name", "Hill Folk").set("field.ambush", "hill-folk");
+        assert_eq!(named.simulation().scenario().field["ambush"], "second");
+        assert_eq!(ambush().set("field.terrain", json!([])).warnings(), ["no_ambush"]);
+    }
+}

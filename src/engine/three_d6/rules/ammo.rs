@@ -50,3 +50,44 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn last_arrow(more: &serde_json::Value) -> Scene {
+        scene(with(with(archer(), &json!({"ammo": 1})), more), dummy())
+    }
+
+    #[test]
+    fn an_empty_fighter_retreats_and_has_fled_past_its_edge() {
+        let retreat = last_arrow(&json!({})).apart(2).set("field.depth", 1);
+        assert_eq!(retreat.rounds(2).play("3").status(0), Standing);
+        let played = retreat.rounds(3).play("3");
+        assert_eq!((played.status(0), played.0.ending), (Fled, crate::engine::Ending::Second));
+    }
+
+    #[test]
+    fn with_zones_off_it_gets_away_at_the_end_of_the_next_round() {
+        assert_eq!([1, 2].map(|rounds| last_arrow(&json!({})).rounds(rounds).play("3").status(0)), [Standing, Fled]);
+    }
+
+    #[test]
+    fn it_draws_a_sidearm_unless_told_to_retreat() {
+        let armed = last_arrow(&json!({"sidearm": "dagger"})).apart(1).rounds(2);
+        assert_eq!(armed.play("3 | 3").times("attacks B (Dagger)"), 1);
+        assert_eq!(armed.set("sides[0].tactics", "retreat").play("3").positions(), [-1, 1]);
+    }
+
+    #[test]
+    fn javelins_are_three_and_with_the_rule_off_they_never_run_out() {
+        let thrower = scene(json!({"weapon": "javelin"}), dummy()).apart(1).rounds(4);
+        assert_eq!(thrower.play("3 3 3").times("retreats with nothing"), 1);
+        assert_eq!(thrower.set("rules.ammo", false).play("3 3 3 3").times("retreats"), 0);
+    }
+
+    #[test]
+    fn starting_with_none_gets_a_warning() {
+        assert_eq!(last_arrow(&json!({"ammo": 0})).apart(2).warnings(), ["no_ammunition"]);
+    }
+}

@@ -43,3 +43,30 @@ impl<P: Play> Fight<'_, P> {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn the_die_sets_how_many_of_the_larger_side_fight() {
+        let bridge = scene(json!({"count": 5}), dummy()).terrain("narrow");
+        for (face, fielded) in [(1, 1), (3, 1), (4, 2), (5, 2), (6, 3)] {
+            assert_eq!(bridge.play(&format!("d6={face}, {}", "3 ".repeat(fielded))).times("attacks B"), fielded);
+        }
+    }
+
+    #[test]
+    fn those_who_wait_are_out_of_reach() {
+        let crowd = json!([dummy(), with(dummy(), &json!({"wounds": {"light": 1}}))]);
+        let bridge = scene(json!({}), crowd).terrain("narrow").set("sides[0].targeting", "focus");
+        assert_eq!(bridge.play("d6=1, 3").times("attacks B 1"), 1);
+        assert_eq!(bridge.play("d6=4, 3").times("attacks B 2"), 1);
+    }
+
+    #[test]
+    fn with_zones_on_it_waits_for_contact() {
+        let bridge = scene(json!({"count": 3}), dummy()).terrain("narrow").apart(2).rounds(2);
+        assert_eq!(bridge.play("| d6=1, 3").times("2 must wait"), 1);
+    }
+}

@@ -22,3 +22,19 @@ impl<P: Play> Fight<'_, P> {
             && ![Status::Mounted, Status::Surprised, Status::Held].into_iter().any(|status| self.is(who, status))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_braced_weapon_turns_the_bonus_on_the_charger() {
+        let charge = scene(json!({"mount": "horse"}), json!({"weapon": "pike", "tactics": "hold"}))
+            .apart(2)
+            .set("rules.maneuver", true)
+            .set("rules.heroism", false);
+        let dice = "8, 12 12, 3 3, 3 18, 3 d6=6 18";
+        assert_eq!((charge.play(dice).bonus("charge"), charge.play(dice).bonus("braced")), (vec![], vec![2]));
+        assert_eq!(charge.set("rules.bracing", false).play(dice).bonus("charge"), [2]);
+    }
+}

@@ -41,3 +41,22 @@ impl<'p, P: Play> Fight<'p, P> {
         stumbles
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_step_costs_two_moves_with_any_load_or_a_mount_and_moves_carry_over() {
+        let three = json!([{"armor": "leather"}, {"armor": "mail"}, {"mount": "horse"}]);
+        let crossing = scene(three, dummy()).apart(9).terrain("broken");
+        assert_eq!(crossing.play("").positions(), [1, 0, 1, 9]);
+        assert_eq!(crossing.rounds(2).play("").positions(), [2, 1, 2, 9]);
+    }
+
+    #[test]
+    fn failing_the_maneuver_by_three_loses_the_rounds_movement() {
+        let crossing = scene(json!({"count": 2}), dummy()).apart(9).terrain("broken").set("rules.maneuver", true);
+        assert_eq!(crossing.set("mode", "skirmish").play("10 9").positions(), [2, 0, 9]);
+    }
+}

@@ -28,3 +28,25 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn rifle() -> Scene {
+        scene(json!({"weapon": "assault_rifle"}), dummy()).apart(2).set("rules.suppression", false)
+    }
+
+    #[test]
+    fn each_shot_is_an_attack_action_with_more_recoil() {
+        let played = rifle().play("10 3 3, 18");
+        assert_eq!((played.bonus("recoil"), played.bonus("superiority")), (vec![-1, -2], vec![-3]));
+        assert!(played.has(0, "ammunition 177"));
+    }
+
+    #[test]
+    fn a_burst_ends_with_the_ammunition_and_without_the_rule_is_one_shot() {
+        assert_eq!(rifle().set("sides[0].fighters[0].ammo", 2).play("3 3").times("shoots"), 2);
+        assert_eq!(rifle().set("rules.bursts", false).play("3").times("shoots"), 1);
+    }
+}

@@ -80,3 +80,50 @@ impl<'p, P: Play> Fight<'p, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn caster(spell: &str) -> serde_json::Value {
+        json!({"magic": 4, "wil": 2, "spells": [spell], "tactics": "hold"})
+    }
+
+    #[test]
+    fn the_casting_total_is_the_attack_tn() {
+        let bolt = scene(caster("bolt"), dummy()).apart(3).set("rules.toll_of_magic", false).set("rules.turtle", false);
+        assert_eq!(bolt.play("5").times("fails to cast Bolt"), 1);
+        assert_eq!(bolt.play("6, 12").times("B defends"), 1);
+        assert_eq!(bolt.play("6, 11, 10 13").marked(1), [0, 1, 0]);
+    }
+
+    #[test]
+    fn an_area_catches_so_many_foes_in_the_targets_place() {
+        let crowd = json!([
+            with(dummy(), &json!({"count": 2})),
+            with(dummy(), &json!({"behind": 1})),
+            with(dummy(), &json!({"count": 2}))
+        ]);
+        let played = scene(caster("fireburst"), crowd)
+            .apart(2)
+            .set("rules.toll_of_magic", false)
+            .play("12, 3 3 3, 10 14, 10 14, 10 14");
+        assert_eq!([1, 2, 3, 4, 5].map(|foe| played.marked(foe)[0]), [1, 1, 0, 1, 0]);
+    }
+
+    #[test]
+    fn a_ward_helps_at_once_and_runs_out() {
+        let warded = scene(caster("ward"), archer()).apart(2).set("rules.toll_of_magic", false);
+        assert_eq!(warded.play("10 12, 3, 3 18").bonus("ward"), [3]);
+        assert!(warded.rounds(3).play("10 3 | 3 | 3").has(0, "warded"));
+        assert!(!warded.rounds(4).play("10 3 | 3 | 3 | 3").has(0, "warded"));
+    }
+
+    #[test]
+    fn healing_clears_the_worst_box_of_the_worst_hurt() {
+        let hurt = |wounds| with(dummy(), &json!({"wounds": wounds}));
+        let party = json!([caster("heal"), hurt(json!({"light": 2})), hurt(json!({"light": 1, "critical": 1}))]);
+        let played = scene(party, dummy()).apart(5).set("rules.toll_of_magic", false).play("10");
+        assert_eq!((played.marked(1), played.marked(2)), (vec![2, 0, 0], vec![1, 0, 0]));
+    }
+}

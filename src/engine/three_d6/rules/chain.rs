@@ -227,3 +227,86 @@ impl<P: Play> Fight<'_, P> {
         chain.toughness.needed(damage, damage.score - base)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_roll_that_goes_under_succeeds_up_to_the_tn_plus_its_bonus() {
+        let under = json!({"attack": {"direction": "under"}, "defense": {"direction": "under"}});
+        let attack = scene(json!({"melee": 2}), dummy()).set("rules.chain", under);
+        assert_eq!(attack.play("13").times("fails"), 1);
+        assert_eq!(attack.play("12, 10").times("B defends"), 1);
+        assert_eq!(attack.play("12, 11, 3 18").times("B fails to defend"), 1);
+    }
+
+    #[test]
+    fn advantage_keeps_the_lowest_dice_of_a_roll_that_goes_under() {
+        let under = json!({"attack": {"direction": "under"}, "defense": {"direction": "under"}});
+        let lucky =
+            scene(json!({}), with(dummy(), &json!({"luck": 1}))).set("rules.chain", under).set("rules.luck", true);
+        assert_eq!(lucky.play("10, 5-").times("B defends"), 1);
+    }
+
+    #[test]
+    fn ties_and_natural_results_can_be_set_for_each_roll() {
+        let attack = scene(json!({}), dummy());
+        assert_eq!(attack.set("rules.chain.attack.ties", "fails").play("10").times("fails"), 1);
+        assert_eq!(attack.set("rules.chain.attack.always_succeeds", "3, 4").play("4, 18").times("on target"), 1);
+        assert_eq!(attack.set("rules.chain.toughness.ties", "fails").play("10, 3, 12 12").marked(1), [1, 0, 0]);
+        assert_eq!(attack.set("rules.chain.toughness.always_fails", 18).play("10, 3, 3 18").marked(1), [1, 0, 0]);
+    }
+
+    #[test]
+    fn a_saves_tn_can_be_a_base_plus_the_margin_or_the_bonus() {
+        let attack = scene(json!({"melee": 2}), dummy()).set("rules.chain.defense.base", 8);
+        for (source, tn) in [("margin", 13), ("bonus", 10)] {
+            let attack = attack.set("rules.chain.defense.tn", source);
+            assert_eq!(attack.play(&format!("13, {tn}")).times("B defends"), 1);
+            assert_eq!(attack.play(&format!("13, {}, 3 18", tn - 1)).times("B fails to defend"), 1);
+        }
+    }
+
+    #[test]
+    fn damage_can_be_flat_and_raised_by_the_attacks_margin() {
+        let flat = scene(json!({"str": 2}), dummy()).set("rules.chain.damage.amount", "flat");
+        assert_eq!(flat.play("14, 3, 11").times("falls short by 1 "), 1);
+        assert_eq!(flat.set("rules.chain.damage.add_margin", true).play("14, 3, 11").times("falls short by 5 "), 1);
+    }
+
+    #[test]
+    fn a_total_cannot_be_the_tn_of_a_roll_that_goes_the_other_way() {
+        let mixed = scene(json!({}), json!({})).set("rules.chain.attack.direction", "under");
+        assert!(mixed.faults().starts_with("rules.chain.defense.tn: "));
+    }
+
+    /// By hand, from the 216 falls of 3d6. The attack needs 12 or under: 160 falls. The save needs 10 + 1 - 2 = 9 or
+    /// under, so 135 fail. Flat damage of 3 leaves a Toughness save of 10 + 1 - 3 = 8 or under; of the results above
+    /// that, 9-10 are 52 falls, 11-12 are 52, 13-14 are 36, 15-16 are 16 and 17-18 are 4.
+    #[test]
+    fn a_roll_under_game_with_flat_damage_and_four_levels_has_the_odds_worked_out_by_hand() {
+        let level = |name, short_by| json!({"name": name, "short_by": short_by, "boxes": 1});
+        let game = scene(json!({"melee": 2, "str": 3}), json!({"defense": 1, "end": 1}))
+            .set(
+                "rules.core",
+                json!({"levels": [level("a", 1), level("b", 3), level("c", 5), level("d", 7)], "out_short_by": 9}),
+            )
+            .set(
+                "rules.chain",
+                json!({
+                    "attack": {"direction": "under"},
+                    "defense": {"direction": "under", "tn": "bonus"},
+                    "damage": {"amount": "flat"},
+                    "toughness": {"direction": "under"},
+                }),
+            );
+        let odds = game.simulation().attack_odds(crate::engine::scenario::GroupId { side: 0, index: 0 }, 0).unwrap();
+        let hits = 160.0 / 216.0 * 135.0 / 216.0;
+        let by_hand = [56.0, 52.0, 52.0, 36.0, 16.0, 4.0].map(|falls| hits * falls / 216.0);
+        assert_eq!(odds["results"].rows.len(), 7);
+        for (row, by_hand) in odds["results"].rows.iter().zip([1.0 - hits].into_iter().chain(by_hand)) {
+            assert!((row[1].value().unwrap() - by_hand).abs() < 1e-12, "{row:?} is not {by_hand}");
+        }
+    }
+}

@@ -35,3 +35,19 @@ impl<'p, P: Play> Fight<'p, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_successful_maneuver_into_contact_adds_damage_for_that_round_only() {
+        let rider = scene(json!({"mount": "horse"}), dummy())
+            .apart(2)
+            .set("rules.maneuver", true)
+            .set("rules.heroism", false)
+            .rounds(2);
+        assert_eq!(rider.play("8, 12, 3, 3 18 | 12, 3, 3 18").bonus("charge"), [2]);
+        assert!(rider.play("7, 12, 3, 3 18 | 3").bonus("charge").is_empty());
+    }
+}

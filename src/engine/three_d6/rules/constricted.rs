@@ -16,3 +16,23 @@ impl Params {
         (weapon.has(Trait::Long) && ground.is(Terrain::Constricted)).then_some(self.penalty)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_long_weapon_takes_a_penalty_and_loses_its_reach_bonus() {
+        let played = scene(json!({"weapon": "spear"}), dummy()).terrain("constricted").play("11");
+        assert_eq!((played.bonus("constricted"), played.bonus("reach")), (vec![-2], vec![]));
+    }
+
+    #[test]
+    fn without_a_long_weapon_the_terrain_gets_a_warning() {
+        let swordsman = scene(json!({"weapon": "sword"}), dummy()).terrain("constricted");
+        assert_eq!(
+            (swordsman.play("3").bonus("reach"), swordsman.warnings()),
+            (vec![1], vec!["terrain_no_effect".to_owned()])
+        );
+    }
+}

@@ -155,3 +155,58 @@ impl BoxTables {
         (0..64).filter(|bit| boxes >> bit & 1 == 1).map(|bit| self.penalty_at(bit)).sum()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn meeting_the_target_number_succeeds_on_every_roll() {
+        let attack = scene(json!({}), dummy());
+        assert_eq!(attack.play("9").times("fails"), 1);
+        assert_eq!(attack.play("10, 10").times("B defends"), 1);
+        assert_eq!(attack.play("10, 9, 12 12").times("B is unharmed"), 1);
+        assert_eq!(attack.set("rules.core.attack_tn", 11).play("10").times("fails"), 1);
+    }
+
+    #[test]
+    fn no_roll_succeeds_or_fails_automatically() {
+        assert_eq!(scene(json!({"melee": 7}), dummy()).play("3, 18").times("on target"), 1);
+        assert_eq!(scene(json!({"melee": -9}), dummy()).play("18").times("on target"), 0);
+    }
+
+    #[test]
+    fn a_wound_marks_the_highest_level_that_its_shortfall_reaches() {
+        let short_by = |short: i32| scene(json!({}), dummy()).play(&format!("10, 3, 18 {}", 18 - short));
+        for (shortfalls, boxes) in [(1..=3, [1, 0, 0]), (4..=6, [0, 1, 0]), (7..=9, [0, 0, 1])] {
+            for short in shortfalls {
+                assert_eq!((short_by(short).marked(1), short_by(short).status(1)), (boxes.to_vec(), Standing));
+            }
+        }
+        assert_eq!(short_by(10).status(1), Out);
+    }
+
+    #[test]
+    fn both_sides_act_at_once_and_both_can_fall() {
+        let played = scene(json!({}), json!({})).play("10 10, 3 3, 18 3, 18 3");
+        assert_eq!(played.0.ending, crate::engine::Ending::Draw);
+    }
+
+    #[test]
+    fn the_last_round_counts() {
+        let attack = scene(json!({}), dummy()).rounds(2);
+        assert_eq!(attack.play("3 | 10, 3, 18 3").0.ending, crate::engine::Ending::First);
+        assert_eq!(attack.play("3 | 3").0.ending, crate::engine::Ending::Timeout);
+    }
+
+    #[test]
+    fn a_faulty_track_is_refused_with_the_fix() {
+        let duel = scene(json!({}), json!({}));
+        assert!(
+            duel.set("rules.core.levels[1].short_by", 1).faults().contains("levels[1].short_by: Levels go from light")
+        );
+        assert!(duel.set("rules.core.levels[1].name", "Light").faults().contains("levels[1].name"));
+        assert!(duel.set("rules.core.out_short_by", 7).faults().contains("Enter more than 7"));
+        assert!(duel.set("sides[0].fighters[0].wounds.serious", 3).faults().contains("from 0 to 2"));
+    }
+}

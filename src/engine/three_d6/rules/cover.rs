@@ -32,3 +32,16 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn it_helps_those_who_stay_put_except_against_grenades() {
+        let dug_in = |shooter, foe| scene(shooter, foe).apart(2).set("sides[1].cover", 3);
+        assert_eq!(dug_in(archer(), dummy()).play("12, 18").bonus("cover"), [3]);
+        assert!(dug_in(archer(), json!({})).play("12, 18").bonus("cover").is_empty());
+        assert!(dug_in(json!({"weapon": "grenade"}), dummy()).play("12, 18").bonus("cover").is_empty());
+    }
+}

@@ -23,3 +23,27 @@ impl Params {
         weapon.draw.filter(|_| weapon.is_ranged()).map_or(0, |draw| (draw - effective_draw).max(0) * self.penalty)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn heavy_bow(str: i32, archery: i32) -> Scene {
+        scene(json!({"weapon": "heavy_composite_bow", "str": str, "archery": archery}), dummy()).apart(2)
+    }
+
+    #[test]
+    fn each_point_short_is_a_penalty_to_attack_and_damage() {
+        assert_eq!(heavy_bow(2, 5).play("12, 3, 3 18").bonus("heavy draw"), [-2, -2]);
+        assert_eq!(heavy_bow(2, 5).warnings(), ["bow_too_heavy"]);
+    }
+
+    #[test]
+    fn the_skill_counts_up_to_six_and_no_further() {
+        for (str, archery, penalty) in
+            [(3, 6, vec![]), (2, 6, vec![-1, -1]), (2, 7, vec![-1, -1]), (2, 10, vec![-1, -1])]
+        {
+            assert_eq!(heavy_bow(str, archery).play("12, 3, 3 18").bonus("heavy draw"), penalty, "{str} + {archery}");
+        }
+    }
+}

@@ -45,3 +45,15 @@ impl<P: Play> Fight<'_, P> {
         fires
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn one_rank_fires_each_round() {
+        let line = scene(json!({"weapon": "arquebus", "count": 3, "tactics": "by_ranks"}), dummy()).apart(2).rounds(3);
+        let played = line.play("6 | 6 | 6");
+        assert_eq!(["A 1 shoots", "A 2 shoots", "A 3 shoots"].map(|shot| played.times(shot)), [1, 1, 1]);
+    }
+}

@@ -23,3 +23,15 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn it_takes_three_attackers_in_melee() {
+        let mob = |count| scene(json!({"count": count}), dummy()).set("rules.flanking", true);
+        assert_eq!(mob(3).play("10 3 3, 18").bonus("flanked"), [-2]);
+        assert!(mob(2).set("mode", "standard").play("10 3 3 3, 18").bonus("flanked").is_empty());
+    }
+}

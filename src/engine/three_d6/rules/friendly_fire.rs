@@ -52,3 +52,25 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn over_the_shoulder(allies: u32) -> Scene {
+        scene(json!([with(archer(), &json!({"behind": 1})), with(dummy(), &json!({"count": allies}))]), dummy())
+            .apart(0)
+    }
+
+    #[test]
+    fn shooting_into_a_melee_is_harder() {
+        assert_eq!(over_the_shoulder(1).play("12, 18").bonus("shooting into melee"), [-2]);
+    }
+
+    #[test]
+    fn a_failed_check_strikes_a_random_ally_on_one_or_two_with_no_defense_save() {
+        assert_eq!(over_the_shoulder(1).play("3 d6=3").times("misses everyone"), 1);
+        let played = over_the_shoulder(2).play("3 d6=2 d2=2, 10 12");
+        assert_eq!((played.marked(1), played.marked(2)), (vec![0, 0, 0], vec![1, 0, 0]));
+    }
+}

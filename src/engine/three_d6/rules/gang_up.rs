@@ -21,3 +21,22 @@ impl<P: Play> Fight<'_, P> {
         self.add(attack, "gang up", (allies * rule.bonus).min(rule.most));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn each_attacker_beyond_the_first_adds_one_up_to_three() {
+        for (count, bonus) in [(2, 1), (4, 3), (6, 3)] {
+            let played = scene(json!({"count": count}), dummy()).set("rules.gang_up", true).play(&"3 ".repeat(count));
+            assert_eq!(played.bonus("gang up"), vec![bonus; count]);
+        }
+    }
+
+    #[test]
+    fn shooters_neither_give_nor_get_it() {
+        let mixed = scene(json!([{}, archer()]), dummy()).set("rules.gang_up", true).set("rules.friendly_fire", false);
+        assert!(mixed.play("3 3").bonus("gang up").is_empty());
+    }
+}

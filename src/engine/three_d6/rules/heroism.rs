@@ -38,3 +38,20 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_rider_has_advantage_on_one_roll_of_the_encounter() {
+        assert_eq!(scene(json!({"mount": "horse"}), dummy()).rounds(2).play("3+ | 3").times("attacks"), 2);
+    }
+
+    #[test]
+    fn a_rider_has_better_morale() {
+        let pair = json!([dummy(), with(dummy(), &json!({"mount": "horse"}))]);
+        let played = scene(json!({}), pair).set("rules.morale", true).play("12, 3, 18 3 | 8");
+        assert_eq!((played.bonus("heroism"), played.status(2)), (vec![2], Standing));
+    }
+}

@@ -32,3 +32,28 @@ impl<P: Play> Fight<'_, P> {
         Some(first)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn the_higher_side_can_put_its_foe_out_before_it_acts() {
+        let played = scene(json!({}), json!([{"dex": -5}, {"dex": 2}]))
+            .set("rules.initiative", true)
+            .play("10 9 | 3 18, 3, 18 3");
+        assert_eq!((played.status(0), played.bonus("initiative")), (Out, vec![0, 2]));
+    }
+
+    #[test]
+    fn the_lower_side_acts_with_its_fresh_wounds() {
+        let played = scene(json!({}), json!({})).set("rules.initiative", true).play("12 9 | 10, 3, 14 10 | 10");
+        assert_eq!((played.bonus("wounds"), played.0.rolls["other"]), (vec![-1], 2));
+    }
+
+    #[test]
+    fn a_tie_is_simultaneous() {
+        let played = scene(json!({}), json!({})).set("rules.initiative", true).play("9 9 | 10 10, 3 3, 18 3, 18 3");
+        assert_eq!((played.status(0), played.status(1)), (Out, Out));
+    }
+}

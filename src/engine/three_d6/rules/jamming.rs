@@ -28,3 +28,22 @@ impl<P: Play> Fight<'_, P> {
         self.fighters[who].profile.weapon.has(Trait::Drone) && self.is_jammed(who, "strike drone")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn it_blinds_a_spotter_for_the_round() {
+        let shooter = json!({"weapon": "pistol", "firearms": 3, "actions": {"moves": 0}});
+        let jammed = scene(json!([shooter, {"spotter": true}]), dummy()).apart(2).set("sides[1].jamming", 2).rounds(2);
+        assert_eq!(jammed.play("d6=2, 3 | d6=3, 3").bonus("aim"), [3]);
+    }
+
+    #[test]
+    fn it_brings_a_strike_drone_down() {
+        let strike = scene(json!({"weapon": "strike_drone"}), dummy()).apart(5).set("sides[1].jamming", 2);
+        assert!(strike.play("d6=2").has(0, "ammunition 2"));
+        assert_eq!(strike.play("d6=3, 3").times("shoots"), 1);
+    }
+}

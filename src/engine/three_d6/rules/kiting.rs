@@ -24,3 +24,22 @@ impl<P: Play> Fight<'_, P> {
             && self.plan.rules.kiting.as_ref().is_some_and(|rule| gap < rule.distance.min(range))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_kiter_keeps_its_distance_as_far_back_as_its_edge() {
+        let kiter = with(archer(), &json!({"tactics": "kite", "actions": {"attacks": 0}}));
+        let chase = scene(kiter, json!({})).apart(2).set("field.depth", 2);
+        assert_eq!(chase.rounds(3).play("").positions(), [-2, -1]);
+        assert_eq!(chase.rounds(4).play("3").positions(), [-2, -2]);
+        assert_eq!(chase.rounds(2).set("rules.kiting", false).play("3").positions(), [0, 0]);
+    }
+
+    #[test]
+    fn two_ways_of_moving_are_refused() {
+        assert!(scene(json!({"tactics": "kite, hold"}), json!({})).faults().contains("tactics: \"kite\" and \"hold\""));
+    }
+}

@@ -170,3 +170,41 @@ impl<'p, P: Play> Fight<'p, P> {
         recovers
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn struck_by(condition: &str, duration: &serde_json::Value) -> Scene {
+        let one_use = json!({"range": 9, "ammo": 1, "damage": -20, "inflicts": condition, "duration": duration});
+        let thrower = json!({"weapon": "hex", "sidearm": "dagger", "tactics": "hold"});
+        scene(thrower, json!({})).set("library.weapons.hex", one_use).apart(3)
+    }
+
+    #[test]
+    fn the_held_lose_their_moves_from_the_next_round_for_the_duration() {
+        let held = struck_by("held", &json!(2));
+        assert_eq!([1, 3, 4].map(|rounds| held.rounds(rounds).play("12, 3, 3 18").positions()[1]), [2, 2, 1]);
+    }
+
+    #[test]
+    fn the_held_defend_badly_and_the_frightened_attack_badly() {
+        assert_eq!(
+            struck_by("held", &json!(1))
+                .apart(1)
+                .rounds(2)
+                .set("sides[0].tactics", "keep_shooting")
+                .play("14 3, 3, 3 18 | 12, 18")
+                .bonus("held"),
+            [-2]
+        );
+        let frightened = struck_by("frightened", &json!(1)).apart(1).rounds(2).set("sides[0].tactics", "keep_shooting");
+        assert_eq!(frightened.play("14 3, 3, 3 18 | 3 11").bonus("frightened"), [-2]);
+    }
+
+    #[test]
+    fn the_burning_save_each_round_until_a_save_of_will_puts_it_out() {
+        let played = struck_by("burning", &json!(null)).apart(5).rounds(4).play("12, 3, 3 18 | 12, 11 | 13, 12 |");
+        assert_eq!((played.marked(1), played.has(1, "burning")), (vec![1, 0, 0], false));
+    }
+}

@@ -21,3 +21,20 @@ impl<P: Play> Fight<'_, P> {
         self.add(shot, "long range", -rule.penalty * (self.distance_between(shot.who, target) - half).max(0));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn each_step_beyond_half_the_range_rounded_up_is_a_penalty() {
+        let shot_from = |distance| {
+            scene(json!({"weapon": "recurve_bow", "archery": 5, "tactics": "hold"}), dummy()).apart(distance)
+        };
+        assert_eq!(
+            [3, 4, 5].map(|distance| shot_from(distance).play("3").bonus("long range")),
+            [vec![], vec![-1], vec![-2]]
+        );
+        assert_eq!(shot_from(6).play("").times("shoots"), 0);
+    }
+}

@@ -33,3 +33,32 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn attack_on(luck: i32) -> Scene {
+        scene(json!({}), with(dummy(), &json!({"luck": luck}))).set("rules.luck", true).rounds(2)
+    }
+
+    #[test]
+    fn it_goes_on_the_first_saves_until_it_runs_out() {
+        assert!(attack_on(4).play("10, 3+, 3 18+ | 10, 18+").has(1, "luck 1"));
+        assert_eq!(attack_on(1).play("10, 3+, 3 18 | 10, 18").times("B defends"), 1);
+    }
+
+    #[test]
+    fn bad_luck_keeps_the_worst_three() {
+        assert_eq!(attack_on(-2).play("10, 3-, 3 18- | 10, 18").times("B defends"), 1);
+    }
+
+    #[test]
+    fn it_can_be_held_until_wounded_or_kept_for_other_rolls() {
+        assert_eq!(
+            attack_on(1).set("rules.luck.hold_until_wounded", true).play("10, 3, 10 9 | 10, 18+").marked(1),
+            [1, 0, 0]
+        );
+        assert_eq!(attack_on(1).set("rules.luck.rolls", "toughness").play("10, 3, 10 10+ | 3").marked(1), [0, 0, 0]);
+    }
+}

@@ -14,3 +14,15 @@ impl<P: Play> Fight<'_, P> {
         weapon.magazine > 1 && self.plan.rules.magazines.is_none()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_weapon_fires_its_whole_magazine_before_reloading() {
+        let rifle = scene(json!({"weapon": "bolt_action_rifle", "actions": {"moves": 0}}), dummy()).apart(2).rounds(8);
+        assert_eq!(rifle.play("3 3 3 3 3 | | | 3").times("reload"), 2);
+        assert_eq!(rifle.set("rules.magazines", false).play("3 3 3 3 3 3 3 3").times("reload"), 0);
+    }
+}

@@ -65,3 +65,30 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_clear_success_gives_advantage_and_a_failure_disadvantage_on_the_next_attack() {
+        let approach = scene(json!({}), dummy()).apart(1).set("mode", "complex").set("rules.maneuver", true);
+        assert_eq!(approach.play("13, 3+ 3").times("maneuvers well"), 1);
+        assert_eq!(approach.play("12, 3 3").times("maneuvers."), 1);
+        assert_eq!(approach.play("7, 3- 3").times("maneuvers badly"), 1);
+    }
+
+    #[test]
+    fn it_is_rolled_once_a_round_and_lasts_no_longer() {
+        let approach = scene(json!({}), dummy()).set("mode", "skirmish").apart(3).set("rules.maneuver", true).rounds(2);
+        assert_eq!(approach.play("18 | 8, 3").0.rolls["other"], 2);
+    }
+
+    #[test]
+    fn the_hardest_terrain_sets_the_tn() {
+        for (terrain, tn) in [("wet", 8), ("narrow", 10), ("shadowed", 10), ("shadowed, broken", 12)] {
+            let approach = scene(json!({}), dummy()).apart(3).set("rules.maneuver", true).terrain(terrain);
+            assert_eq!([tn, tn - 1].map(|roll| approach.play(&roll.to_string()).times("badly")), [0, 1], "{terrain}");
+        }
+    }
+}

@@ -29,3 +29,24 @@ impl<P: Play> Fight<'_, P> {
         misfires
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_low_natural_result_misfires_however_good_the_shooter_and_more_so_when_wet() {
+        let shot = scene(json!({"weapon": "arquebus", "firearms": 9}), with(dummy(), &json!({"defense": 20}))).apart(2);
+        assert_eq!([shot.play("5"), shot.play("6, 3")].map(|it| it.times("misfires")), [1, 0]);
+        assert_eq!(
+            [shot.terrain("wet").play("8"), shot.terrain("wet").play("9, 3")].map(|it| it.times("misfires")),
+            [1, 0]
+        );
+    }
+
+    #[test]
+    fn the_charge_is_lost_and_the_long_reload_begins() {
+        let played = scene(json!({"weapon": "arquebus"}), dummy()).apart(2).rounds(4).play("3 | | | 6");
+        assert_eq!((played.times("reload"), played.has(0, "ammunition 10")), (5, true));
+    }
+}

@@ -42,3 +42,31 @@ impl<P: Play> Fight<'_, P> {
         stands
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn one_against(count: u32) -> Scene {
+        scene(json!({}), with(dummy(), &json!({"count": count}))).set("rules.morale", true)
+    }
+
+    #[test]
+    fn it_is_tested_at_half_and_those_who_fail_flee() {
+        let played = one_against(2).play("10, 3, 18 3 | 9");
+        assert_eq!((played.status(2), played.0.ending), (Fled, crate::engine::Ending::First));
+        assert_eq!(one_against(3).play("10, 3, 18 3").0.rolls["other"], 0);
+    }
+
+    #[test]
+    fn it_is_tested_only_once() {
+        let played = one_against(4).rounds(3).play("10, 3, 18 3 | 10, 3, 18 3, 10 10 | 10, 3, 18 3");
+        assert_eq!(played.times("stands firm"), 2);
+    }
+
+    #[test]
+    fn nobody_flees_from_a_foe_who_has_fallen() {
+        let played = scene(json!({}), json!([{}, dummy()])).set("rules.morale", true).play("10 10, 3 3, 18 3, 18 3");
+        assert_eq!(played.status(2), Standing);
+    }
+}

@@ -29,3 +29,18 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn it_helps_attack_and_save_against_those_on_foot_on_open_ground() {
+        let duel =
+            scene(json!({"mount": "horse"}), json!({})).set("rules.heroism", false).set("rules.bottleneck", false);
+        assert_eq!(duel.play("3 10, 18").bonus("mounted"), [1, 1]);
+        for level in [duel.terrain("broken"), duel.terrain("narrow"), duel.set("sides[1].fighters[0].mount", "camel")] {
+            assert!(level.play("3 10, 18").bonus("mounted").is_empty());
+        }
+    }
+}

@@ -31,3 +31,18 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_rider_uses_riding_and_gets_no_advantage_from_it() {
+        let rider = scene(json!({"mount": "horse", "riding": 3, "athletics": 1}), dummy())
+            .apart(2)
+            .set("rules.maneuver", true)
+            .set("rules.heroism", false);
+        assert_eq!(rider.play("18, 3").bonus("mounted maneuver"), [3]);
+        assert_eq!(rider.set("rules.mounted_maneuver", false).play("18, 3+").bonus("maneuver"), [1]);
+    }
+}

@@ -59,3 +59,30 @@ impl<'p, P: Play> Fight<'p, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn blow_at_a_rider() -> Scene {
+        scene(json!({}), with(dummy(), &json!({"mount": "horse"})))
+    }
+
+    #[test]
+    fn a_mount_adds_a_move() {
+        assert_eq!(scene(json!({"mount": "horse"}), dummy()).apart(5).play("").positions(), [2, 5]);
+    }
+
+    #[test]
+    fn the_mount_takes_the_blow_on_one_or_two() {
+        assert_eq!(blow_at_a_rider().play("12, 3, 10 d6=3 9").marked(1), [1, 0, 0]);
+        let played = blow_at_a_rider().play("12, 3, 10 d6=2 5");
+        assert_eq!((played.marked(1), played.has(1, "mounted")), (vec![0, 0, 0], true));
+    }
+
+    #[test]
+    fn it_falls_at_its_second_wound_or_to_one_great_blow() {
+        assert!(!blow_at_a_rider().rounds(2).play("12, 3, 10 d6=1 5 | 12, 3, 10 d6=1 5").has(1, "mounted"));
+        assert!(!blow_at_a_rider().play("12, 3, 18 d6=1 4").has(1, "mounted"));
+    }
+}

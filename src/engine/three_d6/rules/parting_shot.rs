@@ -33,3 +33,20 @@ impl<P: Play> Fight<'_, P> {
         shoots
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_successful_maneuver_out_of_contact_gives_one_more_action_to_shoot() {
+        let rider = with(archer(), &json!({"mount": "horse", "tactics": "kite"}));
+        let breaking_off = scene(rider, dummy())
+            .apart(0)
+            .set("rules.maneuver", true)
+            .set("rules.heroism", false)
+            .set("sides[0].ready", false);
+        assert_eq!(breaking_off.play("8, 3").times("parting shot"), 1);
+        assert_eq!(breaking_off.play("7").times("shoots"), 0);
+    }
+}

@@ -17,3 +17,16 @@ impl<P: Play> Fight<'_, P> {
         self.add(attack, "reach", if mine.reach > theirs.reach { mine.reach_bonus } else { 0 });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn only_the_longer_weapon_gets_the_bonus() {
+        let spear_against = |weapon| scene(json!({"weapon": "spear"}), json!({"weapon": weapon}));
+        assert_eq!(spear_against("sword").play("9 9, 18").bonus("reach"), [1]);
+        assert!(spear_against("lance").play("9 9").bonus("reach").is_empty());
+        assert!(spear_against("sword").set("rules.reach", false).play("9 9").bonus("reach").is_empty());
+    }
+}

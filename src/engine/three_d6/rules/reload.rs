@@ -52,3 +52,27 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_spare_move_reloads_a_bow_so_that_it_shoots_every_round() {
+        let played = scene(archer(), dummy()).apart(2).rounds(3).play("3 | 3 | 3");
+        assert_eq!(played.times("reloads"), 2);
+    }
+
+    #[test]
+    fn a_long_reload_takes_attack_actions_too_and_carries_over() {
+        let crossbow = scene(json!({"weapon": "crossbow"}), dummy()).apart(2).rounds(3);
+        assert_eq!(crossbow.play("3 | | 3").times("reload"), 3);
+        assert_eq!(crossbow.set("rules.reload", false).play("3 | 3 | 3").times("reload"), 0);
+    }
+
+    #[test]
+    fn a_side_that_is_not_ready_starts_unloaded() {
+        let unready = scene(json!({"weapon": "crossbow"}), dummy()).apart(2).set("sides[0].ready", false);
+        assert_eq!(unready.play("").times("reloading"), 2);
+    }
+}

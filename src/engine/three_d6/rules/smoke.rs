@@ -35,3 +35,15 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn it_builds_up_from_the_next_round_and_drifts_off() {
+        let line = json!([{"weapon": "arquebus", "count": 4, "tactics": "hold"}, archer()]);
+        let smoky = scene(line, dummy()).apart(2).set("rules.volley", false).set("rules.superiority", false).rounds(3);
+        assert_eq!(smoky.play("6 6 6 6 12, 18 | 12, 18 | 12, 18").bonus("smoke"), [1]);
+    }
+}

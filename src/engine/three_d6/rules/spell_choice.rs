@@ -134,3 +134,33 @@ impl<'p, P: Play> Fight<'p, P> {
         average(|natural| f64::from((needed - natural).clamp(0, self.plan.rules.core.out_short_by)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn opening(caster: &serde_json::Value, foes: u32) -> String {
+        let fight = scene(with(json!({"base": "magus"}), caster), with(dummy(), &json!({"count": foes}))).apart(1);
+        let log = fight.simulation().replay(1, 0);
+        log.rounds[0].lines.iter().map(|line| line.text.clone()).collect()
+    }
+
+    #[test]
+    fn an_area_spell_is_for_crowds_and_a_bolt_for_one() {
+        let both = json!({"spells": ["bolt", "fireburst"]});
+        assert!(opening(&both, 1).contains("Bolt") && opening(&both, 3).contains("Fireburst"));
+    }
+
+    #[test]
+    fn a_caster_holds_back_when_the_toll_outweighs_the_spell_unless_it_is_reckless() {
+        let frail = json!({"spells": ["bolt"], "wil": -8, "magic": 12});
+        assert!(opening(&frail, 1).contains("finds no spell worth its toll"));
+        assert!(opening(&with(frail, &json!({"tactics": "reckless"})), 1).contains("Bolt"));
+    }
+
+    #[test]
+    fn a_great_swordsman_prefers_his_sword_to_a_weak_spell() {
+        let played = scene(json!({"base": "vahram", "spells": ["bolt"]}), dummy()).play("3, 18");
+        assert_eq!(played.times("(Greatsword)"), 1);
+    }
+}

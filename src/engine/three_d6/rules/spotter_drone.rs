@@ -56,3 +56,30 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn team() -> Scene {
+        let shooter = json!({"weapon": "pistol", "firearms": 5, "actions": {"moves": 0}});
+        scene(json!([shooter, {"spotter": true, "weapon": "pistol"}]), dummy()).apart(2)
+    }
+
+    #[test]
+    fn the_operator_gives_up_its_attacks_to_give_its_allies_aim() {
+        let played = team().play("3, 18");
+        assert_eq!((played.bonus("aim"), played.times("shoots")), (vec![3], 1));
+    }
+
+    #[test]
+    fn it_foils_an_ambush() {
+        assert_eq!(team().terrain("shadowed").set("field.ambush", "second").play("3, 18").times("its ambush fails"), 1);
+    }
+
+    #[test]
+    fn it_needs_its_operator_free() {
+        let overrun = team().apart(0).set("rules.friendly_fire", false).play("3 3");
+        assert!(overrun.bonus("aim").is_empty());
+    }
+}

@@ -15,3 +15,22 @@ impl Params {
         if weapon.has(Trait::Staff) { self.bonus } else { 0 }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_staff_helps_against_melee_but_not_arrows() {
+        let monk = with(dummy(), &json!({"weapon": "staff"}));
+        assert_eq!(scene(json!({}), monk.clone()).play("10, 9").bonus("staff"), [1]);
+        assert!(scene(archer(), monk).play("12, 18").bonus("staff").is_empty());
+    }
+
+    #[test]
+    fn in_a_mixed_exchange_it_follows_the_highest_attack() {
+        let mixed = scene(json!([{}, archer()]), with(dummy(), &json!({"weapon": "staff"})));
+        assert_eq!(mixed.play("13 12, 18").bonus("staff"), [1]);
+        assert!(mixed.play("12 13, 18").bonus("staff").is_empty());
+    }
+}

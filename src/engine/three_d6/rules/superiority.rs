@@ -61,3 +61,46 @@ impl<P: Play> Fight<'_, P> {
         self.add(save, "superiority", modifier);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    fn modifier(attacks: usize, defenses: usize, multiplier: i32) -> i32 {
+        let defender = json!({"defense": 50, "actions": {"attacks": 0, "defenses": defenses}});
+        let exchange = scene(json!({"count": attacks}), defender).set("rules.superiority.multiplier", multiplier);
+        // Only the last attack succeeds: failed checks count too.
+        exchange.play(&format!("{} 10, 10", "3 ".repeat(attacks - 1))).bonus("superiority").iter().sum()
+    }
+
+    #[test]
+    fn each_step_favours_whoever_has_more_actions() {
+        let steps = [
+            (1, 1, 0),
+            (4, 3, 0),
+            (3, 2, 1),
+            (5, 3, 1),
+            (2, 1, 2),
+            (5, 2, 2),
+            (3, 1, 3),
+            (4, 1, 4),
+            (5, 1, 5),
+            (7, 1, 5),
+            (9, 1, 5),
+            (10, 1, 10),
+        ];
+        for (more, fewer, step) in steps {
+            assert_eq!((modifier(more, fewer, 1), modifier(fewer, more, 1)), (-step, step), "{more} to {fewer}");
+        }
+    }
+
+    #[test]
+    fn the_authors_other_examples_hold() {
+        assert_eq!((modifier(12, 5, 1), modifier(25, 1, 1)), (-2, -10));
+    }
+
+    #[test]
+    fn the_multiplier_doubles_it() {
+        assert_eq!((modifier(3, 1, 2), modifier(2, 3, 2)), (-6, 2));
+    }
+}

@@ -47,3 +47,16 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn failing_the_check_costs_a_rounds_advance_and_spoils_its_attacks() {
+        let under_fire = |foe| scene(json!({"weapon": "assault_rifle", "tactics": "hold"}), foe).apart(3).rounds(2);
+        assert_eq!(under_fire(json!({})).play("3 3 3, 11 | 3 3 3, 12").positions(), [0, 2]);
+        assert_eq!(under_fire(json!({})).play("3 3 3, 12 | 3 3 3, 12").positions(), [0, 1]);
+        assert_eq!(under_fire(archer()).play("3 3 3 3, 11 | 3 3 3 3, 12").bonus("suppressed"), [-2]);
+    }
+}

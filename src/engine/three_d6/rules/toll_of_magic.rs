@@ -39,3 +39,15 @@ impl<P: Play> Fight<'_, P> {
         self.wound(who, verdict.shortfall());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn it_rises_with_each_casting_and_wounds_like_a_toughness_save() {
+        let mage = scene(json!({"spells": ["bolt"], "tactics": "reckless"}), dummy()).apart(2).rounds(3);
+        let played = mage.play("3 9 | 3 10 | 3 7");
+        assert_eq!((played.times("bears the toll"), played.marked(0)), (2, vec![0, 1, 0]));
+    }
+}

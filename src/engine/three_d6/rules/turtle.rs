@@ -50,3 +50,31 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_fighter_with_nothing_to_do_crouches() {
+        assert_eq!(scene(archer(), dummy()).apart(2).play("12, 18").bonus("turtle"), [2]);
+        assert!(scene(archer(), json!({})).apart(3).play("12, 18").bonus("turtle").is_empty());
+    }
+
+    #[test]
+    fn a_shield_lets_it_advance_at_half_speed() {
+        let wall = json!([{"shield": "buckler", "tactics": "turtle"}, {"tactics": "turtle"}]);
+        let played = scene(archer(), wall).apart(3).rounds(2).play("12, 18 | 12, 18");
+        assert_eq!((played.positions(), played.bonus("turtle")), (vec![0, 2, 3], vec![2, 2]));
+    }
+
+    #[test]
+    fn two_who_turtle_for_ever_end_in_a_timeout_with_a_warning() {
+        let result = scene(json!({"tactics": "turtle"}), json!({"tactics": "turtle"}))
+            .apart(2)
+            .rounds(20)
+            .simulation()
+            .result_of(1, 10);
+        assert_eq!((result.timeouts, result.draws, result.warnings[0].code.as_str()), (10, 0, "timeouts"));
+    }
+}

@@ -49,3 +49,23 @@ impl<P: Play> Fight<'_, P> {
         self.tell(who, Tone::Harm, format_args!("{} is unhorsed, and fights on foot.", self.plan.name(who)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_maneuver_that_fails_by_five_throws_the_rider() {
+        let rider = scene(json!({"mount": "horse"}), dummy()).apart(5).set("rules.maneuver", true);
+        assert_eq!((rider.play("3").has(0, "mounted"), rider.play("3").positions()), (false, vec![0, 5]));
+        assert!(rider.play("4").has(0, "mounted"));
+    }
+
+    #[test]
+    fn a_serious_wound_calls_for_a_check_to_stay_on() {
+        let blow = scene(json!({}), with(dummy(), &json!({"mount": "horse"})));
+        assert!(blow.play("12, 3, 13 d6=6 10").has(1, "mounted"));
+        assert!(blow.play("12, 3, 14 d6=6 10, 12").has(1, "mounted"));
+        assert!(!blow.play("12, 3, 14 d6=6 10, 11").has(1, "mounted"));
+    }
+}

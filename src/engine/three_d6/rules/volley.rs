@@ -37,3 +37,17 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn three_shots_together_make_those_shot_at_check_their_will() {
+        let line =
+            |count| scene(json!({"weapon": "arquebus", "count": count}), with(dummy(), &json!({"count": 4}))).apart(2);
+        let played = line(3).play("6 6 6 | 8 7 8");
+        assert_eq!([3, 4, 5, 6].map(|foe| played.status(foe)), [Standing, Fled, Standing, Standing]);
+        assert_eq!(line(3).play("6 6 3").times("volley"), 0);
+    }
+}

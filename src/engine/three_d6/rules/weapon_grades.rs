@@ -55,3 +55,18 @@ impl Params {
         [self.poor, self.mundane, self.good, self.fine][grade as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn a_grade_adds_to_attack_and_damage() {
+        for (grade, attack, damage) in [("poor", -1, 3), ("mundane", 0, 4), ("good", 0, 5), ("fine", 1, 5)] {
+            let swordsman = scene(json!({"weapon": "sword", "grade": grade}), dummy());
+            let played = swordsman.play("12, 3, 3 18");
+            assert_eq!((played.bonus("attack"), played.bonus("damage")), (vec![attack], vec![damage]), "{grade}");
+            assert_eq!(swordsman.set("rules.weapon_grades", false).play("12, 3, 3 18").bonus("damage"), [4]);
+        }
+    }
+}

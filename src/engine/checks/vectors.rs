@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Simulation;
+use crate::engine::Simulation;
 
 const FIGHTS: u64 = 40_000;
 /// In standard errors. The runs are seeded, so this cannot fail by chance from one day to the next.

@@ -1,0 +1,31 @@
+//! The source tree keeps to its layers.
+
+use std::path::{Path, PathBuf};
+
+const LAYERS: [&str; 10] = ["engine", "jobs", "lab", "report", "config", "store", "playtester", "app", "web", "cli"];
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+#[test]
+fn a_module_imports_only_those_before_it() {
+    for (place, layer) in LAYERS.iter().enumerate() {
+        for file in files_under(&Path::new("src").join(layer)) {
+            let source = std::fs::read_to_string(&file).unwrap();
+            let later = LAYERS[place + 1..].iter().find(|later| source.contains(&format!("crate::{later}::")));
+            assert_eq!(later, None, "{}", file.display());
+        }
+    }
+}
+
+#[test]
+fn the_engine_is_pure() {
+    for file in files_under(Path::new("src/engine")).iter().filter(|file| !file.parent().unwrap().ends_with("checks")) {
+        let source = std::fs::read_to_string(file).unwrap();
+        let impure = ["std::fs", "std::env", "std::thread", "std::time", "std::net", "tokio::"];
+        assert_eq!(impure.iter().find(|name| source.contains(*name)), None, "{}", file.display());
+    }
+}
