@@ -33,7 +33,9 @@ pub fn duels(seed: u64, fights: u64) -> [u64; 5] {
             7..=9 => 0b11_0000,
             _ => OUT,
         }),
-        penalty: std::array::from_fn(|boxes| ((boxes & 0b1100).count_ones() + 2 * (boxes & 0b1_0000).count_ones()) as u8),
+        penalty: std::array::from_fn(|boxes| {
+            ((boxes & 0b1100).count_ones() + 2 * (boxes & 0b1_0000).count_ones()) as u8
+        }),
     };
     let mut generator = SplitMix64::seed_from_u64(seed);
     let mut roll = || i32::from(tables.three_d6[((u128::from(generator.next_u64()) * 216) >> 64) as usize]);

@@ -31,7 +31,10 @@ fn compare(title: &str, name: &str, scenario: &Value, fights: u64, mut request: 
         Box::new(|| variants.iter().map(|variant| simulate(variant, fights, None)).collect()),
     ])?;
     let (seconds, ratio) = (timed[0].seconds, timed[0].seconds / timed[1].seconds);
-    println!("{title}, {} variants of {fights} duels: {seconds:.2} s, {ratio:.2} times as long as plain runs.", variants.len());
+    println!(
+        "{title}, {} variants of {fights} duels: {seconds:.2} s, {ratio:.2} times as long as plain runs.",
+        variants.len()
+    );
     Ok(())
 }
 

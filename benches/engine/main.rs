@@ -73,29 +73,47 @@ fn speed() -> Result<(), Error> {
         Box::new(|| Ok(json!(hack100_loop::brawls(1, brawl.fights)))),
     ];
     for case in &cases {
-        tasks.extend([ONE_THREAD, None].map(|threads| -> Task<'_> { Box::new(move || simulate(&case.scenario, case.fights, threads)) }));
+        tasks.extend(
+            [ONE_THREAD, None]
+                .map(|threads| -> Task<'_> { Box::new(move || simulate(&case.scenario, case.fights, threads)) }),
+        );
     }
     let timed = fastest(&tasks)?;
     let (loops, engine) = timed.split_at(2);
 
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     println!("\n{:<24}{:^30}{:^30}", "", "one thread", format!("{cores} threads"));
-    println!("{:<24}{:>13}{:>17}{:>13}{:>17}{:>8}", "", "fights/s", "attack checks/s", "fights/s", "attack checks/s", "gain");
+    println!(
+        "{:<24}{:>13}{:>17}{:>13}{:>17}{:>8}",
+        "", "fights/s", "attack checks/s", "fights/s", "attack checks/s", "gain"
+    );
     let mut seconds_per_attack = Vec::new();
     for (case, pair) in cases.iter().zip(engine.chunks(2)) {
         assert_eq!(pair[0].result, pair[1].result, "{}: the number of threads changed the result", case.name);
         let attacks = number(&pair[0].result["rolls"]["attack"]["mean"]);
         let [one, all] = [0, 1].map(|run| case.fights as f64 / pair[run].seconds);
-        println!("{:<24}{one:>13.0}{:>17.0}{all:>13.0}{:>17.0}{:>8.2}", case.name, one * attacks, all * attacks, all / one);
+        println!(
+            "{:<24}{one:>13.0}{:>17.0}{all:>13.0}{:>17.0}{:>8.2}",
+            case.name,
+            one * attacks,
+            all * attacks,
+            all / one
+        );
         seconds_per_attack.push(1.0 / (one * attacks));
     }
     for ((case, by_loop), by_engine) in cases.iter().zip(loops).zip(engine.iter().step_by(2)) {
         assert_same_game(case, &by_loop.result, &by_engine.result);
         let (speed, ratio) = (case.fights as f64 / by_loop.seconds, by_engine.seconds / by_loop.seconds);
         let attacks = speed * number(&by_engine.result["rolls"]["attack"]["mean"]);
-        println!("{:<24}{speed:>13.0}{attacks:>17.0}   the engine takes {ratio:.2} times as long", format!("{}, own loop", case.name));
+        println!(
+            "{:<24}{speed:>13.0}{attacks:>17.0}   the engine takes {ratio:.2} times as long",
+            format!("{}, own loop", case.name)
+        );
     }
-    println!("\nAn attack at 200 a side takes {:.2} times as long as at 20.", seconds_per_attack[3] / seconds_per_attack[2]);
+    println!(
+        "\nAn attack at 200 a side takes {:.2} times as long as at 20.",
+        seconds_per_attack[3] / seconds_per_attack[2]
+    );
     Ok(())
 }
 

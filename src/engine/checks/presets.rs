@@ -27,7 +27,7 @@ fn each_pair_of_presets_shows_its_effect() {
         ("holding_the_bridge", "kaveh_v_six_bandits"),
         ("kiting_heavy_foot", "kiting_light_foot"),
         ("mage_usual_toll", "mage_heavy_toll"),
-        ("horse_archers_open", "horse_archers_broken"),
+        ("horse_archers_broken", "horse_archers_open"),
         ("charge_into_unbraced_pikes", "charge_into_pikes"),
         ("arquebusiers_dry", "arquebusiers_in_the_rain"),
         ("squad_with_spotter", "squad_without_spotter"),

@@ -12,19 +12,29 @@ impl SeededDice {
     #[inline]
     pub fn for_fight(seed: u64, fight: u64) -> Self {
         // The seed is hashed before the index joins it, or neighbouring seeds would share their fights.
-        let hash = |value: u64| SplitMix64::seed_from_u64(value).next_u64();
-        Self(SplitMix64::seed_from_u64(hash(hash(seed).wrapping_add(fight))))
+        let starting_at = |state: u64| SplitMix64::from_seed(state.to_le_bytes());
+        let hash = |value: u64| starting_at(value).next_u64();
+        Self(starting_at(hash(hash(seed).wrapping_add(fight))))
     }
 
     /// Uniform below `bound`, by Lemire's multiply-and-reject method.
     #[inline(always)]
     fn below(&mut self, bound: u64) -> u64 {
-        loop {
-            let product = u128::from(self.0.next_u64()) * u128::from(bound);
-            if product as u64 >= bound || product as u64 >= bound.wrapping_neg() % bound {
-                return (product >> 64) as u64;
-            }
+        let product = u128::from(self.0.next_u64()) * u128::from(bound);
+        if (product as u64) < bound && (product as u64) < bound.wrapping_neg() % bound {
+            let (generator, value) = Self(self.0.clone()).draw_again(bound);
+            *self = generator;
+            return value;
         }
+        (product >> 64) as u64
+    }
+
+    /// Under one draw in 10^15 comes here. It takes the generator by value so that the usual path keeps it in a register.
+    #[cold]
+    #[inline(never)]
+    fn draw_again(mut self, bound: u64) -> (Self, u64) {
+        let value = self.below(bound);
+        (self, value)
     }
 }
 

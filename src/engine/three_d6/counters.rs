@@ -15,7 +15,7 @@ macro_rules! counters {
 }
 
 counters! {
-    AttackChecks, AttackSuccesses, DefenseSaves, DefenseSuccesses, Hits, ToughnessSaves, ToughnessFailures,
+    AttacksFailed, AttacksMade, DefensesFailed, DefensesMade, ToughnessFailed, ToughnessMade, Hits,
     Contacts, ContactRounds, ContactRoundsSquared;
     Maneuvers: era::GROUND, "Maneuver checks";
     Stumbles: era::GROUND, "Movement lost on broken ground";
@@ -50,19 +50,24 @@ counters! {
     DronesJammed: era::MODERN, "Times a drone was jammed";
 }
 
-/// After the counters, one count for each bit of a fighter's boxes, and one for saves that mark nothing.
-const PER_SIDE: usize = COUNTERS + 65;
-pub const SLOTS: usize = 2 * PER_SIDE;
+/// For each side: the counters, one count for each bit of a fighter's boxes, and one for saves that mark nothing.
+pub const SLOTS: usize = 2 * (COUNTERS + 65);
 
 impl Counter {
     #[inline(always)]
     pub fn slot(self, side: usize) -> usize {
-        side * PER_SIDE + self as usize
+        2 * self as usize + side
+    }
+
+    /// For a counter of failures, its own slot or that of the successes, which are declared next.
+    #[inline(always)]
+    pub fn slot_of_result(self, side: usize, success: bool) -> usize {
+        self.slot(side) + 2 * usize::from(success)
     }
 }
 
 /// Where the markings of one box on this side's fighters are counted.
 #[inline(always)]
 pub fn box_slot(side: usize, bit: u32) -> usize {
-    side * PER_SIDE + COUNTERS + bit as usize
+    2 * (COUNTERS + bit as usize) + side
 }

@@ -34,17 +34,20 @@ fn by_side(label: &str, cell: impl Fn(usize) -> Cell) -> Vec<Cell> {
 
 fn rates(sides: [&str; 2], tally: &Tally) -> Table {
     let count = |counter: Counter, side| tally.counters[counter.slot(side)];
-    let rate = |label, part, whole| by_side(label, |side| Cell::ratio(count(part, side), count(whole, side)));
+    let rolls =
+        |failed: Counter, side| [false, true].map(|success| tally.counters[failed.slot_of_result(side, success)]);
+    let rate =
+        |label, part, failed| by_side(label, |side| Cell::ratio(count(part, side), rolls(failed, side).iter().sum()));
     let note = "Shares of each side's own rolls, over all fights. A hit is a successful attack that no Defense Save \
                 stopped; one area attack can make several.";
     Table::new("Hit, save and wound rates", note)
         .column("roll", "Roll", Unit::Text)
         .side_columns(sides, Unit::Rate)
         .rows([
-            rate("Attack checks that succeed", Counter::AttackSuccesses, Counter::AttackChecks),
-            rate("Hits per attack check", Counter::Hits, Counter::AttackChecks),
-            rate("Defense Saves that succeed", Counter::DefenseSuccesses, Counter::DefenseSaves),
-            rate("Toughness saves that fail", Counter::ToughnessFailures, Counter::ToughnessSaves),
+            rate("Attack checks that succeed", Counter::AttacksMade, Counter::AttacksFailed),
+            rate("Hits per attack check", Counter::Hits, Counter::AttacksFailed),
+            rate("Defense Saves that succeed", Counter::DefensesMade, Counter::DefensesFailed),
+            rate("Toughness saves that fail", Counter::ToughnessFailed, Counter::ToughnessFailed),
         ])
 }
 

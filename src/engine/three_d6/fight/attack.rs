@@ -91,9 +91,8 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Counts an attack against its target and any others in its area, and lists its hits if it succeeded.
     #[inline(always)]
     pub fn aim_at(&mut self, who: Who, target: Who, strike: &'p Strike, verdict: Verdict) {
-        self.count(who, Counter::AttackChecks);
-        self.count_for(self.side_of(who), Counter::AttackSuccesses, u64::from(verdict.success));
-        let margin = verdict.margin.max(0);
+        self.count_result(who, Counter::AttacksFailed, verdict.success);
+        let margin = if P::EXTRAS { verdict.margin.max(0) } else { 0 };
         let force =
             if P::EXTRAS { self.plan.rules.chain.attack_force(verdict.roll, margin) } else { verdict.roll.score };
         let hit = Hit { strike, attacker: who, target, force, margin, is_stray: false };

@@ -13,12 +13,18 @@ impl<'p, P: Play> Fight<'p, P> {
         let aggregated = self.plan.aggregated;
         if aggregated {
             self.everyone(Self::hold_exchange);
-            self.drop_stopped_hits();
         }
         for index in 0..self.hit_count {
             let hit = self.hits[index];
             self.follow_in_log(Some(hit.target));
-            if aggregated || hit.is_stray || !self.defense_save(hit.target, hit.force, Some(hit)) {
+            let is_stopped = if P::EXTRAS && hit.is_stray {
+                false
+            } else if aggregated {
+                self.fighters[hit.target].has_saved
+            } else {
+                self.defense_save(hit.target, hit.force, Some(hit))
+            };
+            if !is_stopped {
                 self.land(hit);
             }
         }
@@ -33,14 +39,6 @@ impl<'p, P: Play> Fight<'p, P> {
             self.follow_in_log(Some(who));
             let strongest = P::EXTRAS.then(|| self.hits[self.extras[who].turn.strongest_hit]);
             self.fighters[who].has_saved = self.defense_save(who, force, strongest);
-        }
-    }
-
-    #[inline(always)]
-    fn drop_stopped_hits(&mut self) {
-        for index in 0..std::mem::take(&mut self.hit_count) {
-            let hit = self.hits[index];
-            self.list_hit(hit, (P::EXTRAS && hit.is_stray) | !self.fighters[hit.target].has_saved);
         }
     }
 
@@ -60,8 +58,7 @@ impl<'p, P: Play> Fight<'p, P> {
             Some(hit) => self.add_circumstances(&mut check, hit),
         }
         let saved = self.roll_to_reach(check, force).success;
-        self.count(who, Counter::DefenseSaves);
-        self.count_for(self.side_of(who), Counter::DefenseSuccesses, u64::from(saved));
+        self.count_result(who, Counter::DefensesFailed, saved);
         let (tone, result) = if saved { (Tone::Success, "defends") } else { (Tone::Failure, "fails to defend") };
         let several = plan.aggregated && self.fighters[who].attacks_faced > 1;
         let attacks = self.fighters[who].attacks_faced;
@@ -113,7 +110,8 @@ impl<'p, P: Play> Fight<'p, P> {
         let penetrated = profile.toughness[usize::from(hit.strike.payload.penetration) & DEEPEST_PENETRATION];
         self.add(&mut check, "penetration", penetrated - profile.toughness[0]);
         let verdict = self.toughness_save(check.against(hit.attacker, hit.strike.manner), needed);
-        let marked = self.wound(hit.target, verdict.shortfall());
+        // With the default chain a save fails exactly when its margin is negative.
+        let marked = self.wound(hit.target, if P::EXTRAS { verdict.shortfall() } else { (-verdict.margin).max(0) });
         if !(P::EXTRAS && hit.is_stray) {
             self.credit(hit.attacker, marked);
         }
@@ -145,8 +143,7 @@ impl<'p, P: Play> Fight<'p, P> {
             self.add_ward(&mut check);
         }
         let verdict = self.roll_to_reach(check, needed);
-        self.count(check.who, Counter::ToughnessSaves);
-        self.count_for(self.side_of(check.who), Counter::ToughnessFailures, u64::from(!verdict.success));
+        self.count_result(check.who, Counter::ToughnessFailed, verdict.success);
         verdict
     }
 }

@@ -91,6 +91,10 @@ pub struct Fight<'p, P: Play> {
     rolls: [u32; ROLL_KINDS.len()],
     lost_anyone: [bool; 2],
     has_had_contact: bool,
+    /// In plain melee, targets stand until someone falls, unless they go by wounds or by chance.
+    targets_stand: bool,
+    /// Whether anyone was wounded or fled since the round was last settled.
+    is_unsettled: bool,
     start: Vec<Fighter<'p>>,
     // What the fights so far add up to.
     counters: [u64; counters::SLOTS],
@@ -102,7 +106,7 @@ impl<'p, P: Play> Fight<'p, P> {
     pub fn new(plan: &'p FightPlan, dice: P::Dice, sink: P::Sink) -> Box<Self> {
         let start: Vec<Fighter<'p>> =
             plan.roster.iter().map(|&(_, troop)| Fighter::new(plan, &plan.troops[troop])).collect();
-        Box::new(Self {
+        let mut fight = Box::new(Self {
             plan,
             dice,
             sink,
@@ -119,11 +123,19 @@ impl<'p, P: Play> Fight<'p, P> {
             rolls: Default::default(),
             lost_anyone: [false; 2],
             has_had_contact: false,
+            targets_stand: false,
+            is_unsettled: false,
             start,
             counters: [0; counters::SLOTS],
             ledger: PerFighter::filled(FighterTally::default()),
             tally: plan.new_tally(),
-        })
+        });
+        if fight.can_keep_targets() {
+            fight.reset();
+            (0..2).for_each(|side| fight.choose_targets(side));
+            fight.start = (0..plan.roster.len()).map(|index| fight.fighters[index]).collect();
+        }
+        fight
     }
 
     /// What all the fights played add up to.
@@ -144,6 +156,7 @@ impl<'p, P: Play> Fight<'p, P> {
         }
         (self.round, self.standing, self.rolls, self.lost_anyone) =
             (0, plan.head_counts, Default::default(), [false; 2]);
+        self.targets_stand = self.can_keep_targets();
         if P::EXTRAS {
             for (index, &(_, troop)) in plan.roster.iter().enumerate() {
                 self.extras[Who::at(index)] = Extra::new(plan, &plan.troops[troop]);
@@ -206,6 +219,12 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub fn count(&mut self, who: Who, counter: Counter) {
         self.count_for(self.side_of(who), counter, 1);
+    }
+
+    /// Counts a roll under `failed`, or under the counter after it.
+    #[inline(always)]
+    pub fn count_result(&mut self, who: Who, failed: Counter, success: bool) {
+        self.counters[failed.slot_of_result(self.side_of(who), success)] += 1;
     }
 
     #[inline(always)]

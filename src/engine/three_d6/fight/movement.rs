@@ -83,7 +83,6 @@ impl<P: Play> Fight<'_, P> {
             self.tell_of_side(side, format_args!("holds still as the two sides meet, by the toss of a coin."));
             side
         });
-        let mut anyone_left = false;
         self.everyone(|fight, who| {
             let side = fight.side_of(who);
             let extra = &mut fight.extras[who];
@@ -93,12 +92,9 @@ impl<P: Play> Fight<'_, P> {
             if extra.advance < -plan.ground.depth {
                 fight.tell(who, Tone::Loss, format_args!("{} passes its side's edge and has fled.", plan.name(who)));
                 fight.flee(who);
-                anyone_left = true;
             }
         });
-        if anyone_left {
-            self.settle();
-        }
+        self.settle_if_needed();
         self.survey_the_field();
         anyone_tried
     }

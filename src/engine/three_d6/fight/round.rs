@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Fight, Play, Status, Turn};
+use crate::engine::three_d6::ground::Terrain;
 use crate::engine::{Ending, Outcome};
 
 impl<P: Play> Fight<'_, P> {
@@ -69,7 +70,10 @@ impl<P: Play> Fight<'_, P> {
             }
             fight.retreat_if_empty(who);
         });
-        self.survey_the_field();
+        if self.plan.ground.is(Terrain::Narrow) {
+            // Those who waited are engaged again.
+            self.survey_the_field();
+        }
         self.launch_spotters();
         if self.round == 1 {
             self.spring_ambush();
@@ -79,8 +83,11 @@ impl<P: Play> Fight<'_, P> {
     /// The acting sides pick targets and attack, their foes save, and wounds are marked.
     #[inline(always)]
     pub(super) fn trade_blows(&mut self, acting: Range<usize>) {
-        for side in acting.clone() {
-            self.choose_targets(side);
+        if P::EXTRAS || !self.targets_stand {
+            for side in acting.clone() {
+                self.choose_targets(side);
+            }
+            self.targets_stand = self.can_keep_targets();
         }
         self.hit_count = 0;
         self.each(self.places_of(acting.start).start..self.places_of(acting.end - 1).end, Self::act);
@@ -89,15 +96,17 @@ impl<P: Play> Fight<'_, P> {
     }
 
     fn end_round(&mut self) {
-        self.run_down_conditions();
-        self.test_suppression();
-        self.take_on_conditions();
+        if self.plan.has_conditions {
+            self.run_down_conditions();
+            self.test_suppression();
+            self.take_on_conditions();
+            self.settle_if_needed();
+        }
         self.thin_smoke();
-        self.settle();
         self.test_volleys();
         self.let_the_retreating_escape();
-        self.settle();
+        self.settle_if_needed();
         self.test_morale();
-        self.settle();
+        self.settle_if_needed();
     }
 }

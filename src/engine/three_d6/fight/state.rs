@@ -19,7 +19,9 @@ pub struct Who(u16);
 
 pub struct PerFighter<T>([T; PLACES]);
 
+/// One cache line each, which also makes finding one a shift.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Fighter<'p> {
     /// Its numbers with the weapon in hand.
     pub profile: &'p Profile,

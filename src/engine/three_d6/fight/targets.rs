@@ -17,6 +17,12 @@ struct Choices {
 
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
+    pub(super) fn can_keep_targets(&self) -> bool {
+        !P::EXTRAS
+            && self.plan.sides.iter().all(|side| matches!(side.targeting, Targeting::Spread | Targeting::Strongest))
+    }
+
+    #[inline(always)]
     pub(super) fn choose_targets(&mut self, side: usize) {
         let targeting = self.plan.sides[side].targeting;
         // Neighbours in the roster mostly reach the same foes, so the last list is kept.

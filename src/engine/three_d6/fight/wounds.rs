@@ -4,7 +4,7 @@
 //! neither side goes first and both can fall.
 
 use super::state::UNTOUCHED;
-use super::{Fight, Play, Sink, Status, Who};
+use super::{Fight, Fighter, Play, Sink, Status, Who};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::box_slot;
 use crate::engine::three_d6::rules::core::{FLED, OUT};
@@ -20,6 +20,9 @@ impl<P: Play> Fight<'_, P> {
         fighter.boxes |= marked;
         fighter.next_penalty += tables.penalty_at(bit);
         self.counters[box_slot(self.side_of(who), bit)] += 1;
+        if P::EXTRAS {
+            self.is_unsettled = true;
+        }
         if self.sink.narrator().is_some() {
             self.tell_wound(who, shortfall, marked);
         }
@@ -49,14 +52,25 @@ impl<P: Play> Fight<'_, P> {
     /// The fighter leaves the field when the round is next settled.
     pub fn flee(&mut self, who: Who) {
         self.fighters[who].boxes |= FLED;
+        self.is_unsettled = true;
+    }
+
+    pub fn settle_if_needed(&mut self) {
+        if std::mem::take(&mut self.is_unsettled) {
+            self.settle();
+        }
     }
 
     /// Lets the wounds so far take effect, and removes those who are out or have fled.
     #[inline(always)]
     pub fn settle(&mut self) {
         let mut all_boxes = 0;
+        if P::EXTRAS {
+            self.is_unsettled = false;
+        }
         self.everyone(|fight, who| {
-            if P::EXTRAS {
+            let Fighter { boxes, settled_boxes, .. } = fight.fighters[who];
+            if P::EXTRAS && (boxes != settled_boxes || fight.is(who, Status::Mounted)) {
                 fight.feel_wounds(who);
             }
             let fighter = &mut fight.fighters[who];
@@ -97,7 +111,7 @@ impl<P: Play> Fight<'_, P> {
             self.ledger[who].fled += u64::from(has_fled);
             self.lost_anyone[side] |= is_out;
         }
-        self.standing = kept;
+        (self.standing, self.targets_stand) = (kept, false);
         let losses = &mut self.tally.rounds[usize::from(self.round)].losses;
         for side in 0..2 {
             losses[side] += (before[side] - kept[side]) as u64;

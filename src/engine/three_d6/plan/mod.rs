@@ -9,6 +9,7 @@ mod warnings;
 pub use profile::{Profile, Strike, Sum};
 pub use troop::{KnownSpell, Troop};
 
+use super::era;
 use super::fight::Who;
 use super::fighter::Kit;
 use super::formulas::Formulas;
@@ -37,6 +38,8 @@ pub struct FightPlan {
     pub roster: Vec<(String, usize)>,
     pub head_counts: [usize; 2],
     pub eras: Vec<&'static str>,
+    /// Whether anything can give a fighter a lasting condition.
+    pub has_conditions: bool,
     /// Whether the fight needs anything beyond plain melee with the default chain of rolls.
     needs_extras: bool,
     warnings: Vec<Warning>,
@@ -56,7 +59,8 @@ struct Draft<'a> {
 
 impl FightPlan {
     pub fn new(scenario: &Scenario) -> Result<Self, Problems> {
-        let draft = Draft::read(scenario)?;
+        let mut draft = Draft::read(scenario)?;
+        draft.drop_idle_phases();
         let mut problems = draft.faults();
         let penetrations = draft.penetrations();
         let troop = |(id, kit): &(GroupId, Kit<'_>)| Troop::new(&draft, *id, kit, &penetrations);
@@ -70,6 +74,7 @@ impl FightPlan {
         Ok(Self {
             needs_extras: !eras.is_empty() || draft.complicates_melee(),
             warnings: draft.warnings(),
+            has_conditions: eras.contains(&era::MAGIC) || draft.rules.suppression.is_some(),
             eras,
             box_tables: BoxTables::new(&draft.rules),
             ground: Ground { distance: draft.distance(), ..draft.ground.clone() },

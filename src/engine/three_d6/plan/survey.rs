@@ -35,6 +35,16 @@ impl Draft<'_> {
         uses.into_iter().filter_map(|(era, used)| used.then_some(era)).collect()
     }
 
+    /// Turns off the rules that look at everyone each round, where nobody can trigger them.
+    pub(super) fn drop_idle_phases(&mut self) {
+        let [no_powder, no_pinning] =
+            [Trait::BlackPowder, Trait::Suppressing].map(|it| !self.any_weapon(|weapon| weapon.has(it)));
+        let no_spotter = !self.any_kit(|kit| kit.values.spotter);
+        self.rules.firing_by_ranks.take_if(|_| no_powder);
+        self.rules.suppression.take_if(|_| no_pinning);
+        self.rules.spotter_drone.take_if(|_| no_spotter);
+    }
+
     /// Whether a fight of no later era still needs more than the plainest round.
     pub(super) fn complicates_melee(&self) -> bool {
         let rules = &self.rules;
