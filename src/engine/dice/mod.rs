@@ -16,7 +16,8 @@ pub trait Dice {
     /// From 1 to `sides`.
     fn die(&mut self, sides: u32) -> u32;
 
-    /// Two dice that are thrown together, so that one draw can give both.
+    /// Two dice that are thrown together, so that one draw can give both. Seeded, they are the two digits in base
+    /// `sides` of what a die of `sides * sides` would have shown.
     fn two_dice(&mut self, sides: u32) -> [u32; 2] {
         [self.die(sides), self.die(sides)]
     }

@@ -1,7 +1,8 @@
 //! What a fight reports as it is played. Statistics and logs are two listeners to the same fight.
 
-use super::attack::Attack;
-use super::rules::initiative::InitiativeRoll;
+use super::attack::{Attack, Impact};
+use super::rules::initiative::{InitiativeRoll, Turn};
+use super::slots::Slots;
 
 /// Fighters are known by their place in the roster.
 pub trait Sink {
@@ -12,12 +13,16 @@ pub trait Sink {
     /// With random targeting, among so many foes.
     fn rolls_for_target(&mut self, _fighter: usize, _target: usize, _face: u32, _foes: u32) {}
 
-    /// Those who share an initiative total are about to act.
-    fn count_starts(&mut self, _acting: impl Iterator<Item = usize>) {}
+    /// The turn at this place in the round's order is next, unless its fighter is out.
+    fn turn_comes(&mut self, _order: &Slots<Turn>, _place: usize, _turns: usize) {}
 
     fn loses_attack(&mut self, _fighter: usize, _reason: LostAttack) {}
 
-    fn attacks(&mut self, blow: Blow, attack: &Attack);
+    /// An attack in full, unless its result was looked up.
+    fn plays_attack(&mut self, _blow: Blow, _attack: &Attack) {}
+
+    /// Every attack, in brief.
+    fn strikes(&mut self, blow: Blow, impact: Impact);
 
     fn falls(&mut self, fall: Fall);
 
@@ -36,7 +41,8 @@ pub struct Blow {
     /// The attacker's.
     pub side: usize,
     pub defender: usize,
-    pub health_left: i32,
+    /// The defender's.
+    pub health_before: i32,
 }
 
 #[derive(Clone, Copy, Debug)]

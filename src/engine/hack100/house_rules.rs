@@ -92,17 +92,21 @@ impl HouseRules {
     }
 
     /// For initiative, only the `standing` of the foe counts.
-    #[inline]
+    #[inline(always)]
     pub fn adjust(&self, roll: Changed, round: u16, roller: Party, foe: Party, missile: bool) -> Adjustment {
         let has_foe = !matches!(roll, Changed::Initiative);
         let candidates = self.rolling[roller.group][roll as usize] & if has_foe { self.facing[foe.group] } else { !0 };
-        let mut adjustment = Adjustment::default();
         if candidates == 0 {
-            return adjustment;
+            return Adjustment::default();
         }
         let (fewer, more) = (roller.standing < foe.standing, roller.standing > foe.standing);
         let facts = [fewer, more, roller.wounded, has_foe && foe.wounded, missile];
         let facts = facts.into_iter().rev().fold(0, |mask, holds| mask << 1 | u32::from(holds));
+        self.apply(candidates, round, facts)
+    }
+
+    fn apply(&self, candidates: u64, round: u16, facts: u32) -> Adjustment {
+        let mut adjustment = Adjustment::default();
         for (bit, rule) in self.among(candidates).filter(|(_, rule)| rule.holds(round, facts)) {
             adjustment.applied |= 1 << bit;
             match rule.effect {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::attack::Attack;
+use super::attack::{Impact, Manner};
 use super::events::{Blow, Fall, Sink};
 use super::fight::Arena;
 use super::mechanics::Grade;
@@ -10,12 +10,14 @@ use crate::engine::names::title_for;
 use crate::engine::table::{Cell, ChartKind, Unit};
 use crate::engine::{Outcome, Scenario, Table, Tally};
 
-/// A defense has one of the four grades, or there is none.
-const DEFENSES: usize = Grade::ALL.len() + 1;
-const UNOPPOSED: usize = DEFENSES - 1;
-const PAIRINGS: usize = 2 * Grade::ALL.len() * DEFENSES;
-/// Three for each side and pairing of grades, then each side's dead.
-pub const COUNTERS: usize = PAIRINGS * 3 + 2;
+/// For each side and manner of attack, their number and their damage.
+const ATTACK_COUNTERS: usize = 2 * Manner::COUNT * 2;
+/// Each side's dead follow them.
+pub const COUNTERS: usize = ATTACK_COUNTERS + 2;
+
+/// The grades that a defense can have, the best first, and then no defense at all.
+const DEFENSES: [Option<Grade>; 5] =
+    [Some(Grade::Critical), Some(Grade::Success), Some(Grade::Failure), Some(Grade::Fumble), None];
 
 #[derive(Clone, Copy, Default)]
 struct Attacks {
@@ -27,13 +29,12 @@ struct Attacks {
 /// The sink of a run.
 pub struct Counter<'a> {
     tally: &'a mut Tally,
-    /// By the attacker's side, the attack's grade and the defense's.
-    attacks: [[[Attacks; DEFENSES]; Grade::ALL.len()]; 2],
+    attacks: [[[u64; 2]; Manner::COUNT]; 2],
 }
 
 impl<'a> Counter<'a> {
     pub fn new(tally: &'a mut Tally) -> Self {
-        Self { tally, attacks: Default::default() }
+        Self { tally, attacks: [[[0; 2]; Manner::COUNT]; 2] }
     }
 
     #[inline(always)]
@@ -44,39 +45,44 @@ impl<'a> Counter<'a> {
         }
     }
 
-    pub fn finish(self) {
-        let counts = self.attacks.as_flattened().as_flattened().iter().flat_map(|it| [it.made, it.hits, it.damage]);
+    pub fn finish(self, arena: &Arena<'_>) {
+        let counts = self.attacks.as_flattened().as_flattened();
         self.tally.counters.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        self.tally
+            .fighters
+            .iter_mut()
+            .enumerate()
+            .for_each(|(place, fighter)| fighter.harm += arena.harm_done_by(place));
     }
 }
 
 impl Sink for Counter<'_> {
     #[inline(always)]
-    fn attacks(&mut self, blow: Blow, attack: &Attack) {
-        let defense = attack.defense.map_or(UNOPPOSED, |defense| defense.score.grade() as usize);
-        let attacks = &mut self.attacks[blow.side][attack.roll.score.grade() as usize][defense];
-        let damage = u64::from(attack.damage as u32);
-        attacks.made += 1;
-        attacks.hits += u64::from(attack.hits);
-        attacks.damage += damage;
-        self.tally.fighters[blow.attacker].harm += damage;
+    fn strikes(&mut self, blow: Blow, impact: Impact) {
+        let [made, damage] = &mut self.attacks[blow.side][impact.manner.index()];
+        *made += 1;
+        *damage += u64::from(impact.damage as u32);
     }
 
+    #[inline(always)]
     fn falls(&mut self, fall: Fall) {
         self.tally.rounds[usize::from(fall.round)].losses[fall.side] += 1;
         self.tally.fighters[fall.fighter].out += 1;
         self.tally.fighters[fall.felled_by].felled += 1;
-        self.tally.counters[PAIRINGS * 3 + fall.side] += u64::from(fall.dead);
+        self.tally.counters[ATTACK_COUNTERS + fall.side] += u64::from(fall.dead);
     }
 }
 
 /// The sum of the attacks whose side, grade and defense are `wanted`.
-fn attacks_where(tally: &Tally, wanted: impl Fn(usize, Grade, usize) -> bool) -> Attacks {
+fn attacks_where(tally: &Tally, wanted: impl Fn(usize, Grade, Option<Grade>) -> bool) -> Attacks {
     let mut sum = Attacks::default();
-    for (place, counts) in tally.counters.chunks_exact(3).enumerate() {
-        let (row, defense) = (place / DEFENSES, place % DEFENSES);
-        if wanted(row / Grade::ALL.len(), Grade::ALL[row % Grade::ALL.len()], defense) {
-            sum = Attacks { made: sum.made + counts[0], hits: sum.hits + counts[1], damage: sum.damage + counts[2] };
+    for (side, grade) in [0, 1].into_iter().flat_map(|side| Grade::ALL.map(|grade| (side, grade))) {
+        for defense in DEFENSES.into_iter().filter(|&defense| wanted(side, grade, defense)) {
+            let counts =
+                |hits| &tally.counters[(side * Manner::COUNT + Manner::new(grade, defense, hits).index()) * 2..];
+            sum.made += counts(false)[0] + counts(true)[0];
+            sum.hits += counts(true)[0];
+            sum.damage += counts(true)[1];
         }
     }
     sum
@@ -139,10 +145,12 @@ fn failed_attacks(tally: &Tally) -> Table {
 
 /// A row for each grade of attack and a column for each grade of defense, the best first.
 fn by_grades(table: Table, unit: Unit, tally: &Tally, cell: impl Fn(Attacks) -> Cell) -> Table {
-    let graded = Grade::ALL.into_iter().rev().map(|it| (it as usize, it.name(), format!("Against a {}", it.name())));
-    let any_unopposed = attacks_where(tally, |_, _, defense| defense == UNOPPOSED).made > 0;
-    let unopposed = any_unopposed.then(|| (UNOPPOSED, "unopposed", "Unopposed".to_owned()));
-    let columns: Vec<(usize, &str, String)> = graded.chain(unopposed).collect();
+    let any_unopposed = attacks_where(tally, |_, _, defense| defense.is_none()).made > 0;
+    let column = |defense: Option<Grade>| match defense {
+        Some(grade) => Some((defense, grade.name(), format!("Against a {}", grade.name()))),
+        None => any_unopposed.then(|| (None, "unopposed", "Unopposed".to_owned())),
+    };
+    let columns: Vec<_> = DEFENSES.into_iter().filter_map(column).collect();
     let row = |attack: Grade| {
         let against = |wanted| attacks_where(tally, |_, grade, defense| (grade, defense) == (attack, wanted));
         [title_for(attack.name()).into()].into_iter().chain(columns.iter().map(|it| cell(against(it.0)))).collect()
@@ -156,7 +164,7 @@ fn by_grades(table: Table, unit: Unit, tally: &Tally, cell: impl Fn(Attacks) -> 
 fn deaths(scenario: &Scenario, tally: &Tally) -> Table {
     let row = |(side, name): (usize, &str)| {
         let out: u64 = tally.rounds.iter().map(|round| round.losses[side]).sum();
-        let dead = tally.counters[PAIRINGS * 3 + side];
+        let dead = tally.counters[ATTACK_COUNTERS + side];
         vec![name.into(), Cell::ratio(dead, tally.fights), Cell::ratio(dead, out)]
     };
     Table::new("Deaths", "A fighter who is out is not attacked again, so only the last blows can kill.")

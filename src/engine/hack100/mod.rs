@@ -8,6 +8,7 @@ mod events;
 mod fight;
 mod formulas;
 mod house_rules;
+mod lookup;
 mod mechanics;
 mod metrics;
 mod narration;
@@ -16,6 +17,7 @@ mod plan;
 mod profile;
 mod rules;
 mod sheet;
+mod slots;
 mod spec;
 #[cfg(test)]
 mod testing;

@@ -1,14 +1,15 @@
 //! Tells a fight as prose: every die, its grade, who won and why, the damage and the Health left.
 
-use super::attack::{Attack, TaskRoll};
+use super::attack::{Attack, Impact, TaskRoll};
 use super::events::{Blow, Fall, LostAttack, Sink};
 use super::formulas::Stat;
 use super::house_rules::Adjustment;
 use super::mechanics::{DOUBLE_ZERO, Grade, Mechanics};
 use super::plan::FightPlan;
 use super::profile::{Profile, Task};
-use super::rules::initiative::InitiativeRoll;
+use super::rules::initiative::{InitiativeRoll, Turn};
 use super::sheet::health_track;
+use super::slots::Slots;
 use super::spec::{ROLL_KINDS, Roll};
 use crate::engine::log::{FighterState, Line, LogWriter, LoggedDie, LoggedRoll, NamedModifier, Status, Tone};
 use crate::engine::names::listed;
@@ -68,8 +69,14 @@ impl Sink for Narrator<'_> {
         });
     }
 
-    fn count_starts(&mut self, acting: impl Iterator<Item = usize>) {
-        let acting: Vec<usize> = acting.collect();
+    fn turn_comes(&mut self, order: &Slots<Turn>, place: usize, turns: usize) {
+        let count = order[place].count();
+        if place > 0 && order[place - 1].count() == count {
+            return;
+        }
+        let tied =
+            order.first(turns)[place..].iter().take_while(|turn| turn.count() == count).map(|turn| turn.fighter());
+        let acting: Vec<usize> = tied.filter(|&fighter| self.states[fighter].status == Status::Standing).collect();
         if acting.len() > 1 {
             self.writer.line(|log| {
                 let who = match acting.len() {
@@ -91,7 +98,7 @@ impl Sink for Narrator<'_> {
         });
     }
 
-    fn attacks(&mut self, blow: Blow, attack: &Attack) {
+    fn plays_attack(&mut self, blow: Blow, attack: &Attack) {
         let words = self.words;
         self.writer.line(|log| words.attack(log, blow, attack));
         if let Some(defense) = attack.defense {
@@ -101,7 +108,11 @@ impl Sink for Narrator<'_> {
         if attack.hits {
             self.writer.line(|log| words.damage(log, blow, attack).indented());
         }
-        self.states[blow.defender].tracks[0] = health_track(words.plan.profile_of(blow.defender), blow.health_left);
+    }
+
+    fn strikes(&mut self, blow: Blow, impact: Impact) {
+        let profile = self.words.plan.profile_of(blow.defender);
+        self.states[blow.defender].tracks[0] = health_track(profile, blow.health_before - impact.damage);
     }
 
     fn falls(&mut self, Fall { fighter, dead, .. }: Fall) {
@@ -150,7 +161,7 @@ impl Words<'_> {
 
     fn damage(self, log: &LogWriter, blow: Blow, attack: &Attack) -> Line {
         let [attacker, defender] = [blow.attacker, blow.defender].map(|fighter| self.plan.profile_of(fighter));
-        let (name, damage, left) = (log.name(blow.defender), attack.damage, blow.health_left);
+        let (name, damage, left) = (log.name(blow.defender), attack.damage, blow.health_before - attack.damage);
         let working = self.damage_working(attack, attacker, defender).join(", ");
         let text =
             format!("{name} takes {damage} damage ({working}) and has {left} of {} Health left.", defender.health);

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use super::attack::{self, Engagement};
-use super::house_rules::Party;
+use super::attack;
 use super::mechanics::Grade;
 use super::plan::FightPlan;
 use crate::engine::dice::every_roll;
@@ -22,22 +21,12 @@ struct Odds {
     damage: BTreeMap<i32, f64>,
 }
 
-/// The first attack of a fight.
-pub fn opening<'a>(plan: &'a FightPlan, scenario: &Scenario, attacker: GroupId, defender: GroupId) -> Engagement<'a> {
-    let parties = [attacker, defender].map(|id| {
-        let group = id.index + id.side * scenario.sides[0].groups.len();
-        Party { group, wounded: plan.profiles[group].starting_damage > 0, standing: plan.sides[id.side].size }
-    });
-    let profiles = parties.map(|party| &plan.profiles[party.group]);
-    let opposed = !profiles[0].shoots && plan.mechanics.defenses_a_round != Some(0);
-    Engagement { round: 1, profiles, parties, opposed }
-}
-
 pub fn tables(plan: &FightPlan, scenario: &Scenario, attacker: GroupId, defender: GroupId) -> IndexMap<String, Table> {
-    let engagement = opening(plan, scenario, attacker, defender);
+    let groups = [attacker, defender].map(|id| id.index + id.side * scenario.sides[0].groups.len());
+    let engagement = plan.opening(groups);
     let mut odds = Odds::default();
     every_roll(
-        |dice| attack::resolve::<true>(plan, engagement, dice),
+        |dice| attack::resolve(plan, engagement, dice),
         |attack, chance| {
             let [rolled, hit] = &mut odds.grades[attack.roll.score.grade() as usize];
             *rolled += chance;

@@ -1,12 +1,15 @@
 //! A scenario made ready to fight.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 
+use super::attack::Engagement;
 use super::fight::Arena;
 use super::formulas::Formulas;
-use super::house_rules::HouseRules;
+use super::house_rules::{HouseRules, Party};
+use super::lookup::Lookup;
 use super::mechanics::Mechanics;
 use super::metrics::{self, Counter};
 use super::narration::Narrator;
@@ -28,6 +31,8 @@ pub struct FightPlan {
     pub sides: [Formation; 2],
     pub house_rules: HouseRules,
     pub max_rounds: u16,
+    /// Made for the first run, as most plans are only checked.
+    lookup: OnceLock<Option<Lookup>>,
     warnings: Vec<Warning>,
 }
 
@@ -40,7 +45,7 @@ impl FightPlan {
         for (id, group) in scenario.groups() {
             match Candidate::new(ruleset, &mechanics, &formulas, &group.values) {
                 Ok(candidate) => {
-                    let profile = candidate.profile(ruleset, &mechanics);
+                    let profile = candidate.profile(ruleset);
                     check_health(id, group, &profile, &mut problems);
                     let found = rules::warnings(ruleset, &group.values).into_iter();
                     warnings.extend(found.map(|it| Warning { path: join_path(&id.path(), &it.path), ..it }));
@@ -55,22 +60,29 @@ impl FightPlan {
         let house_rules = HouseRules::new(ruleset, bearers.split_at(scenario.sides[0].groups.len()).into());
         let fighters: Vec<&Profile> = roster.iter().map(|&group| &profiles[usize::from(group)]).collect();
         let sides = Formation::of_sides(scenario, &fighters)?;
-        Ok(Self { mechanics, profiles, roster, sides, house_rules, max_rounds: scenario.max_rounds, warnings })
+        let (max_rounds, lookup) = (scenario.max_rounds, OnceLock::new());
+        Ok(Self { mechanics, profiles, roster, sides, house_rules, max_rounds, lookup, warnings })
     }
 
-    /// Whether any rule is in play that has to be tested for during a fight. Without one, those tests are compiled out.
-    pub fn needs_extras(&self) -> bool {
+    /// Whether a rule is in play that can change an attack, or stop it, by more than its two d100.
+    pub fn has_changing_attacks(&self) -> bool {
         let Mechanics { defenses_a_round, targets_are_declared, fumbles_cost_an_attack, .. } = self.mechanics;
-        let has_extras = |it: &Profile| {
-            it.attack.extra_die.applies()
-                || it.defense.extra_die.applies()
-                || (it.critical_bonus, it.bypassed) != (0, 0)
-        };
         self.house_rules.can_apply()
-            || self.profiles.iter().any(has_extras)
+            || self.profiles.iter().any(|it| it.attack.extra_die.applies() || it.defense.extra_die.applies())
             || defenses_a_round.is_some()
             || targets_are_declared
             || fumbles_cost_an_attack
+    }
+
+    /// The first attack of a fight, by one of a group on one of another.
+    pub fn opening(&self, groups: [usize; 2]) -> Engagement<'_> {
+        let parties = groups.map(|group| {
+            let side = &self.sides[usize::from(group >= self.roster[self.sides[1].first].into())];
+            Party { group, wounded: self.profiles[group].starting_damage > 0, standing: side.size }
+        });
+        let profiles = groups.map(|group| &self.profiles[group]);
+        let opposed = !profiles[0].shoots && self.mechanics.defenses_a_round != Some(0);
+        Engagement { round: 1, profiles, parties, opposed }
     }
 
     pub fn profile_of(&self, fighter: usize) -> &Profile {
@@ -79,27 +91,29 @@ impl FightPlan {
 
     /// Plays one fight with these dice, as fight number `trial` of the run `seed`.
     pub fn record(&self, scenario: &Scenario, seed: u64, trial: u64, dice: &mut impl Dice) -> FightLog {
-        let (mut arena, mut narrator) = (Arena::new(self), Narrator::new(self, scenario, seed, trial));
-        let outcome = arena.fight::<true>(dice, &mut narrator);
+        let (mut arena, mut narrator) = (Arena::new(self, None), Narrator::new(self, scenario, seed, trial));
+        let outcome = arena.fight::<true, false>(dice, &mut narrator);
         narrator.finish(outcome, &arena.rolls)
     }
 
-    fn count<const EXTRAS: bool>(
+    #[inline(never)]
+    fn count<const EXTRAS: bool, const TWO: bool>(
         &self,
+        lookup: Option<&Lookup>,
         seed: u64,
         fights: Range<u64>,
         tally: &mut Tally,
         mut outcomes: Option<&mut Vec<Outcome>>,
     ) {
-        let (mut arena, mut counter) = (Arena::new(self), Counter::new(tally));
+        let (mut arena, mut counter) = (Arena::new(self, lookup), Counter::new(tally));
         for fight in fights {
-            let outcome = arena.fight::<EXTRAS>(&mut SeededDice::for_fight(seed, fight), &mut counter);
+            let outcome = arena.fight::<EXTRAS, TWO>(&mut SeededDice::for_fight(seed, fight), &mut counter);
             counter.add_fight(fight, outcome, &arena);
             if let Some(outcomes) = &mut outcomes {
                 outcomes.push(outcome);
             }
         }
-        counter.finish();
+        counter.finish(&arena);
     }
 }
 
@@ -109,10 +123,10 @@ impl Plan for FightPlan {
     }
 
     fn run(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, outcomes: Option<&mut Vec<Outcome>>) {
-        if self.needs_extras() {
-            self.count::<true>(seed, fights, tally, outcomes);
-        } else {
-            self.count::<false>(seed, fights, tally, outcomes);
+        match (self.lookup.get_or_init(|| Lookup::new(self)).as_ref(), self.roster.len()) {
+            (None, _) => self.count::<true, false>(None, seed, fights, tally, outcomes),
+            (lookup, 2) => self.count::<false, true>(lookup, seed, fights, tally, outcomes),
+            (lookup, _) => self.count::<false, false>(lookup, seed, fights, tally, outcomes),
         }
     }
 

@@ -25,7 +25,7 @@ pub struct Candidate<'a> {
 }
 
 /// All that a fight needs to know of a fighter.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Profile {
     pub health: i32,
     pub starting_damage: i32,
@@ -47,13 +47,11 @@ pub struct Profile {
 }
 
 /// How a fighter makes one kind of d100 roll.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Task {
     pub ability: i32,
     /// Added to the Ability.
     pub difficulty: i32,
-    /// The highest roll that succeeds, unless a house rule applies.
-    pub chance: i32,
     pub extra_die: ExtraDie,
 }
 
@@ -94,14 +92,11 @@ impl<'a> Candidate<'a> {
         Ok(Self { record, gear, values, stats })
     }
 
-    pub fn profile(&self, ruleset: &Ruleset, mechanics: &Mechanics) -> Profile {
+    pub fn profile(&self, ruleset: &Ruleset) -> Profile {
         let mut profile = Profile { starting_damage: whole(self.record, "starting_damage"), ..Profile::default() };
         rules::in_force(ruleset).for_each(|(module, params)| module.shape(params, self, &mut profile));
         profile.attack.ability = self.stats[profile.attack_stat()];
         profile.defense.ability = self.stats[profile.defense_stat()];
-        for task in [&mut profile.attack, &mut profile.defense] {
-            task.chance = mechanics.chance(task.ability + task.difficulty);
-        }
         profile
     }
 

@@ -14,7 +14,7 @@ use crate::engine::{Problems, Record, Ruleset};
 pub fn sheet(ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
     let (mechanics, formulas) = (Mechanics::new(ruleset), Formulas::parse(ruleset)?);
     let candidate = Candidate::new(ruleset, &mechanics, &formulas, fighter)?;
-    let profile = candidate.profile(ruleset, &mechanics);
+    let profile = candidate.profile(ruleset);
     let critical = if profile.shoots { Stat::MissileCritical } else { Stat::MeleeCritical };
     // Each number, whether it is shown at all, and whether it belongs on a short stat line.
     let numbers = [

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::attack;
 use super::plan::FightPlan;
-use super::{attack, odds};
 use crate::engine::dice::ScriptedDice;
 use crate::engine::log::FighterState;
-use crate::engine::scenario::{GroupId, apply_changes};
+use crate::engine::scenario::apply_changes;
 use crate::engine::{Change, FightLog, Problems, Rulesets, Scenario, Simulation};
 
 /// A scenario under construction.
@@ -60,8 +60,7 @@ impl Bout {
     #[track_caller]
     pub fn strike(&self, script: &str) -> Option<i32> {
         let attack = self.scripted(script, |plan, scenario, dice| {
-            let [attacker, defender] = [0, 1].map(|side| GroupId { side, index: 0 });
-            attack::resolve::<true>(plan, odds::opening(plan, scenario, attacker, defender), dice)
+            attack::resolve(plan, plan.opening([0, scenario.sides[0].groups.len()]), dice)
         });
         attack.hits.then_some(attack.damage)
     }

@@ -131,7 +131,12 @@ fn a_mirror_match_is_even_under_every_targeting() {
 fn a_replay_is_the_fight_that_the_run_counted() {
     let optional =
         Hack100.spec().rules.iter().map(|rule| Bout::under(rule.key).first("count", 2).second("armor", "plate"));
-    for bout in optional.chain([melee_with_everything("random")]) {
+    for bout in optional.chain([
+        Bout::brawl(),
+        Bout::brawl().first("weapon", "bow"),
+        Bout::brawl().set("formulas.damage", "300"),
+        melee_with_everything("random"),
+    ]) {
         let simulation = bout.simulation();
         let (mut tally, mut outcomes) = (simulation.new_tally(), Vec::new());
         simulation.run(7, 0..20, &mut tally, Some(&mut outcomes));
@@ -153,9 +158,9 @@ fn a_fight_allocates_nothing() {
     let simulation = melee_with_everything("random").first("count", 248).simulation();
     let plan = super::plan::FightPlan::new(simulation.scenario()).unwrap();
     let mut tally = simulation.new_tally();
-    let (mut arena, mut counter) = (super::fight::Arena::new(&plan), super::metrics::Counter::new(&mut tally));
+    let (mut arena, mut counter) = (super::fight::Arena::new(&plan, None), super::metrics::Counter::new(&mut tally));
     let allocated = allocation_counter::measure(|| {
-        arena.fight::<true>(&mut SeededDice::for_fight(1, 0), &mut counter);
+        arena.fight::<true, false>(&mut SeededDice::for_fight(1, 0), &mut counter);
     });
     assert_eq!(allocated.count_total, 0);
 }

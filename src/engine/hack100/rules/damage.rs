@@ -45,14 +45,8 @@ pub fn die(mechanics: &Mechanics, roll: u32, extra: ExtraDie) -> i32 {
 }
 
 #[inline(always)]
-pub fn of_hit<const EXTRAS: bool>(
-    mechanics: &Mechanics,
-    rolled: i32,
-    grade: Grade,
-    attacker: &Profile,
-    defender: &Profile,
-) -> i32 {
-    let critical = if EXTRAS && grade == Grade::Critical { attacker.critical_bonus - defender.bypassed } else { 0 };
+pub fn of_hit(mechanics: &Mechanics, rolled: i32, grade: Grade, attacker: &Profile, defender: &Profile) -> i32 {
+    let critical = if grade == Grade::Critical { attacker.critical_bonus - defender.bypassed } else { 0 };
     (rolled + attacker.damage + defender.armor + defender.shield + critical).max(mechanics.least_damage)
 }
 

@@ -75,6 +75,9 @@ impl<'a> Line<'a> {
 
     #[inline(always)]
     pub fn reset(&mut self) {
+        if self.standing.len() == self.formation.size {
+            return;
+        }
         self.standing.clone_from(&self.formation.order);
         self.ranks.iter_mut().enumerate().for_each(|(place, rank)| *rank = place as u8);
     }

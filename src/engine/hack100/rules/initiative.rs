@@ -7,6 +7,7 @@ use crate::engine::hack100::house_rules::{Adjustment, Changed};
 use crate::engine::hack100::mechanics::Mechanics;
 use crate::engine::hack100::plan::FightPlan;
 use crate::engine::hack100::profile::{Candidate, Profile};
+use crate::engine::hack100::slots::Slots;
 use crate::engine::hack100::whole;
 use crate::engine::rulebook::{Origin, Rule};
 use crate::engine::{Field, Record};
@@ -55,86 +56,76 @@ pub fn roll(mechanics: &Mechanics, profile: &Profile, adjustment: Adjustment, di
     InitiativeRoll { face, dropped, adjustment, total: face as i32 + profile.initiative + adjustment.modifier }
 }
 
-/// The order of a round, without a sort: a rung for each possible total, the highest first, with a list of its fighters.
-pub struct Ladder {
+/// Up to this many fighters, putting each turn in its place at once is quicker than counting totals.
+const FEW: usize = 8;
+
+/// A fighter's place in a round. Turns sort by initiative total, the highest first, and then by roster.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turn(u32);
+
+impl Turn {
+    #[inline(always)]
+    pub fn fighter(self) -> usize {
+        usize::from(self.0 as u16)
+    }
+
+    /// How far its total is below the highest possible. Turns on the same count are simultaneous.
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        (self.0 >> 16) as usize
+    }
+}
+
+/// The turns of a round. Ordering them takes the same time for each fighter, however many there are.
+pub struct Order {
     highest_total: i32,
-    /// A bit for each rung that has fighters who are yet to act.
-    occupied: Vec<u64>,
-    /// No word of `occupied` before this one has a bit set.
-    next_word: usize,
-    /// The first and the last fighter on each occupied rung.
-    rungs: Vec<Count>,
-    /// For each fighter but the last on a rung, the one after it.
-    following: Vec<u16>,
+    pub turns: Slots<Turn>,
+    /// Room for sorting many: the turns as they were rolled, and for each count where its next turn goes.
+    rolled: Vec<Turn>,
+    places: Vec<u16>,
 }
 
-/// Fighters who share a total, in roster order.
-#[derive(Clone, Copy, Default)]
-pub struct Count {
-    first: u16,
-    last: u16,
-}
-
-const NOBODY: u16 = u16::MAX;
-
-impl Ladder {
+impl Order {
     pub fn new(plan: &FightPlan) -> Self {
         let bonuses = || plan.profiles.iter().map(|profile| profile.initiative);
         let margin = plan.house_rules.greatest_modifier(Changed::Initiative);
         let highest_total = bonuses().max().unwrap_or_default() + margin + plan.mechanics.initiative_die as i32;
-        let rungs = (highest_total - bonuses().min().unwrap_or_default() + margin) as usize;
-        Self {
-            highest_total,
-            occupied: vec![0; rungs.div_ceil(64)],
-            next_word: 0,
-            rungs: vec![Count::default(); rungs],
-            following: vec![NOBODY; plan.roster.len()],
-        }
+        let counts = (highest_total - bonuses().min().unwrap_or_default() + margin) as usize;
+        let rolled = Vec::with_capacity(plan.roster.len());
+        Self { highest_total, turns: Slots::default(), rolled, places: vec![0; counts] }
     }
 
+    /// Adds turn number `added` of `all`. They come in roster order, and [`finish`](Self::finish) follows them.
     #[inline(always)]
-    pub fn clear(&mut self) {
-        while self.next_count().is_some() {}
-    }
-
-    #[inline(always)]
-    pub fn place(&mut self, fighter: usize, total: i32) {
-        let rung = (self.highest_total - total) as usize;
-        let (word, bit, count) = (&mut self.occupied[rung / 64], 1 << (rung % 64), &mut self.rungs[rung]);
-        if *word & bit == 0 {
-            count.first = fighter as u16;
-        } else {
-            self.following[usize::from(count.last)] = fighter as u16;
-        }
-        count.last = fighter as u16;
-        *word |= bit;
-    }
-
-    /// Takes the highest total off the ladder. Once it has given none, it is ready for the next round.
-    #[inline(always)]
-    pub fn next_count(&mut self) -> Option<Count> {
-        while let Some(word) = self.occupied.get_mut(self.next_word) {
-            if *word != 0 {
-                let rung = self.next_word * 64 + word.trailing_zeros() as usize;
-                *word &= *word - 1;
-                return Some(self.rungs[rung]);
+    pub fn add(&mut self, added: usize, all: usize, fighter: usize, total: i32) {
+        let mut turn = Turn(((self.highest_total - total) as u32) << 16 | fighter as u32);
+        if all <= FEW {
+            for place in 0..added {
+                (self.turns[place], turn) =
+                    (Turn(self.turns[place].0.min(turn.0)), Turn(self.turns[place].0.max(turn.0)));
             }
-            self.next_word += 1;
         }
-        self.next_word = 0;
-        None
+        self.turns[added] = turn;
     }
 
-    /// Takes the first fighter off a count.
     #[inline(always)]
-    pub fn next_fighter(&self, count: &mut Count) -> Option<usize> {
-        let fighter = Some(count.first).filter(|&fighter| fighter != NOBODY)?;
-        count.first = if fighter == count.last { NOBODY } else { self.following[usize::from(fighter)] };
-        Some(usize::from(fighter))
+    pub fn finish(&mut self, all: usize) {
+        if all > FEW {
+            self.sort_by_counting(all);
+        }
     }
 
-    pub fn fighters_on(&self, mut count: Count) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || self.next_fighter(&mut count))
+    fn sort_by_counting(&mut self, all: usize) {
+        self.rolled.clear();
+        self.rolled.extend_from_slice(self.turns.first(all));
+        self.places.fill(0);
+        self.rolled.iter().for_each(|turn| self.places[turn.count()] += 1);
+        self.places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+        for &turn in &self.rolled {
+            let place = &mut self.places[turn.count()];
+            self.turns[usize::from(*place)] = turn;
+            *place += 1;
+        }
     }
 }
 
@@ -160,6 +151,14 @@ mod tests {
             .play("d10=4 d10=4 | 10 60 | 10 60");
         assert_eq!(log.ending, Ending::Draw);
         assert!(log.says("A and B have the same initiative"));
+    }
+
+    #[test]
+    fn many_fighters_also_act_by_total_and_then_by_roster() {
+        let initiative = [3, 9, 3, 1, 10, 2, 9, 4, 5, 6].map(|face| format!("d10={face} ")).concat();
+        let log = Bout::brawl().first("count", 9).rounds(1).play(&(initiative + &"60 10 ".repeat(10)));
+        let attackers: Vec<&str> = log.pairings().iter().map(|it| it.split(" attacks").next().unwrap()).collect();
+        assert_eq!(attackers, ["A 5", "A 2", "A 7", "B", "A 9", "A 8", "A 1", "A 3", "A 6", "A 4"]);
     }
 
     #[test]
