@@ -189,6 +189,12 @@ fn faulty_fighters_get_errors_that_name_the_field() {
 }
 
 #[test]
+fn an_ability_may_be_typed_with_its_percent_sign() {
+    let sling = Bout::brawl().first("weapon", "sling").first("ranged", "45 %");
+    assert_eq!([sling.strike("45"), sling.strike("46")], [Some(6), None]);
+}
+
+#[test]
 fn formulas_and_custom_stats_reach_the_sheet_and_the_fight() {
     let gritty = Bout::brawl().set("custom_stats.grit", json!({"default": 1})).first("custom.grit", 3);
     let bout = gritty.set("formulas.damage", "weapon_modifier + grit");

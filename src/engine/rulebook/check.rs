@@ -143,7 +143,9 @@ fn number(value: &Value) -> Option<f64> {
 }
 
 fn whole_number(value: &Value, min: i64, max: i64) -> Result<Value, String> {
-    match number(value) {
+    // A spreadsheet shows a percentage as "45%".
+    let percentage = value.as_str().and_then(|text| text.trim().strip_suffix('%')).filter(|_| (min, max) == (0, 100));
+    match number(percentage.map(Value::from).as_ref().unwrap_or(value)) {
         Some(number) if number.fract() == 0.0 && (min as f64..=max as f64).contains(&number) => {
             Ok(json!(number as i64))
         }
