@@ -27,7 +27,7 @@ pub struct Request {
     pub scenario: Value,
     /// The first by default.
     pub fighter: Option<GroupId>,
-    /// How much to add to each stat: 1 by default.
+    /// How much to add to each stat. By default it is the stat's own step: 1, or 10 for a percentage.
     pub step: Option<i64>,
     /// Also try gear of eras that the fight does not use.
     #[serde(default)]
@@ -50,8 +50,8 @@ struct Weighed<'a> {
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let (id, group) = setup.group(request.fighter, "fighter")?;
-    let step = request.step.unwrap_or(1);
-    if step == 0 || !(-LARGEST_STEP..=LARGEST_STEP).contains(&step) {
+    let step = request.step;
+    if step.is_some_and(|step| step == 0 || !(-LARGEST_STEP..=LARGEST_STEP).contains(&step)) {
         let message = format!("Enter a whole number from -{LARGEST_STEP} to {LARGEST_STEP}, other than 0.");
         return Err(Problems::one("step", message).into());
     }
@@ -88,8 +88,9 @@ fn own_settings(setup: &Setup<'_>, id: GroupId) -> Vec<Setting> {
     settings::in_play(&setup.base).into_iter().filter(is_own).collect()
 }
 
-fn tweaks_of(setup: &Setup<'_>, setting: &Setting, step: i64) -> Vec<Tweak> {
+fn tweaks_of(setup: &Setup<'_>, setting: &Setting, step: Option<i64>) -> Vec<Tweak> {
     let (ruleset, field) = (&setup.scenario().ruleset, &setting.field);
+    let step = step.unwrap_or(field.step);
     let tweak = |label, is_stat, value| Tweak { label, is_stat, change: Change::new(&setting.path, value) };
     let swap = |value: Value| {
         tweak(format!("{}: {}", field.label, settings::value_label(ruleset, field, &value)), false, value)

@@ -64,9 +64,9 @@ pub enum Command {
         /// A name in the scenario, or SIDE.LINE counted from 0 [default: the first]
         #[arg(long, value_name = "NAME")]
         fighter: Option<String>,
-        /// How much to add to each stat
-        #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
-        step: i64,
+        /// How much to add to each stat [default: 1, or 10 for a percentage]
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
+        step: Option<i64>,
         /// Also try gear of eras that the fight does not use
         #[arg(long)]
         all_eras: bool,

@@ -94,6 +94,7 @@ fn fighter_fields() -> Vec<Field> {
         Field::int(key, label, 0..=100, 0)
             .optional()
             .empty_means("rules.untrained.ability")
+            .step(10)
             .help(help)
             .section("Abilities")
     };

@@ -30,6 +30,8 @@ pub struct Field {
     pub turns_on: Option<&'static str>,
     /// The path of the setting whose value it has when it is left empty.
     pub empty_means: Option<&'static str>,
+    /// For a whole number, the least change that always counts: 10 where rules go by the tens digit.
+    pub step: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -112,6 +114,7 @@ impl Field {
             descriptive: false,
             turns_on: None,
             empty_means: None,
+            step: 1,
         }
     }
 
@@ -216,6 +219,10 @@ impl Field {
 
     pub fn turns_on(self, rule: &'static str) -> Self {
         Self { turns_on: Some(rule), ..self }
+    }
+
+    pub fn step(self, step: i64) -> Self {
+        Self { step, ..self }
     }
 
     pub fn empty_means(self, path: &'static str) -> Self {

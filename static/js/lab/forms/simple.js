@@ -25,7 +25,7 @@ export function impactForm(_, earlier) {
 /** @type {Form} */
 export function weightsForm(offer, earlier) {
   const fighter = fighterControl("Fighter", "fighter", offer.fighters, earlier.fighter);
-  const step = numberControl("Add to each stat", "step", earlier.step ?? 1);
+  const step = numberControl("Add to each stat", "step", earlier.step, "1, or 10 for a percentage");
   const allEras = checkControl("Also gear from other eras", "all_eras", earlier.all_eras ?? false);
   return {
     element: h("div", { class: "stack" }, h("div", { class: "lab-line" }, fighter.element, step.element), allEras.element),
