@@ -61,23 +61,21 @@ pub struct HouseRules {
 }
 
 impl HouseRules {
-    pub fn new(ruleset: &Ruleset, sides: [&[Bearer]; 2]) -> Self {
+    pub fn new(ruleset: &Ruleset, groups: &[Bearer]) -> Self {
         let rules = VOCABULARY.compile(ruleset, &[]);
         let those = |fits: &dyn Fn(&HouseRule) -> bool| {
             rules.iter().enumerate().filter(|(_, rule)| fits(rule)).map(|(bit, _)| 1_u64 << bit).sum()
         };
-        let (mut rolling, mut facing) = (Vec::new(), Vec::new());
-        // A rule's demands on the roller and on the foe are independent, so two masks do the work of a table of pairs.
-        for (own, foes) in [(sides[0], sides[1]), (sides[1], sides[0])] {
-            for bearer in own {
-                let concerns = |rule: &HouseRule| match rule.roll == Changed::Initiative as usize {
-                    true => rule.concerns(bearer, None),
-                    false => foes.iter().any(|foe| rule.concerns(bearer, Some(foe))),
-                };
-                rolling.push(std::array::from_fn(|roll| those(&|rule| rule.roll == roll && concerns(rule))));
-                facing.push(those(&|rule| foes.iter().any(|foe| rule.concerns(foe, Some(bearer)))));
-            }
-        }
+        let rolling = |bearer| {
+            let fits = |rule: &HouseRule, roll| {
+                rule.roll == roll
+                    && rule.fits_roller(bearer)
+                    && (roll != Changed::Initiative as usize || rule.fits_foe(None))
+            };
+            std::array::from_fn(|roll| those(&|rule| fits(rule, roll)))
+        };
+        let rolling = groups.iter().map(rolling).collect();
+        let facing = groups.iter().map(|bearer| those(&|rule| rule.fits_foe(Some(bearer)))).collect();
         Self { rules, rolling, facing }
     }
 

@@ -57,7 +57,7 @@ impl FightPlan {
             }
         }
         problems.or(())?;
-        let house_rules = HouseRules::new(ruleset, bearers.split_at(scenario.sides[0].groups.len()).into());
+        let house_rules = HouseRules::new(ruleset, &bearers);
         let fighters: Vec<&Profile> = roster.iter().map(|&group| &profiles[usize::from(group)]).collect();
         let sides = Formation::of_sides(scenario, &fighters)?;
         let (max_rounds, lookup) = (scenario.max_rounds, OnceLock::new());

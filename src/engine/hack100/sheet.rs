@@ -24,7 +24,7 @@ pub fn sheet(ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
         (Stat::Parry, true, profile.parries),
         (Stat::Dodge, true, !profile.parries),
         (Stat::Damage, true, true),
-        (Stat::Armor, true, true),
+        (Stat::Armor, true, profile.armor != 0),
         (Stat::Shield, true, profile.shield != 0),
         (critical, profile.critical_bonus != 0, false),
         (Stat::Death, profile.death.is_some(), false),
