@@ -135,3 +135,20 @@ test("a run leaves as JSON, CSV, its scenario, Markdown and a picture", async ({
   const [picture] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Save Outcomes as PNG" }).click()]);
   expect(readFileSync(await picture.path()).toString("latin1", 1, 4)).toBe("PNG");
 });
+
+test("an experiment is kept, shared and run again like a simulation", async ({ page, server }) => {
+  const sides = [{ fighters: [{ base: "kaveh" }] }, { fighters: [{ base: "bandit" }] }];
+  const axes = [{ path: "sides[1].fighters[0].count", from: 1, to: 3 }];
+  const { id, finding } = await server.api("POST", "/api/v1/lab/sweep", { scenario: { sides, trials: 100, seed: 3 }, axes });
+  await page.goto((await server.api("PUT", `/api/v1/runs/${id}/share`)).path);
+  await expect(page.locator(".finding")).toHaveText(finding);
+  await expect(page.getByRole("img", { name: "Chart:" }).first()).toBeVisible();
+
+  await page.goto("/history?kind=sweep");
+  await page.locator("[data-run]").getByRole("link").click();
+  await choose(page, "Run again", "With a new seed");
+  await expect(page.getByText("Ran it again, with a new seed.")).toBeVisible();
+  const again = await server.api("GET", `/api/v1${new URL(page.url()).pathname}`);
+  expect(again.kind).toBe("sweep");
+  expect(again.result.seed).not.toBe(3);
+});
