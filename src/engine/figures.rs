@@ -45,10 +45,6 @@ pub fn number(estimate: Estimate) -> String {
     figure(Unit::Number, &estimate.into())
 }
 
-pub fn number_change(estimate: Estimate) -> String {
-    figure(Unit::NumberChange, &estimate.into())
-}
-
 /// A number for a sentence: "4.9".
 pub fn rough(number: f64) -> String {
     fixed(number, usize::from(number.abs() < 100.0))
@@ -262,7 +258,7 @@ mod tests {
         assert_eq!(rate_change(around(0.0142, 0.004)), "+1.4 ± 0.4 points");
         assert_eq!(rate_change(around(-0.0001, 0.004)), "0.0 ± 0.4 points");
         assert_eq!(rate_change(around(0.0, 0.0)), "0 points");
-        assert_eq!(number_change(around(-2.345, 0.06)), "−2.35 ± 0.06");
+        assert_eq!(figure(Unit::NumberChange, &around(-2.345, 0.06).into()), "−2.35 ± 0.06");
         assert_eq!(value(Unit::RateChange, &around(-0.25, 0.004).into()), "−25.0 points");
     }
 

@@ -21,7 +21,7 @@ use utoipa::ToSchema;
 
 pub use log::log_text;
 pub use markdown::markdown_table;
-pub use run::{FinishedRun, sentence};
+pub use run::FinishedRun;
 pub use samples::SampleLog;
 pub use view::{ReportView, TableView};
 

@@ -20,7 +20,7 @@ pub struct FinishedRun {
 }
 
 /// The answer to a run: "Kaveh wins 68.2% ± 0.3 of fights, in 4.9 rounds."
-pub fn sentence(result: &RunResult) -> String {
+fn sentence(result: &RunResult) -> String {
     let [first, second] = &result.sides;
     let (leader, other) = if second.wins > first.wins { (second, first) } else { (first, second) };
     let length = format!("{} rounds", figures::rough(result.rounds.mean));
