@@ -7,12 +7,13 @@ use utoipa::ToSchema;
 use crate::engine::Ruleset;
 use crate::engine::rulebook::{FIGHTERS, Field, Kind, LibraryKind, Record};
 use crate::engine::ruleset::name_of;
-use crate::engine::system::Sheet;
+use crate::engine::system::{Derived, Sheet};
 use crate::engine::transfer::{Leaf, leaves};
 
 /// A field has a column of its own if at least one entry in this many sets it.
 const COMMON: usize = 4;
 const MOST_OWN_COLUMNS: usize = 8;
+const SHEETS_SAMPLED: usize = 50;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = LibraryColumn)]
@@ -56,8 +57,7 @@ impl<'a> Columns<'a> {
         if kind.key == FIGHTERS {
             let (tags, others): (Vec<_>, Vec<_>) = shown.partition(|leaf| leaf.field.kind == Kind::Tags);
             others.into_iter().filter(|leaf| is_category(leaf.field)).for_each(|leaf| columns.add_field(leaf));
-            let sheet = entries.iter().take(COMMON).find_map(|entry| ruleset.sheet(entry).ok());
-            for derived in sheet.into_iter().flat_map(|sheet| sheet.derived).filter(|derived| derived.main) {
+            for derived in main_numbers(ruleset, entries) {
                 columns.add(&format!("sheet.{}", derived.key), &derived.label, true, Source::Derived(derived.key));
             }
             columns.add("sheet.gear", "Gear", false, Source::Gear);
@@ -122,6 +122,22 @@ impl<'a> Columns<'a> {
         };
         if text.is_empty() { Cell::Empty } else { Cell::Text(text) }
     }
+}
+
+/// The main numbers of the first few sheets, which need not all have the same ones, in the sheets' order.
+fn main_numbers(ruleset: &Ruleset, fighters: &[&Record]) -> Vec<Derived> {
+    let mut numbers: Vec<Derived> = Vec::new();
+    for sheet in fighters.iter().take(SHEETS_SAMPLED).filter_map(|fighter| ruleset.sheet(fighter).ok()) {
+        let mut next = 0;
+        for derived in sheet.derived.into_iter().filter(|derived| derived.main) {
+            let known = numbers.iter().position(|number| number.key == derived.key);
+            if known.is_none() {
+                numbers.insert(next, derived);
+            }
+            next = known.unwrap_or(next) + 1;
+        }
+    }
+    numbers
 }
 
 /// Whether a field sorts entries into categories and has no effect on a fight.

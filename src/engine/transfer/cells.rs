@@ -24,7 +24,7 @@ pub fn read(field: &Field, cell: &str) -> Result<Value, String> {
     if matches!(field.kind, Kind::Text { .. }) {
         return Ok(cell.into());
     }
-    let cell = cell.replace(char::is_whitespace, " ");
+    let cell: String = cell.chars().map(narrowed).collect();
     let is_blank = ["", "-", "–", "—"].contains(&cell.as_str());
     let is_none = is_blank || cell.eq_ignore_ascii_case("none");
     Ok(match field.kind {
@@ -38,6 +38,15 @@ pub fn read(field: &Field, cell: &str) -> Result<Value, String> {
         Kind::Table { .. } => parse_json(&cell).map_err(|error| format!("This cell must hold JSON. {error}"))?,
         _ => cell.into(),
     })
+}
+
+/// The plain form of a space or a full-width character. Unicode's own folding would also make 41 of a footnoted 4¹.
+fn narrowed(wide: char) -> char {
+    match wide {
+        '！'..='～' => char::from_u32(u32::from(wide) - u32::from('！') + u32::from('!')).unwrap_or(wide),
+        space if space.is_whitespace() => ' ',
+        other => other,
+    }
 }
 
 /// A number with a plain sign and a decimal point. Three digits after a mark may be thousands, so that is not guessed.

@@ -28,7 +28,7 @@ impl<'a> Identities<'a> {
     pub fn new(existing: &'a Entries, given: impl Iterator<Item = &'a str>) -> Self {
         let mut by_name: HashMap<String, Vec<String>> = HashMap::new();
         for (key, entry) in existing {
-            by_name.entry(normalize(name_of(entry))).or_default().push(key.clone());
+            by_name.entry(plain(name_of(entry))).or_default().push(key.clone());
         }
         Self { existing, by_name, given: given.map(normalize).collect(), claimed: HashMap::new() }
     }
@@ -49,7 +49,7 @@ impl<'a> Identities<'a> {
     }
 
     fn key_of_name(&mut self, name: &str) -> Result<String, String> {
-        let plain = normalize(name);
+        let plain = plain(name);
         match self.by_name.get(&plain).map(Vec::as_slice) {
             _ if plain.is_empty() => Err("It has no name. Give it one, or choose the column that holds it.".to_owned()),
             Some([only]) => Ok(only.clone()),
@@ -66,4 +66,9 @@ impl<'a> Identities<'a> {
             }
         }
     }
+}
+
+/// A name without the differences that a word processor makes.
+fn plain(name: &str) -> String {
+    normalize(&name.split_whitespace().collect::<Vec<_>>().join(" ").replace(['‘', '’'], "'").replace(['“', '”'], "\""))
 }

@@ -76,8 +76,9 @@ fn filled(cells: &[String]) -> impl Iterator<Item = &String> {
     cells.iter().filter(|cell| !cell.is_empty())
 }
 
+/// A line of dashes, or the fence of a Markdown block.
 fn is_ruled_line(cells: &[String]) -> bool {
-    filled(cells).all(|cell| cell.len() > 2 && cell.chars().all(|c| "-=_:*—".contains(c)))
+    filled(cells).all(|cell| cell.starts_with("```") || (cell.len() > 2 && cell.chars().all(|c| "-=_:*—".contains(c))))
 }
 
 /// What a row under the header is, if it is not an entry.

@@ -39,6 +39,7 @@ fn whatever_a_spreadsheet_or_a_person_writes_reads_as_the_clean_file() {
         "[Draft] My weapons, 2nd edition\nName:,Me\n\n,,,\nname,damage,reach,traits\n\nÉpée,4,1\n  \nGlaive,-1,2,long;brace\n\n",
         ",,,,,\n,name,damage,reach,traits,\n,Épée,+ 4,1,—,\n,Glaive,–1,2,long|brace,\n,Total,3,3,,\n",
         "# Mine\nname,damage,reach,traits\n---,---,---,---\nE\u{301}pe\u{301}e,4\u{A0},1,none\n# Long, too\nGlaive,-1,2,long;brace",
+        "```csv\nname,damage,reach,traits\nÉpée,４,1,\nGlaive,-1,2,ｌｏｎｇ;brace\n```\n",
         "| Name | Damage | Reach | Traits |\n|---|---|---|---|\n| Épée | 4 | 1 | |\n| Glaive | -1 | 2 | long, brace |",
         r#"[{"Name": "Épée", "damage": "+4", "reach": 1}, {name: “Glaive”, damage: -1, reach: 2, traits: ["long", "brace"],},]"#,
         r#"// Mine
@@ -55,6 +56,7 @@ fn a_fault_names_the_row_as_a_spreadsheet_numbers_it_and_the_cause() {
     for (file, message) in [
         ("Title\n\nname,damage,notes\nA,1,\"two\nlines\"\n\nB,lots,", "Row 6 (b), damage: Enter a whole number"),
         ("name,damage\nA,2.5", "Row 2 (a), damage: Enter a whole number"),
+        ("name,damage\nA,4¹", "Row 2 (a), damage: Enter a whole number"),
         ("name;damage\nA;1.000", "Row 2, damage: \"1.000\" can be read in two ways"),
         ("name,traits\nA,long,brace", "Row 2: \"brace\" is past the last column"),
         ("name,notes\nA,\"open\nB,more\n", "Row 2: a cell starts with a quote that is never closed"),
@@ -95,6 +97,14 @@ fn an_unknown_column_stops_the_import_until_it_is_mapped_or_left_out() {
 fn a_missing_column_keeps_a_value_and_an_empty_cell_clears_it() {
     let changed = layer("name,str,armor\nKaveh,4,\n", &Options::default());
     assert_eq!(changed, Ok(json!({"library": {"fighters": {"kaveh": {"str": 4, "armor": null}}}})));
+}
+
+#[test]
+fn a_name_from_a_word_processor_updates_its_entry_and_makes_no_twin() {
+    let ruleset =
+        built_in().with_layer(&json!({"library": {"weapons": {"ox": {"name": "Rostam's ox mace"}}}})).unwrap();
+    let preview = import("name,damage\nRostam’s\u{A0}ox  mace,7".as_bytes(), &ruleset, &weapons()).preview;
+    assert_eq!((preview.added, preview.entries[0].key.as_str()), (0, "ox"));
 }
 
 #[test]

@@ -28,7 +28,8 @@ export class Formulas {
     this.#sample.addEventListener("change", () => page.edited());
     const chooser = h("div", { class: "field" }, h("label", { for: this.#sample.id }, "Preview on"), this.#sample);
     const editors = h("div", { class: "stack" }, spec.formulas.map((field) => this.#formula(field)));
-    const preview = h("div", { class: "card stack tight", role: "group", "aria-label": "Preview" }, chooser, this.#sheet);
+    const hint = h("p", { class: "hint" }, "A fighter shows only the formulas that it uses.");
+    const preview = h("div", { class: "card stack tight", role: "group", "aria-label": "Preview" }, chooser, this.#sheet, hint);
     const variables = h("div", { class: "stack tight" }, h("h3", null, "Variables"), this.#variables);
     this.element = section("formulas", "Formulas", LEAD, h("div", { class: "rules-formulas" }, editors, preview), variables);
   }
