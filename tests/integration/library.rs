@@ -142,10 +142,12 @@ fn stat_blocks_have_empty_boxes_for_each_fighter_and_say_what_rules_differ() {
     let server = Server::start();
     let scenario = json!({
         "rules": {"spillover": false},
+        "custom_stats": {"grit": {"default": 1}},
         "sides": [{"fighters": [{"base": "kaveh", "wounds": {"light": 1}}]}, {"fighters": [{"base": "bandit", "count": 2}]}],
     });
     let blocks = server.api().post("/api/v1/stat-blocks", &scenario).expect(200).json();
     assert_eq!(blocks["sides"][0]["blocks"][0]["sheet"]["tracks"][0]["marked"], 0);
     assert_eq!(blocks["sides"][1]["blocks"][0]["members"], json!(["Bandit 1", "Bandit 2"]));
+    assert!(blocks["sides"][1]["blocks"][0]["stats"].as_array().unwrap().contains(&json!("Grit 1")));
     assert_eq!(blocks["rule_changes"], json!(["Spillover: on -> off"]));
 }

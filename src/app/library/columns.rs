@@ -56,18 +56,21 @@ impl<'a> Columns<'a> {
         let shown = leaves(&kind.fields).into_iter().filter(|leaf| !matches!(leaf.field.kind, Kind::Text { .. }));
         if kind.key == FIGHTERS {
             let (tags, others): (Vec<_>, Vec<_>) = shown.partition(|leaf| leaf.field.kind == Kind::Tags);
-            others.into_iter().filter(|leaf| is_category(leaf.field)).for_each(|leaf| columns.add_field(leaf));
             for derived in main_numbers(ruleset, entries) {
                 columns.add(&format!("sheet.{}", derived.key), &derived.label, true, Source::Derived(derived.key));
             }
             columns.add("sheet.gear", "Gear", false, Source::Gear);
+            others.into_iter().filter(|leaf| is_category(leaf.field)).for_each(|leaf| columns.add_field(leaf));
             tags.into_iter().filter(|leaf| setters(leaf) > 0).for_each(|leaf| columns.add_field(leaf));
             return columns;
         }
         let mut rare = Vec::new();
         for leaf in shown {
+            // Such a default means nothing for the entries of other eras, and a column would show it for all.
+            let misleads = leaf.field.era.is_some() && leaf.field.default.as_i64().is_some_and(|default| default != 0);
             match setters(&leaf) {
                 0 => {}
+                _ if misleads => rare.push(leaf),
                 count if count * COMMON >= entries.len() && columns.sources.len() < MOST_OWN_COLUMNS => {
                     columns.add_field(leaf);
                 }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::columns::stated;
 use crate::app::{App, AppError, Visitor};
-use crate::engine::rulebook::{FIGHTERS, Field, Kind};
+use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS, Field, Kind};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::system::Sheet;
@@ -83,8 +83,12 @@ fn block(scenario: &Scenario, id: GroupId, group: &Group, members: Vec<String>) 
     let mut sheet = ruleset.sheet(&group.values).map_err(|problems| problems.under(&id.path()))?;
     sheet.name = group.label();
     sheet.tracks.iter_mut().for_each(|track| track.marked = 0);
-    let fields = ruleset.spec().kind(FIGHTERS).map_or(&[][..], |kind| &kind.fields);
-    let mut stats = leaves(fields);
+    let mut fields = ruleset.spec().kind(FIGHTERS).map(|kind| kind.fields.clone()).unwrap_or_default();
+    // A stat that a block leaves out reads as 0, whatever default the designer gave it.
+    if let Some(Field { kind: Kind::Group { fields: own }, .. }) = fields.iter_mut().find(|it| it.key == CUSTOM_STATS) {
+        own.iter_mut().for_each(|stat| stat.default = 0.into());
+    }
+    let mut stats = leaves(&fields);
     stats.retain(|leaf| !leaf.field.descriptive && !matches!(leaf.field.kind, Kind::Ref { .. }));
     let notes = group.values.get("notes").and_then(Value::as_str).unwrap_or_default().to_owned();
     Ok(StatBlock { sheet, stats: stated(ruleset, &stats, &group.values), notes, members })

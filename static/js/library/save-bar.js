@@ -48,12 +48,15 @@ export class SaveBar {
 
   /** @param {string[]} names What has been edited and not saved. */
   showUnsaved(names) {
+    const wasDirty = this.#isDirty;
     this.#isDirty = names.length > 0;
     const more = names.length > 4 ? ` and ${names.length - 3} more` : "";
     const listed = (more ? names.slice(0, 3) : names).join(", ");
     this.#unsaved.textContent = this.#isDirty ? `Not saved yet: ${listed}${more}` : "No unsaved changes";
     this.#element.classList.toggle("dirty", this.#isDirty);
     this.#discard.hidden = !this.#isDirty;
+    // The bar has just come up, perhaps over the field that is being typed in.
+    if (this.#isDirty && !wasDirty) this.#form.querySelector("input:focus, select:focus")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {unknown} error Null for none. */

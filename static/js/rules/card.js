@@ -41,7 +41,7 @@ export function addCard(page, { path, fields, saved, builtIn, start, title, badg
   const about = h("div", { class: "stack tight" }, h("div", { class: "row" }, heading, badge, mark, reset, remove), description);
   const attributes = { class: "rules-card field", id: path.replace(/s\./, "-"), name: path, tabindex: -1 };
   const element = h("article", attributes, h("div", { class: "rules-card-body" }, about, own.length > 0 && editor.element));
-  element.classList.toggle("long", own.some((field) => field.type === "table") || own.length > 6);
+  element.classList.toggle("grouped", make === recordEditor && own.some((field) => field.type === "group"));
 
   const record = () => ({ ...("enabled" in initial || hasSwitch ? { enabled: toggle.checked } : {}), ...editor.value() });
   /** @type {Item} */
