@@ -33,12 +33,15 @@ pub trait System: Sync {
     /// Adds the faults that no single field shows, such as wound levels out of order.
     fn check(&self, ruleset: &Ruleset, problems: &mut Problems);
 
-    /// The derived numbers of a checked fighter: a library entry, or a group's values.
-    fn sheet(&self, ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems>;
+    /// Reads the rules and formulas once, for the sheets of any number of fighters.
+    fn sheets<'a>(&self, ruleset: &'a Ruleset) -> Result<Sheets<'a>, Problems>;
 
     /// Does all that can be done before the first fight.
     fn plan(&self, scenario: &Scenario) -> Result<Box<dyn Plan>, Problems>;
 }
+
+/// Gives the derived numbers of a checked fighter: a library entry, or a group's values.
+pub type Sheets<'a> = Box<dyn Fn(&Record) -> Result<Sheet, Problems> + 'a>;
 
 /// A scenario made ready to fight. The `scenario` that its methods take is the one that it was made from.
 pub trait Plan: Send + Sync {

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::engine::Ruleset;
 use crate::engine::rulebook::{FIGHTERS, Field, Kind, LibraryKind, Record};
 use crate::engine::ruleset::name_of;
-use crate::engine::system::{Derived, Sheet};
+use crate::engine::system::{Derived, Sheet, Sheets};
 use crate::engine::transfer::{Leaf, leaves};
 
 /// A field has a column of its own if at least one entry in this many sets it.
@@ -45,18 +45,19 @@ enum Source<'a> {
 
 pub struct Columns<'a> {
     ruleset: &'a Ruleset,
+    sheets: Sheets<'a>,
     pub headings: Vec<Column>,
     sources: Vec<Source<'a>>,
 }
 
 impl<'a> Columns<'a> {
     pub fn for_entries(ruleset: &'a Ruleset, kind: &'a LibraryKind, entries: &[&Record]) -> Self {
-        let mut columns = Self { ruleset, headings: Vec::new(), sources: Vec::new() };
+        let mut columns = Self { ruleset, sheets: ruleset.sheets(), headings: Vec::new(), sources: Vec::new() };
         let setters = |leaf: &Leaf<'_>| entries.iter().filter(|it| *leaf.value_in(it) != leaf.field.default).count();
         let shown = leaves(&kind.fields).into_iter().filter(|leaf| !matches!(leaf.field.kind, Kind::Text { .. }));
         if kind.key == FIGHTERS {
             let (tags, others): (Vec<_>, Vec<_>) = shown.partition(|leaf| leaf.field.kind == Kind::Tags);
-            for derived in main_numbers(ruleset, entries) {
+            for derived in main_numbers(&columns.sheets, entries) {
                 columns.add(&format!("sheet.{}", derived.key), &derived.label, true, Source::Derived(derived.key));
             }
             columns.add("sheet.gear", "Gear", false, Source::Gear);
@@ -105,7 +106,7 @@ impl<'a> Columns<'a> {
 
     fn sheet_for(&self, sources: &[Source<'_>], entry: &Record) -> Option<Sheet> {
         let is_needed = sources.iter().any(|source| matches!(source, Source::Derived(_) | Source::Gear));
-        is_needed.then(|| self.ruleset.sheet(entry).ok()).flatten()
+        is_needed.then(|| (self.sheets)(entry).ok()).flatten()
     }
 
     fn read(&self, source: &Source<'_>, entry: &Record, sheet: Option<&Sheet>) -> Cell {
@@ -128,9 +129,9 @@ impl<'a> Columns<'a> {
 }
 
 /// The main numbers of the first few sheets, which need not all have the same ones, in the sheets' order.
-fn main_numbers(ruleset: &Ruleset, fighters: &[&Record]) -> Vec<Derived> {
+fn main_numbers(sheets: &Sheets<'_>, fighters: &[&Record]) -> Vec<Derived> {
     let mut numbers: Vec<Derived> = Vec::new();
-    for sheet in fighters.iter().take(SHEETS_SAMPLED).filter_map(|fighter| ruleset.sheet(fighter).ok()) {
+    for sheet in fighters.iter().take(SHEETS_SAMPLED).filter_map(|fighter| sheets(fighter).ok()) {
         let mut next = 0;
         for derived in sheet.derived.into_iter().filter(|derived| derived.main) {
             let known = numbers.iter().position(|number| number.key == derived.key);

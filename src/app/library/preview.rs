@@ -75,7 +75,8 @@ fn sheet_of(ruleset: &Ruleset, request: &Request) -> Result<Sheet, Problems> {
 }
 
 fn failing(ruleset: &Ruleset) -> Option<Warning> {
-    let fault = |fighter| ruleset.sheet(fighter).err()?.into_iter().next().map(|fault| (name_of(fighter), fault));
+    let sheets = ruleset.sheets();
+    let fault = |fighter| sheets(fighter).err()?.into_iter().next().map(|fault| (name_of(fighter), fault));
     let faults: Vec<(&str, Problem)> = ruleset.library(FIGHTERS).values().filter_map(|it| fault(it)).collect();
     let mut names: Vec<String> = faults.iter().take(MOST_FIGHTERS_NAMED).map(|it| it.0.to_owned()).collect();
     names.extend((faults.len() > names.len()).then(|| format!("{} more", faults.len() - MOST_FIGHTERS_NAMED)));

@@ -26,7 +26,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use super::system::{BuiltInTarget, Plan, Preset, Sheet};
+use super::system::{BuiltInTarget, Plan, Preset, Sheets};
 use super::{Problems, Record, Ruleset, Scenario, Spec, System};
 
 pub struct Hack100;
@@ -55,8 +55,8 @@ impl System for Hack100 {
         rules::in_force(ruleset).for_each(|(module, params)| module.check(params, problems));
     }
 
-    fn sheet(&self, ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
-        sheet::sheet(ruleset, fighter)
+    fn sheets<'a>(&self, ruleset: &'a Ruleset) -> Result<Sheets<'a>, Problems> {
+        sheet::sheets(ruleset)
     }
 
     fn plan(&self, scenario: &Scenario) -> Result<Box<dyn Plan>, Problems> {

@@ -8,12 +8,16 @@ use super::spec::ABILITIES;
 use crate::engine::log::Track;
 use crate::engine::names::listed;
 use crate::engine::ruleset::name_of;
-use crate::engine::system::{Derived, Sheet};
+use crate::engine::system::{Derived, Sheet, Sheets};
 use crate::engine::{Problems, Record, Ruleset};
 
-pub fn sheet(ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
+pub fn sheets(ruleset: &Ruleset) -> Result<Sheets<'_>, Problems> {
     let (mechanics, formulas) = (Mechanics::new(ruleset), Formulas::parse(ruleset)?);
-    let candidate = Candidate::new(ruleset, &mechanics, &formulas, fighter)?;
+    Ok(Box::new(move |fighter: &Record| sheet(ruleset, &mechanics, &formulas, fighter)))
+}
+
+fn sheet(ruleset: &Ruleset, mechanics: &Mechanics, formulas: &Formulas, fighter: &Record) -> Result<Sheet, Problems> {
+    let candidate = Candidate::new(ruleset, mechanics, formulas, fighter)?;
     let profile = candidate.profile(ruleset);
     let critical = if profile.shoots { Stat::MissileCritical } else { Stat::MeleeCritical };
     // Each number, whether it is shown at all, and whether it belongs on a short stat line.
@@ -40,7 +44,7 @@ pub fn sheet(ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
         gear: candidate.gear.pieces().into_iter().flatten().map(|piece| name_of(piece).to_owned()).collect(),
         derived: derived.collect(),
         tracks: vec![health_track(&profile, profile.starting_health())],
-        notes: notes(fighter, &mechanics, &profile).into_iter().chain(warnings).collect(),
+        notes: notes(fighter, mechanics, &profile).into_iter().chain(warnings).collect(),
     })
 }
 

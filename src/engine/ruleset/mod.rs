@@ -18,7 +18,7 @@ pub(in crate::engine) use difference::edits;
 pub use references::EntryId;
 
 use super::rulebook::{FIGHTERS, Field, Formula, Record, Spec, typed};
-use super::system::Sheet;
+use super::system::{Sheet, Sheets};
 use super::{Problems, SYSTEMS, System, names, system};
 
 /// The keys of a layer, in the order in which they are read.
@@ -158,7 +158,12 @@ impl Ruleset {
 
     /// The stat block of a library fighter or of a scenario's group.
     pub fn sheet(&self, fighter: &Record) -> Result<Sheet, Problems> {
-        self.system.sheet(self, fighter)
+        self.sheets()(fighter)
+    }
+
+    /// The quicker way to the sheets of many fighters.
+    pub fn sheets(&self) -> Sheets<'_> {
+        self.system.sheets(self).unwrap_or_else(|problems| Box::new(move |_: &Record| Err(problems.clone())))
     }
 
     /// The whole ruleset, as a layer that leaves nothing to a default.

@@ -22,8 +22,8 @@ mod tactics;
 
 use std::sync::LazyLock;
 
-use super::system::{BuiltInTarget, Plan, Preset, Sheet};
-use super::{Field, Problems, Record, Ruleset, Scenario, Spec, System};
+use super::system::{BuiltInTarget, Plan, Preset, Sheets};
+use super::{Field, Problems, Ruleset, Scenario, Spec, System};
 
 pub struct ThreeD6;
 
@@ -65,8 +65,8 @@ impl System for ThreeD6 {
         rules::check(ruleset, problems);
     }
 
-    fn sheet(&self, ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
-        sheet::sheet(ruleset, fighter)
+    fn sheets<'a>(&self, ruleset: &'a Ruleset) -> Result<Sheets<'a>, Problems> {
+        sheet::sheets(ruleset)
     }
 
     fn plan(&self, scenario: &Scenario) -> Result<Box<dyn Plan>, Problems> {

@@ -5,13 +5,18 @@ use super::formulas::{Formulas, Inputs, Stat};
 use super::gear::Weapon;
 use super::rules::Rules;
 use super::rules::weapon_grades::Grade;
-use crate::engine::system::{Derived, Sheet};
+use crate::engine::system::{Derived, Sheet, Sheets};
 use crate::engine::{Problems, Record, Ruleset};
 
-pub fn sheet(ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
-    let (rules, formulas, kit) = (Rules::read(ruleset)?, Formulas::read(ruleset)?, Kit::read(ruleset, fighter)?);
+pub fn sheets(ruleset: &Ruleset) -> Result<Sheets<'_>, Problems> {
+    let (rules, formulas) = (Rules::read(ruleset)?, Formulas::read(ruleset)?);
+    Ok(Box::new(move |fighter: &Record| sheet(ruleset, &rules, &formulas, fighter)))
+}
+
+fn sheet(ruleset: &Ruleset, rules: &Rules, formulas: &Formulas, fighter: &Record) -> Result<Sheet, Problems> {
+    let kit = Kit::read(ruleset, fighter)?;
     let derive = |stat: Stat, weapon: &Weapon| -> Result<Derived, Problems> {
-        let inputs = Inputs::new(ruleset, &rules, &kit, weapon);
+        let inputs = Inputs::new(ruleset, rules, &kit, weapon);
         // Either formula for damage fills the one place on the sheet.
         let shown = if stat == Stat::RangedDamage { Stat::Damage } else { stat };
         Ok(Derived {
@@ -35,7 +40,7 @@ pub fn sheet(ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Problems> {
         derived.push(Derived { key, label, main: false, ..it });
     }
     let tracks = rules.core.tracks(rules.core.starting_boxes(&kit.values.wounds));
-    Ok(Sheet { name: kit.name().to_owned(), gear: gear(&kit), derived, tracks, notes: notes(&rules, &kit) })
+    Ok(Sheet { name: kit.name().to_owned(), gear: gear(&kit), derived, tracks, notes: notes(rules, &kit) })
 }
 
 fn gear(kit: &Kit<'_>) -> Vec<String> {
