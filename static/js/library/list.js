@@ -12,7 +12,10 @@ import { latestOnly } from "./live.js";
 const { system, kind } = find("#toolbar", HTMLElement).dataset;
 const search = find("form[role=search]", HTMLFormElement);
 
-search.addEventListener("input", latestOnly(showMatches, toastError));
+const searchSoon = latestOnly(showMatches, toastError);
+search.addEventListener("input", searchSoon);
+// The user may have begun to type before this script arrived.
+if (findAll("input", HTMLInputElement, search).some((input) => input.value !== input.defaultValue)) searchSoon();
 
 find("#actions", HTMLElement).prepend(
   menu("Export", [
