@@ -7,6 +7,8 @@ mod app;
 pub mod cli;
 mod config;
 mod engine;
+#[cfg(test)]
+mod fuzz;
 pub mod headless;
 mod jobs;
 mod lab;
