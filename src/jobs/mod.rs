@@ -6,6 +6,8 @@
 
 mod batches;
 mod chores;
+#[cfg(test)]
+mod coverage_tests;
 mod limits;
 mod paired;
 mod pool;

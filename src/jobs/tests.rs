@@ -91,6 +91,13 @@ fn a_quick_run_passes_an_endless_one_and_cancelling_frees_the_core() {
 }
 
 #[test]
+fn chores_come_back_in_order_and_a_panic_costs_the_pool_no_worker() {
+    let runner = pool(3).runner(Limits::NONE);
+    assert!(matches!(runner.make_all(9, |number| assert!(number < 3)), Err(RunError::Failed)));
+    assert_eq!(runner.make_all(500, |number| number).unwrap(), Vec::from_iter(0..500));
+}
+
+#[test]
 fn too_much_work_is_refused_with_a_count_that_fits() {
     let runner = || pool(1).runner(Limits { work: 10_000, ..Limits::GUEST });
     let refusal = runner().run_with(&duel(), 1, Stop::count(1_000_000)).err().unwrap().to_string();

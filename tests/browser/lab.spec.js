@@ -1,0 +1,103 @@
+import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
+
+const MOB = {
+  sides: [{ fighters: [{ base: "kaveh" }] }, { fighters: [{ base: "bandit", count: 4 }] }],
+  trials: 200,
+  seed: 1,
+};
+const BRAWL = { ...MOB, system: "hack100", sides: [{ fighters: [{ base: "brawler" }] }, { fighters: [{ base: "brawler" }] }] };
+
+async function open(page, path, scenario = MOB) {
+  await page.goto("/lab");
+  await page.evaluate((json) => localStorage.setItem("combat-analyzer.scenario", json), JSON.stringify(scenario));
+  await page.goto(path);
+}
+
+const finding = (page) => page.locator("#answer .finding");
+const finished = (page) => expect(page.getByRole("link", { name: "Its page" })).toBeVisible();
+const run = (page) => page.getByRole("button", { name: "Run", exact: true }).click();
+
+for (const [system, scenario] of Object.entries({ "3d6": MOB, hack100: BRAWL })) {
+  test(`each experiment starts from the simulator's ${system} scenario in one click`, async ({ page }) => {
+    test.slow();
+    await open(page, "/lab", { ...scenario, trials: 50 });
+    await expectAccessible(page);
+    for (let place = 0; place < 7; place++) {
+      await page.goto("/lab");
+      await page.locator(".lab-cards a").nth(place).click();
+      await finished(page);
+      await expect(finding(page)).toHaveText(/\.$/);
+      await expect(page.locator("#answer canvas").first()).toBeVisible();
+      await expect(page.getByRole("button", { name: "Ask Playtester" })).toBeEnabled();
+      if (scenario === MOB) await expectAccessible(page);
+      await expectFitsPhone(page);
+    }
+  });
+}
+
+test("a point of a sweep opens in the simulator, and Back returns to the result", async ({ page }) => {
+  await open(page, "/");
+  await page.getByRole("navigation", { name: "Experiments on this scenario" }).getByRole("link", { name: "Sweep" }).click();
+  await finished(page);
+  const sentence = await finding(page).textContent();
+  expect(sentence).toMatch(/^As Bandit count grows, the win rate of Kaveh falls/);
+
+  await page.locator("#answer tbody tr").nth(6).getByRole("button").first().click();
+  await expect(page.locator('[name="sides[1].fighters[0].count"]')).toHaveValue("7");
+  await page.goBack();
+  await expect(finding(page)).toHaveText(sentence);
+});
+
+test("a second setting makes a heat map, which is kept in the history", async ({ page }) => {
+  await open(page, "/lab/sweep");
+  await page.getByLabel("To", { exact: true }).fill("3");
+  await page.getByLabel("Second setting").selectOption("sides[0].fighters[0].shield");
+  await run(page);
+  await finished(page);
+  await expect(page.locator('[data-table="heat_map"] canvas')).toBeVisible();
+  await page.getByRole("link", { name: "Its page" }).click();
+  await page.getByRole("link", { name: "Open in the Lab" }).click();
+  await expect(page.getByLabel("Second setting")).toHaveValue("sides[0].fighters[0].shield");
+});
+
+test("a variant is built from a setting and its own editor", async ({ page }) => {
+  await open(page, "/lab/compare");
+  for (let left = 2; left > 0; left--) await page.getByRole("button", { name: "Remove this variant" }).first().click();
+  await page.getByLabel("Add a variant").selectOption("Changes of your own");
+  await page.getByLabel("Change", { exact: true }).selectOption("sides[1].fighters[0].weapon");
+  await page.getByLabel("To", { exact: true }).selectOption("greatsword");
+  await run(page);
+  await expect(finding(page)).toHaveText(/^Against “As it is”, “Bandit's Weapon: Greatsword” lowers the win rate of Kaveh/);
+});
+
+test("a fault is shown at its field, and what was typed stays", async ({ page, allowStatus }) => {
+  allowStatus(422);
+  await open(page, "/lab/balance");
+  await page.getByLabel("To", { exact: true }).fill("9000");
+  await run(page);
+  await expect(page.getByLabel("To", { exact: true })).toHaveAccessibleDescription("Enter a whole number from 1 to 250.");
+  await expect(page.getByLabel("To", { exact: true })).toHaveValue("9000");
+});
+
+test("a long experiment shows partial results, and Cancel stops it on the server", async ({ page, server }) => {
+  await open(page, "/lab/compare");
+  await page.getByLabel("Fights each").fill("50000000");
+  await run(page);
+  await expect(page.locator("#answer-state")).toHaveText("So far");
+  await expect(finding(page)).toHaveText(/^Against/);
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expect(page.locator("#answer-state")).toHaveText(/partial/);
+  await expect.poll(async () => (await server.api("GET", "/api/v1/jobs"))[0].status).toBe("cancelled");
+});
+
+test("after quick clicks only the last question is answered", async ({ page, server }) => {
+  await open(page, "/lab/compare");
+  await page.getByLabel("Fights each").fill("50000000");
+  for (let click = 0; click < 5; click++) await run(page);
+  await page.getByLabel("Fights each").fill("123");
+  await run(page);
+  await finished(page);
+  await expect(page.locator("#answer .report-small-print")).toContainText("123");
+  const running = async () => (await server.api("GET", "/api/v1/jobs")).filter((job) => job.status === "running");
+  await expect.poll(running).toEqual([]);
+});
