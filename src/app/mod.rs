@@ -19,7 +19,7 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Config;
-use crate::store::Store;
+use crate::store::{Store, files};
 pub use error::AppError;
 use login::Login;
 
@@ -55,6 +55,7 @@ impl App {
     /// Call it inside the async runtime, before any request is served.
     pub fn open(config: Config) -> Result<Self, AppError> {
         let store = Store::open(&config.app_dir)?;
+        [store.snapshots_dir(), store.analysis_logs_dir()].iter().for_each(|folder| files::remove_leftovers(folder));
         let shutdown = CancellationToken::new();
         Ok(Self {
             login: Arc::new(Login::open(&config, &store)?),

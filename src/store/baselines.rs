@@ -3,7 +3,7 @@
 use rusqlite::{Connection, OptionalExtension};
 use serde_json::Value;
 
-use super::workspace::{ItemChange, TARGETS, Workspace};
+use super::workspace::{ItemChange, Quantity, TARGETS, Workspace};
 use super::{StoreError, now};
 use crate::engine::Scenario;
 
@@ -31,9 +31,14 @@ pub fn record(db: &Connection, target: &str, held: bool, scenario: &Scenario) ->
     Ok(())
 }
 
-/// Starts anew for each target that an edit saves or deletes, since its old baseline was of another question.
+/// Starts anew for each target whose fight or figures an edit changes, since it now asks another question.
 pub fn follow(db: &Connection, workspace: &Workspace, changes: &[ItemChange]) -> Result<(), StoreError> {
-    for key in changes.iter().filter_map(|change| change.item.strip_prefix(TARGETS)?.strip_prefix('.')) {
+    for change in changes {
+        let Some((TARGETS, key)) = change.item.split_once('.') else { continue };
+        let mut question = Quantity::ALL.map(Quantity::key).into_iter().chain(["scenario"]);
+        if question.all(|member| change.before[member] == change.after[member]) {
+            continue;
+        }
         match workspace.targets().get(key).and_then(|it| Scenario::read(&it.scenario, workspace.rulesets()).ok()) {
             Some(scenario) => record(db, key, false, &scenario)?,
             None => drop(db.execute("DELETE FROM target_baselines WHERE target = ?1", [key])?),

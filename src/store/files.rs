@@ -36,6 +36,17 @@ pub(super) fn rename(from: &Path, to: &Path) -> Result<(), StoreError> {
     sync_folder_of(to)
 }
 
+/// Deletes what writes that were cut short left in a folder. Call it only while nothing else writes there.
+pub fn remove_leftovers(folder: &Path) {
+    let is_staged = |name: &str| name.len() == ".XXXXXX.tmp".len() && name.starts_with('.') && name.ends_with(".tmp");
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_staged) {
+            // One that stays only takes up room.
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
 /// Makes a folder, if it is missing, that other users of the machine cannot look into.
 pub(super) fn create_private_dir(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();

@@ -1,6 +1,7 @@
 //! The times and ids that stored things are marked with.
 
 use rand::RngExt;
+use sha2::{Digest, Sha256};
 use time::OffsetDateTime;
 
 /// The time in RFC 3339, in UTC and to the millisecond. Its width is fixed, so it sorts as text.
@@ -11,6 +12,11 @@ pub fn now() -> String {
 pub(super) fn stamp_of(utc: OffsetDateTime) -> String {
     let (hour, minute, second, millisecond) = utc.to_hms_milli();
     format!("{}T{hour:02}:{minute:02}:{second:02}.{millisecond:03}Z", utc.date())
+}
+
+/// 64 bits of a hash, as 16 hexadecimal digits.
+pub(super) fn short_hash(text: &str) -> String {
+    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// 130 unguessable bits, as 26 characters that are safe in a URL and in a file name.

@@ -20,7 +20,8 @@ test("a snapshot is saved, shows its difference, is restored in part, and the re
   await set(server, "library.weapons.axe.damage", 1);
   await page.getByRole("link", { name: "Restore <b>Sharp</b>" }).click();
   await expect(page.getByLabel("Sword: damage 4 -> 5")).toBeChecked();
-  await page.getByLabel("Axe: damage 1 -> 9").uncheck();
+  await page.getByRole("button", { name: "Untick all" }).click();
+  await page.getByLabel("Sword: damage 4 -> 5").check();
   await expectAccessible(page);
   await expectFitsPhone(page);
   await page.getByRole("button", { name: "Restore 1 of 2 items" }).click();

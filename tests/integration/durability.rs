@@ -116,7 +116,9 @@ fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
     }
     assert!(interrupted.iter().all(|&count| count > 0), "edits, snapshots and restores interrupted: {interrupted:?}");
 
-    assert!(list(&server.api()).iter().all(|info| info["status"] == "ok"));
+    let listed = list(&server.api());
+    assert!(listed.iter().all(|info| info["status"] == "ok"));
+    assert_eq!(fs::read_dir(server.dir().join("snapshots")).unwrap().count(), listed.len(), "leftover files");
     for (id, mark) in &ledger.snapshots {
         let file: Value =
             serde_json::from_slice(&fs::read(server.dir().join(format!("snapshots/{id}.json"))).unwrap()).unwrap();

@@ -41,6 +41,9 @@ fn a_drift_comes_with_what_changed_in_that_fight_since_it_last_held() {
 
     set(&api, "library.weapons.greatsword.damage", 12);
     set(&api, "library.weapons.sword.damage", 0);
+    let mut renamed = api.get("/api/v1/targets/duel").json();
+    renamed["name"] = json!("The duel");
+    api.put("/api/v1/targets/duel", &renamed).expect(200);
     let drifted = check(&api, "duel");
     assert_eq!((&drifted["verdict"], &drifted["since"]["moment"]), (&json!("drifted"), &json!("held")));
     assert_eq!(drifted["since"]["differences"], json!(["Sword: damage 4 -> 0"]));

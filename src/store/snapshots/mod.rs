@@ -11,8 +11,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use sha2::{Digest, Sha256};
-
+use super::stamps::short_hash;
 use super::{Store, StoreError, files, now, random_id};
 pub use file::{Header, LARGEST_FILE, Snapshot, SnapshotFault};
 pub use index::{SnapshotInfo, SnapshotStatus, list, read};
@@ -72,8 +71,7 @@ fn id_for(file_name: &str) -> String {
         let fits = stem.len() <= LONGEST_ID && ![CURRENT, BUILT_IN, "upload", "compare"].contains(stem);
         fits && stem.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
     };
-    let hashed =
-        || Sha256::digest(file_name)[..8].iter().fold("file-".to_owned(), |id, byte| format!("{id}{byte:02x}"));
+    let hashed = || format!("file-{}", short_hash(file_name));
     file_name.strip_suffix(".json").filter(is_plain).map_or_else(hashed, str::to_owned)
 }
 

@@ -68,6 +68,8 @@ fn within<'a>(rows: &'a [(String, Value)], part: &'a str) -> impl Iterator<Item 
 }
 
 fn layered(built_in: &Ruleset, mut edits: Vec<(&str, &Value)>) -> Result<Ruleset, Problems> {
+    // Deletions go first, since they make room for the additions.
+    edits.sort_by_key(|(_, value)| !value.is_null());
     let mut layer = json!({});
     edits.iter().for_each(|(path, value)| place(&mut layer, path, (*value).clone()));
     built_in.with_layer(&layer).or_else(|problems| {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::{PARTIES, PROMPTS, SCENARIOS, Shelf, TARGETS, Workspace};
 use crate::engine::names::quoted;
 use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS};
 use crate::engine::ruleset::Entries;
 use crate::engine::{Problems, Record, Ruleset};
+use crate::store::stamps::short_hash;
 
 /// The revision of an item that does not exist.
 pub const ABSENT: &str = "new";
@@ -61,8 +61,9 @@ impl Workspace {
 
     /// A mark that changes whenever the item does. It is a hash of the value, so it also outlasts a restart.
     pub fn revision(&self, item: &str) -> String {
-        let hash = |value: Value| Sha256::digest(value.to_string())[..8].iter().map(|it| format!("{it:02x}")).collect();
-        self.item(item).map_or_else(|| ABSENT.to_owned(), hash)
+        let Some(mut value) = self.item(item) else { return ABSENT.to_owned() };
+        value.sort_all_objects();
+        short_hash(&value.to_string())
     }
 
     /// Every item that `after` has otherwise.

@@ -121,8 +121,14 @@ impl Workspace {
 
     /// This workspace with every prompt spelled out: its own, and `defaults` for the rest.
     pub fn with_default_prompts(mut self, defaults: IndexMap<String, String>) -> Self {
-        let defaults = defaults.into_iter().filter(|(key, _)| is_key(key)).map(|(key, text)| (key, Arc::new(text)));
-        self.prompts = defaults.chain(self.prompts).collect();
+        // A snapshot has to read back, so a file in `prompts/` that could not be saved here is left out of it.
+        for (key, text) in defaults {
+            if !self.prompts.contains_key(&key)
+                && let Err(problems) = self.put_prompt(&key, &text)
+            {
+                tracing::warn!(prompt = key, %problems, "a default prompt is left out of the snapshot");
+            }
+        }
         self
     }
 

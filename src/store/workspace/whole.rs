@@ -53,7 +53,11 @@ impl Workspace {
 fn read_ruleset(key: &str, json: &Value) -> Result<Ruleset, Problems> {
     let system = system::find(key).map_err(|message| Problems::one("", message))?;
     require_objects(json, &SECTIONS)?;
-    Ruleset::from_whole(system, json)
+    let ruleset = Ruleset::from_whole(system, json)?;
+    match ruleset.spec().default_mode.filter(|&mode| !ruleset.modes().contains_key(mode)) {
+        Some(mode) => Err(Problems::one(format!("modes.{mode}"), "This is the default mode, and has to be there.")),
+        None => Ok(ruleset),
+    }
 }
 
 fn require_objects(json: &Value, sections: &[&str]) -> Result<(), Problems> {

@@ -33,6 +33,10 @@ function setUp(form) {
     if (group) for (const box of group.boxes) box.checked = group.all.checked;
     update();
   });
+  find("#untick", HTMLButtonElement).addEventListener("click", () => {
+    for (const box of boxes) box.checked = false;
+    update();
+  });
   // Going back to the page brings back what was ticked.
   addEventListener("pageshow", update);
 
