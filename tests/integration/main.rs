@@ -7,6 +7,7 @@ mod harness;
 
 mod backup;
 mod durability;
+mod formats;
 mod guests;
 mod history;
 mod jobs;
