@@ -15,6 +15,11 @@ export default [
     languageOptions: { globals: { ...globals.browser, Chart: "readonly" } },
     rules: { "no-console": "error", "no-restricted-properties": ["error", ...markupSinks] },
   },
+  {
+    files: ["static/**/*.js"],
+    ignores: ["static/js/core/api.js"],
+    rules: { "no-restricted-globals": ["error", { name: "fetch", message: "Use core/api.js, or a proxy's visitors get 403." }] },
+  },
   // Browser tests also hold functions that run in the page.
   { ignores: ["static/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -55,7 +55,7 @@ for (const scheme of ["http", "https"]) {
       await expect.poll(done).toBeGreaterThan(await done());
       await button(page, "Cancel").click();
       await expect.poll(async () => (await server.api("GET", "/api/v1/jobs"))[0].status).toBe("cancelled");
-      expect(requests.filter((request) => /^GET .*\/jobs\//.test(request)), "streamed, not polled").toHaveLength(1);
+      expect(requests.filter((request) => request.startsWith("GET /api/v1/jobs/")), "streamed, not polled").toHaveLength(1);
     });
 
     await test.step("run and export", async () => {

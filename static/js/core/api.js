@@ -1,7 +1,7 @@
 // Calls to the JSON API. Every failure is an ApiError whose message can be shown as it is.
 
 /** @typedef {{path: string, message: string, position?: number}} Problem */
-/** @typedef {{signal?: AbortSignal, headers?: Record<string, string>}} Options */
+/** @typedef {{signal?: AbortSignal, headers?: Record<string, string>, keepalive?: boolean}} Options */
 
 export class ApiError extends Error {
   /**
@@ -38,11 +38,12 @@ export const api = {
  * @param {unknown} [body] A Blob or File goes as it is, and anything else as JSON.
  * @param {Options} [options]
  */
-export async function request(method, url, body, { signal, headers } = {}) {
+export async function request(method, url, body, { signal, headers, keepalive } = {}) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const response = await fetch(url, {
     method,
     signal,
+    keepalive,
     // No other site can send X-Requested-With, so the server takes it as proof that the request is ours.
     headers: { "X-Requested-With": "fetch", ...(isJson && { "Content-Type": "application/json" }), ...headers },
     body: isJson ? JSON.stringify(body) : body,

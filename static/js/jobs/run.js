@@ -35,7 +35,7 @@ export async function runJob(kind, request, { signal, onProgress } = {}) {
 async function follow(job, { signal, onProgress }) {
   const url = `/api/v1/jobs/${job.id}`;
   // Closing the stream cancels the job too, but a proxy can be slow to pass that on.
-  const cancel = () => void fetch(`${url}/cancel`, { method: "POST", keepalive: true }).catch(() => {});
+  const cancel = () => void api.post(`${url}/cancel`, undefined, { keepalive: true }).catch(() => {});
   addEventListener("pagehide", cancel);
   try {
     onProgress?.(job);
