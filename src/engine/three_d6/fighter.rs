@@ -110,6 +110,15 @@ impl<'a> Kit<'a> {
         std::iter::once(&self.weapon).chain(&self.sidearm)
     }
 
+    /// The shots carried for the weapon and for the sidearm. The fighter's `ammo` is for the first that is ranged.
+    pub fn ammo(&self) -> [u16; 2] {
+        let mut ammo = [self.weapon.ammo, self.sidearm.as_ref().map_or(0, |sidearm| sidearm.ammo)];
+        if let Some(own) = self.values.ammo {
+            ammo[usize::from(!self.weapon.is_ranged())] = own;
+        }
+        ammo
+    }
+
     /// The shield, unless the weapon needs both hands.
     pub fn shield_with(&self, weapon: &Weapon) -> Option<&Shield> {
         self.shield.as_ref().filter(|_| !weapon.has(Trait::TwoHanded))
@@ -148,7 +157,10 @@ pub fn kind() -> LibraryKind {
         Field::reference("armor", "Armor", ARMOR),
         Field::reference("shield", "Shield", SHIELDS),
         Field::reference("sidearm", "Sidearm", WEAPONS),
-        Field::int("ammo", "Ammunition", 0..=999, 0).optional().era(era::RANGED).help("With none, the weapon's usual."),
+        Field::int("ammo", "Ammunition", 0..=999, 0)
+            .optional()
+            .era(era::RANGED)
+            .help("For its first ranged weapon. With none, that weapon's usual."),
     ];
     fields.extend(gear.map(|field| field.section("Gear")));
     fields.extend(STATS[7..].iter().map(stat));

@@ -18,6 +18,7 @@ pub const SPELLS: &str = "spells";
 pub const MOUNTS: &str = "mounts";
 
 pub const DEEPEST_PENETRATION: usize = 31;
+pub const WIDEST_AREA: usize = 12;
 
 pub const TRAITS: &[(&str, &str)] = &[
     ("two_handed", "Cancels the shield, load and all."),
@@ -226,7 +227,7 @@ fn spell_fields() -> Vec<Field> {
 fn payload_fields() -> [Field; 4] {
     [
         Field::int("penetration", "Penetration", 0..=DEEPEST_PENETRATION as i64, 0).help("Protection that it ignores."),
-        Field::int("area", "Area", 1..=12, 1).help("How many foes in one place an attack catches."),
+        Field::int("area", "Area", 1..=WIDEST_AREA as i64, 1).help("How many foes in one place an attack catches."),
         Field::choice("inflicts", "Inflicts", Condition::INFLICTED).optional(),
         Field::int("duration", "Duration", 1..=100, 1).optional().help(
             "Rounds that the condition lasts. With none, it lasts until a save ends it; a ward, the whole fight.",

@@ -6,6 +6,7 @@ use super::state::UNTOUCHED;
 use super::{Check, Fight, Manner, Play, Status, Test, Verdict, Who};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
+use crate::engine::three_d6::gear::WIDEST_AREA;
 use crate::engine::three_d6::plan::Strike;
 
 /// A successful attack, which a Defense Save may yet stop.
@@ -135,8 +136,13 @@ impl<'p, P: Play> Fight<'p, P> {
 
     fn catch_bystanders(&mut self, hit: Hit<'p>, success: bool) {
         let plan = self.plan;
-        for number in 0..usize::from(hit.strike.payload.area - 1) {
-            let Some(target) = self.bystanders(hit.target).nth(number) else { return };
+        let mut caught = [None; WIDEST_AREA];
+        for (place, foe) in
+            caught.iter_mut().zip(self.bystanders(hit.target).take(usize::from(hit.strike.payload.area - 1)))
+        {
+            *place = Some(foe);
+        }
+        for target in caught.into_iter().flatten() {
             self.face(Hit { target, ..hit }, success);
             if success {
                 self.tell_under(target, Tone::Plain, format_args!("{} is caught in it too.", plan.name(target)));

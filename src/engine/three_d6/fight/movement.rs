@@ -46,22 +46,19 @@ impl<P: Play> Fight<'_, P> {
         if self.plan.rules.zones.is_none() {
             return;
         }
-        let mut most_moves = 0;
+        self.note_first_contact();
         self.everyone(|fight, who| {
             let is_stuck =
                 fight.is(who, Status::Surprised) || fight.is(who, Status::Held) || fight.extras[who].turn.flies_spotter;
             let moves = if is_stuck { 0 } else { fight.fighters[who].profile.actions.moves + fight.mount_moves(who) };
             fight.extras[who].turn.moves_left = moves;
             fight.extras[who].turn.began_engaged = fight.is(who, Status::Engaged);
-            most_moves = most_moves.max(moves);
         });
-        for _ in 0..most_moves {
-            if !self.step_together() || self.is_decided() {
-                break;
-            }
-        }
+        // Each try spends a move, so this ends. One who had no reason to move may find one in what the others did.
+        while self.step_together() && !self.is_decided() {}
         if !self.is_decided() {
             self.everyone(Self::finish_mounted_move);
+            self.everyone(Self::turtle_after_moving);
             self.note_first_contact();
         }
     }

@@ -22,10 +22,12 @@ impl<P: Play> Fight<'_, P> {
         self.everyone(Self::ready_weapon);
         let hits_before = self.counters[Counter::Hits.slot(attacking_side)];
         if self.fighters[who].profile.weapon.is_ranged() {
+            self.note_statuses();
             self.shoot(who, target, 0);
         } else {
             self.extras[who].advance += self.gap(who);
             self.survey_the_field();
+            self.note_statuses();
             self.strike_in_melee(who, target);
         }
         self.resolve_attacks();

@@ -89,6 +89,9 @@ impl<P: Play> Fight<'_, P> {
             }
             self.targets_stand = self.can_keep_targets();
         }
+        if P::EXTRAS {
+            self.note_statuses();
+        }
         self.hit_count = 0;
         self.each(self.places_of(acting.start).start..self.places_of(acting.end - 1).end, Self::act);
         self.resolve_attacks();

@@ -75,6 +75,8 @@ pub struct Gun {
 /// What lasts for one round only.
 #[derive(Clone, Copy, Default)]
 pub struct Turn {
+    /// Its statuses before anyone acted, which are the ones that attack checks against it see.
+    pub statuses_before_acting: Statuses,
     pub moves_left: u8,
     pub step: i32,
     pub began_engaged: bool,
@@ -170,8 +172,8 @@ impl<'p> Fighter<'p> {
 
 impl<'p> Extra<'p> {
     pub fn new(plan: &FightPlan, troop: &'p Troop) -> Self {
-        let gun = |profile: &Profile, ammo: Option<u16>| Gun {
-            ammo: ammo.unwrap_or(profile.weapon.ammo),
+        let gun = |profile: &Profile, ammo: u16| Gun {
+            ammo,
             loaded: if plan.sides[troop.side].ready { profile.weapon.magazine } else { 0 },
             reload_spent: 0,
         };
@@ -187,8 +189,8 @@ impl<'p> Extra<'p> {
             heading: 0,
             in_hand: 0,
             guns: [
-                gun(&troop.main, troop.values.ammo),
-                troop.sidearm.as_ref().map(|it| gun(it, None)).unwrap_or_default(),
+                gun(&troop.main, troop.ammo[0]),
+                troop.sidearm.as_ref().map(|it| gun(it, troop.ammo[1])).unwrap_or_default(),
             ],
             aim: 0,
             luck_left: troop.values.luck.abs(),

@@ -1,7 +1,7 @@
 //! What can be true of a fighter. Each status, declared once here, is a house-rule condition for the one who rolls
 //! and for its foe, and a note in the log.
 
-use super::{Check, Fight, Play};
+use super::{Check, Fight, Play, Test};
 use crate::engine::rulebook::Fact;
 use crate::engine::three_d6::era;
 
@@ -75,13 +75,24 @@ impl Statuses {
 }
 
 impl<P: Play> Fight<'_, P> {
+    pub(super) fn note_statuses(&mut self) {
+        if !self.plan.house_rules.is_empty() {
+            self.everyone(|fight, who| fight.extras[who].turn.statuses_before_acting = fight.extras[who].statuses);
+        }
+    }
+
     /// Which of the [`FACTS`] hold for a roll.
     pub fn facts_of(&self, check: &Check) -> u32 {
         let side = self.side_of(check.who);
         let statuses = |who| u32::from(self.extras[who].statuses.0);
+        // One side's attack checks are rolled first, and must not see a foe that is any different for that.
+        let of_foe = |foe| match check.test {
+            Test::Attack => u32::from(self.extras[foe].turn.statuses_before_acting.0),
+            _ => statuses(foe),
+        };
         check.manner.map_or(0, |manner| 1 << manner as u32)
             | u32::from(self.standing[side] < self.standing[1 - side]) << (ROLL_FACTS - 1)
             | statuses(check.who) << ROLL_FACTS
-            | check.foe.map_or(0, statuses) << (ROLL_FACTS + STATUSES.len())
+            | check.foe.map_or(0, of_foe) << (ROLL_FACTS + STATUSES.len())
     }
 }

@@ -32,6 +32,9 @@ impl<P: Play> Fight<'_, P> {
             if P::EXTRAS { self.choices(0, 0, targeting) } else { self.choices(foes.start, foes.len(), targeting) };
         for (rank, place) in self.places_of(side).enumerate() {
             let who = self.order[place];
+            if !P::EXTRAS && self.fighters[who].profile.actions.attacks == 0 {
+                continue;
+            }
             if P::EXTRAS {
                 self.fighters[who].target = None;
                 let Some(farthest) = self.farthest_target(who) else { continue };
@@ -145,5 +148,13 @@ mod tests {
     fn a_fighter_with_a_melee_weapon_throws_its_sidearm_on_the_way_in() {
         let played = scene(json!({"weapon": "sword", "sidearm": "javelin"}), dummy()).apart(2).rounds(2).play("3 | 3");
         assert_eq!((played.times("(Javelin, distance 1)"), played.times("(Sword)")), (1, 1));
+    }
+
+    #[test]
+    fn one_who_never_attacks_draws_no_random_target_in_a_batch_or_in_its_replay() {
+        let fight = scene(json!([dummy(), {"melee": 3}]), json!({"count": 3})).set("sides[0].targeting", "random");
+        let (fight, mut outcomes) = (fight.rounds(30).simulation(), Vec::new());
+        fight.run(1, 0..20, &mut fight.new_tally(), Some(&mut outcomes));
+        assert!((0..).zip(outcomes).all(|(index, outcome)| fight.replay(1, index).rolls["all"] == outcome.all_rolls));
     }
 }

@@ -44,7 +44,7 @@ impl<P: Play> Fight<'_, P> {
     }
 
     #[inline(always)]
-    pub(super) fn credit(&mut self, attacker: Who, marked: u64) {
+    pub fn credit(&mut self, attacker: Who, marked: u64) {
         self.ledger[attacker].harm += u64::from(marked != 0);
         self.ledger[attacker].felled += u64::from(marked == OUT);
     }

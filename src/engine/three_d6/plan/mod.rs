@@ -23,6 +23,9 @@ use crate::engine::rulebook::typed;
 use crate::engine::scenario::GroupId;
 use crate::engine::{Problems, Scenario, Warning};
 
+/// A fight cannot be cancelled half way, so the longest possible one must be short.
+const MOST_HITS_IN_A_FIGHT: usize = 10_000_000;
+
 pub struct FightPlan {
     pub rules: Rules,
     pub house_rules: HouseRules,
@@ -71,7 +74,7 @@ impl FightPlan {
         let first_groups = scenario.sides[0].groups.len();
         let roster = scenario.roster().into_iter().map(|it| (it.name, it.side * first_groups + it.group.index));
         let eras = draft.eras();
-        Ok(Self {
+        let plan = Self {
             needs_extras: !eras.is_empty() || draft.complicates_melee(),
             warnings: draft.warnings(),
             has_conditions: eras.contains(&era::MAGIC) || draft.rules.suppression.is_some(),
@@ -86,7 +89,12 @@ impl FightPlan {
             rules: draft.rules,
             house_rules: draft.house_rules,
             sides: draft.sides,
-        })
+        };
+        if plan.most_hits() * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
+            let message = "One such fight could take too long. Lower the round limit, the counts or the attacks.";
+            return Err(Problems::one("max_rounds", message));
+        }
+        Ok(plan)
     }
 
     /// A fighter's name, which is only looked up if it is shown.

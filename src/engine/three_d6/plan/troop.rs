@@ -16,6 +16,7 @@ pub struct Troop {
     pub values: Values,
     pub tactics: Tactics,
     pub starting_boxes: u64,
+    pub ammo: [u16; 2],
     /// Moves from its side's line toward the foe.
     pub starting_advance: i32,
     pub mount: Option<Mount>,
@@ -41,6 +42,7 @@ impl Troop {
             main: profile(&kit.weapon)?,
             sidearm: kit.sidearm.as_ref().map(profile).transpose()?,
             values: kit.values.clone(),
+            ammo: kit.ammo(),
             tactics: Tactics::new(&kit.values.tactics, &draft.sides[id.side].tactics),
             starting_boxes: rules.core.starting_boxes(&kit.values.wounds),
             starting_advance: if draft.has_zones() { -kit.values.behind } else { 0 },

@@ -41,8 +41,9 @@ impl Draft<'_> {
 
     /// Tells someone who picked a mode for its movement that it plays like an earlier one.
     fn mode_warning(&self) -> Option<Warning> {
-        let built_in =
-            self.scenario.ruleset.built_in().modes().values().filter_map(|mode| typed::<Mode>(mode, "").ok());
+        let ruleset = &self.scenario.ruleset;
+        let built_in = ruleset.built_in().modes().iter().map(|(key, mode)| ruleset.modes().get(key).unwrap_or(mode));
+        let built_in = built_in.filter_map(|mode| typed::<Mode>(mode, "").ok());
         let alike =
             built_in.filter(|mode| mode.zones_off == self.mode.zones_off && mode.aggregated == self.mode.aggregated);
         let alike: Vec<String> = alike.map(|mode| mode.name).collect();
@@ -92,16 +93,16 @@ impl Draft<'_> {
         let mut found = Vec::new();
         let mut warn =
             |code, field: &str, message| found.push(Warning::new(code, format!("{}.{field}", id.path()), message));
-        let ammo = [kit.values.ammo, None];
+
         for ((weapon, field), ammo) in
-            kit.weapons().zip(["weapon", "sidearm"]).zip(ammo).filter(|it| it.0.0.is_ranged())
+            kit.weapons().zip(["weapon", "sidearm"]).zip(kit.ammo()).filter(|it| it.0.0.is_ranged())
         {
             let arm = &weapon.name;
             let short = self.rules.draw_weight.as_ref().map_or(0, |rule| rule.shortfall(kit, weapon));
             if short > 0 {
                 warn("bow_too_heavy", field, format!("{arm} is too heavy for {name}: -{short} to attack and damage."));
             }
-            if self.rules.ammo.is_some() && ammo.unwrap_or(weapon.ammo) == 0 {
+            if self.rules.ammo.is_some() && ammo == 0 {
                 warn("no_ammunition", field, format!("{name} has no ammunition for {arm}, and cannot shoot it."));
             }
             if !self.has_zones() {

@@ -81,8 +81,8 @@ mod tests {
 
     #[test]
     fn it_is_lost_on_moving() {
-        let kiter = json!({"weapon": "javelin", "athletics": 3, "tactics": ["kite", "aim"], "actions": {"attacks": 0}});
-        let chased = scene(kiter, json!({})).apart(2);
+        let kiter = with(archer(), &json!({"tactics": "kite", "actions": {"attacks": 0}}));
+        let chased = scene(kiter, json!({})).apart(3);
         assert!(chased.play("").has(0, "aiming") && !chased.rounds(2).play("").has(0, "aiming"));
     }
 }

@@ -90,4 +90,11 @@ mod tests {
     fn starting_with_none_gets_a_warning() {
         assert_eq!(last_arrow(&json!({"ammo": 0})).apart(2).warnings(), ["no_ammunition"]);
     }
+
+    #[test]
+    fn a_swordsmans_ammunition_is_for_his_sidearm() {
+        let one_javelin =
+            scene(json!({"weapon": "sword", "sidearm": "javelin", "ammo": 1, "tactics": "hold"}), dummy());
+        assert_eq!(one_javelin.apart(1).rounds(3).play("3").times("shoots"), 1);
+    }
 }

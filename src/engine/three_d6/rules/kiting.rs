@@ -42,4 +42,10 @@ mod tests {
     fn two_ways_of_moving_are_refused() {
         assert!(scene(json!({"tactics": "kite, hold"}), json!({})).faults().contains("tactics: \"kite\" and \"hold\""));
     }
+
+    #[test]
+    fn a_foe_with_a_move_left_follows_at_once() {
+        let played = scene(with(archer(), &json!({"tactics": "kite"})), json!({})).apart(0).play("3 3");
+        assert_eq!((played.positions(), played.times("B attacks A")), (vec![-1, -1], 1));
+    }
 }

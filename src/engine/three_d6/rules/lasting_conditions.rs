@@ -43,6 +43,8 @@ pub struct Timers {
     left: [u8; CONDITIONS.len()],
     /// What starts when this round ends.
     incoming: [u8; CONDITIONS.len()],
+    /// The foe who gets the credit for what burning does.
+    kindled_by: Option<Who>,
 }
 
 impl Condition {
@@ -77,6 +79,9 @@ impl<'p, P: Play> Fight<'p, P> {
         let payload = hit.strike.payload;
         let Some(condition) = payload.inflicts.filter(|_| self.plan.rules.lasting_conditions.is_some()) else { return };
         self.extras[hit.target].conditions.start_next_round(condition, payload.duration);
+        if condition == Condition::Burning {
+            self.extras[hit.target].conditions.kindled_by = (!hit.is_stray).then_some(hit.attacker);
+        }
         self.count(hit.attacker, Counter::ConditionsInflicted);
         let length = std::fmt::from_fn(|out| match payload.duration {
             Some(rounds) => write!(out, "for {}", counted(rounds, "round")),
@@ -146,7 +151,10 @@ impl<'p, P: Play> Fight<'p, P> {
         self.tell(who, Tone::Plain, format_args!("{} burns.", plan.name(who)));
         let check = self.check(Test::Toughness, who, "toughness", self.fighters[who].profile.toughness[0]);
         let verdict = self.toughness_save(check, self.shape_of(Test::Toughness).sign * rule.burning_tn);
-        self.wound(who, verdict.shortfall());
+        let marked = self.wound(who, verdict.shortfall());
+        if let Some(foe) = self.extras[who].conditions.kindled_by {
+            self.credit(foe, marked);
+        }
     }
 
     fn run_down(&mut self, who: Who, condition: Condition) {

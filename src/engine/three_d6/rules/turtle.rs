@@ -29,12 +29,20 @@ impl<P: Play> Fight<'_, P> {
             .map_or(1, |rule| rule.slowness)
     }
 
-    /// It stays so until it next acts.
+    /// Settles it for those of whom it is already known, since with initiative they may be shot at before they act.
+    pub fn turtle_after_moving(&mut self, who: Who) {
+        if self.gives_up_attacking(who) || self.is(who, Status::Moved) || self.is_exposed(who) {
+            self.turtle_if_idle(who);
+        }
+    }
+
+    fn is_exposed(&self, who: Who) -> bool {
+        [Status::Engaged, Status::Surprised, Status::Held, Status::Retreating].into_iter().any(|it| self.is(who, it))
+    }
+
+    /// It stays so until it next moves or acts.
     pub fn turtle_if_idle(&mut self, who: Who) {
-        let is_exposed = [Status::Engaged, Status::Surprised, Status::Held, Status::Retreating]
-            .into_iter()
-            .any(|it| self.is(who, it));
-        let turtles = !is_exposed
+        let turtles = !self.is_exposed(who)
             && !self.extras[who].turn.has_attacked
             && self.plan.rules.turtle.is_some()
             && (!self.is(who, Status::Moved) || self.gives_up_attacking(who));
@@ -76,5 +84,11 @@ mod tests {
             .simulation()
             .result_of(1, 10);
         assert_eq!((result.timeouts, result.draws, result.warnings[0].code.as_str()), (10, 0, "timeouts"));
+    }
+
+    #[test]
+    fn it_counts_even_when_the_shooter_has_the_initiative() {
+        let shot = scene(archer(), json!({"tactics": "turtle"})).apart(2).set("rules.initiative", true);
+        assert_eq!(shot.play("18 3 | 12, 18").bonus("turtle"), [2]);
     }
 }

@@ -18,7 +18,11 @@ pub struct Params {
 impl<P: Play> Fight<'_, P> {
     pub fn note_powder_shot(&mut self, who: Who, target: Who) {
         if self.fighters[who].profile.weapon.has(Trait::BlackPowder) {
-            self.sides[self.side_of(who)].powder_shots += 1;
+            let side = self.side_of(who);
+            self.sides[side].powder_shots += 1;
+            let makes_a_volley =
+                self.plan.rules.volley.as_ref().is_some_and(|rule| self.sides[side].powder_shots == rule.shots);
+            self.count_for(side, Counter::Volleys, makes_a_volley.into());
             self.extras[target].turn.faced_powder = true;
         }
     }
@@ -27,7 +31,6 @@ impl<P: Play> Fight<'_, P> {
         let Some(rule) = self.plan.rules.volley.as_ref().filter(|_| !self.is_decided()) else { return };
         for side in 0..2 {
             if self.sides[side].powder_shots >= rule.shots {
-                self.count_for(side, Counter::Volleys, 1);
                 self.each(self.places_of(1 - side), |fight, who| {
                     if fight.extras[who].turn.faced_powder && !fight.stands_firm(who, rule.tn, "the volley") {
                         fight.count(who, Counter::VolleyRouts);
