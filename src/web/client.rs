@@ -47,7 +47,7 @@ impl Client {
                 ADVICE.call_once(|| {
                     tracing::warn!(
                         "ignoring forwarded headers from {peer}; if that is your proxy, add it to TRUSTED_PROXIES"
-                    )
+                    );
                 });
             }
             return Self { address: peer, https: origin_is_https };

@@ -57,7 +57,8 @@ pub fn variables() -> Vec<Variable> {
 
 /// The values of the ruleset's variables for one fighter. `untrained` stands for an Ability that it lacks.
 pub fn values(ruleset: &Ruleset, fighter: &Record, gear: &Gear<'_>, untrained: i32) -> Vec<i64> {
-    let abilities = ABILITIES.map(|(key, ..)| fighter.get(key).and_then(|it| it.as_i64()).unwrap_or(untrained.into()));
+    let abilities =
+        ABILITIES.map(|(key, ..)| fighter.get(key).and_then(serde_json::Value::as_i64).unwrap_or(untrained.into()));
     let modifiers = gear.pieces().map(|piece| piece.map_or(0, |piece| whole(piece, "modifier").into()));
     let custom = ruleset.custom_stats().iter().map(|(key, stat)| {
         fighter.get(CUSTOM_STATS).and_then(|own| own[key].as_i64()).unwrap_or(whole(stat, "default").into())

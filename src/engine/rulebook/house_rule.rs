@@ -1,7 +1,7 @@
 //! House rules: when some conditions hold, one kind of roll gets a modifier, advantage or disadvantage.
 //!
 //! Terrain, tags and traits are known before the first fight, so a plan keeps a rule only for the pairs of fighters
-//! that it [concerns](HouseRule::concerns). What is left to test in a fight is the round and a mask of [`Fact`]s.
+//! that it fits. What is left to test in a fight is the round and a mask of [`Fact`]s.
 
 use std::ops::RangeInclusive;
 
@@ -46,7 +46,6 @@ pub struct Bearer {
 
 #[derive(Clone, Debug)]
 pub struct HouseRule {
-    pub key: String,
     pub name: String,
     /// A place in the vocabulary's `rolls`.
     pub roll: usize,
@@ -109,7 +108,6 @@ impl HouseRuleVocabulary {
             self.facts.iter().enumerate().filter(|(_, fact)| test(&when[fact.key])).map(|(bit, _)| 1 << bit).sum()
         };
         HouseRule {
-            key: key.to_owned(),
             name: record["name"].as_str().unwrap_or(key).to_owned(),
             roll: self.rolls.iter().position(|roll| record["roll"] == roll.0).unwrap_or_default(),
             effect: match record["effect"].as_str() {
@@ -138,15 +136,12 @@ impl HouseRule {
         }
     }
 
-    /// Whether its tags and traits fit. A roll against nobody fits no rule that asks about the foe.
-    pub fn concerns(&self, roller: &Bearer, foe: Option<&Bearer>) -> bool {
-        self.fits_roller(roller) && self.fits_foe(foe)
-    }
-
+    /// Whether its tags and traits fit the one who rolls.
     pub fn fits_roller(&self, roller: &Bearer) -> bool {
         self.fits(0, Some(roller))
     }
 
+    /// A roll against nobody fits no rule that asks about the foe.
     pub fn fits_foe(&self, foe: Option<&Bearer>) -> bool {
         self.fits(1, foe)
     }
@@ -154,11 +149,6 @@ impl HouseRule {
     fn fits(&self, who: usize, bearer: Option<&Bearer>) -> bool {
         self.tags[who].as_ref().is_none_or(|tag| bearer.is_some_and(|it| it.tags.contains(tag)))
             && self.traits[who].as_ref().is_none_or(|name| bearer.is_some_and(|it| it.traits.contains(name)))
-    }
-
-    /// Whether it asks about any of these facts.
-    pub fn asks_about(&self, facts: u32) -> bool {
-        self.asked & facts != 0
     }
 
     #[inline]

@@ -86,17 +86,8 @@ impl Ruleset {
         found
     }
 
-    /// The smallest layer that makes `base` into this ruleset.
-    pub fn layer_over(&self, base: &Self) -> Value {
-        self.layer(base, true)
-    }
-
-    /// The same, but leaving alone the entries that only `base` has.
+    /// The smallest layer that gives `base` all that this ruleset has. It leaves alone the entries that only `base` has.
     pub(in crate::engine) fn additions_over(&self, base: &Self) -> Value {
-        self.layer(base, false)
-    }
-
-    fn layer(&self, base: &Self, with_deletions: bool) -> Value {
         let mut layer = json!({});
         for (key, record) in self.rules.iter() {
             if let Some(edits) = switchable_edits(record, &base.rules[key]) {
@@ -116,8 +107,7 @@ impl Ruleset {
                 };
                 Some((key, edits))
             });
-            let gone = theirs.entries.keys().filter(|key| with_deletions && !mine.entries.contains_key(*key));
-            for (key, value) in changed.chain(gone.map(|key| (key, Value::Null))) {
+            for (key, value) in changed {
                 mine.path.split('.').fold(&mut layer, |place, step| &mut place[step])[key] = value;
             }
         }
@@ -166,6 +156,7 @@ mod tests {
             texts,
             ["Spillover: on -> off", "Gang up: bonus per ally 1 -> 2", "Sword: damage 4 -> 5", "Club: weapon removed"]
         );
-        assert_eq!(changed.layer_over(&edited), layer);
+        let additions = json!({"rules": layer["rules"], "library": {"weapons": {"sword": {"damage": 5}}}});
+        assert_eq!(changed.additions_over(&edited), additions);
     }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 pub use read::{apply_changes, run_fields};
-pub use roster::Member;
+
 pub use settings::Setting;
 
 use super::ruleset::name_of;

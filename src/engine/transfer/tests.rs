@@ -18,7 +18,7 @@ fn weapons() -> Options {
 /// What a file changes in the built-in ruleset, or its faults as text.
 fn layer(file: impl AsRef<[u8]>, options: &Options) -> Result<Value, String> {
     let imported = import(file.as_ref(), &built_in(), options).ruleset;
-    imported.map(|it| it.layer_over(&built_in())).map_err(|problems| problems.to_string())
+    imported.map(|it| it.additions_over(&built_in())).map_err(|problems| problems.to_string())
 }
 
 #[test]

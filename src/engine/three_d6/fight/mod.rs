@@ -139,12 +139,12 @@ impl<'p, P: Play> Fight<'p, P> {
     }
 
     /// What all the fights played add up to.
-    pub fn into_tally(mut self: Box<Self>) -> Tally {
+    pub fn tally(&mut self) -> &Tally {
         self.tally.counters.copy_from_slice(&self.counters);
         for (index, fighter) in self.tally.fighters.iter_mut().enumerate() {
             *fighter = self.ledger[Who::at(index)];
         }
-        self.tally
+        &self.tally
     }
 
     #[inline(always)]

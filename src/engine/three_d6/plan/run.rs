@@ -26,7 +26,7 @@ impl FightPlan {
                 outcomes.push(outcome);
             }
         }
-        tally.merge(&fight.into_tally());
+        tally.merge(fight.tally());
     }
 }
 
