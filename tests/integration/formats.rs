@@ -51,6 +51,8 @@ fn assert_kept(then: &Value, now: &Value, path: &str) {
         (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
             items.iter().zip(others).for_each(|(item, other)| assert_kept(item, other, &format!("{path}[]")));
         }
+        // JavaScript wrote the expected answers, and it writes 10.0 as 10.
+        (Value::Number(_), Value::Number(_)) => assert_eq!(then.as_f64(), now.as_f64(), "at {path}"),
         _ => assert_eq!(then, now, "at {path}"),
     }
 }
