@@ -97,6 +97,12 @@ impl Change {
     }
 }
 
+/// Most keys are normalized already, and a long list of changes compares each with all the others.
+fn means(spelling: &str, key: &str) -> bool {
+    let is_plain = spelling.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
+    if is_plain { spelling == key } else { normalize(spelling) == key }
+}
+
 fn step_into<'a>(place: &'a mut Value, step: &Step) -> Result<&'a mut Value, String> {
     if place.is_null() {
         *place = json!({});
@@ -108,7 +114,7 @@ fn step_into<'a>(place: &'a mut Value, step: &Step) -> Result<&'a mut Value, Str
             item.ok_or_else(|| format!("The path leaves a list of {length}. Count its items from 0, as in [0]."))
         }
         (Value::Object(members), Step::Key(key)) => {
-            let spelling = members.keys().find(|it| normalize(it) == *key).unwrap_or(key).clone();
+            let spelling = members.keys().find(|it| means(it, key)).unwrap_or(key).clone();
             Ok(members.entry(spelling).or_insert(Value::Null))
         }
         (Value::Object(_), Step::Index(index)) => Err(format!("There is no list here to take item [{index}] from.")),

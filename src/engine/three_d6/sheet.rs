@@ -2,7 +2,7 @@
 
 use super::fighter::Kit;
 use super::formulas::{Formulas, Inputs, Stat};
-use super::gear::Weapon;
+
 use super::rules::Rules;
 use super::rules::weapon_grades::Grade;
 use crate::engine::system::{Derived, Sheet, Sheets};
@@ -15,15 +15,14 @@ pub fn sheets(ruleset: &Ruleset) -> Result<Sheets<'_>, Problems> {
 
 fn sheet(ruleset: &Ruleset, rules: &Rules, formulas: &Formulas, fighter: &Record) -> Result<Sheet, Problems> {
     let kit = Kit::read(ruleset, fighter)?;
-    let derive = |stat: Stat, weapon: &Weapon| -> Result<Derived, Problems> {
-        let inputs = Inputs::new(ruleset, rules, &kit, weapon);
+    let derive = |stat: Stat, inputs: &Inputs| -> Result<Derived, Problems> {
         // Either formula for damage fills the one place on the sheet.
         let shown = if stat == Stat::RangedDamage { Stat::Damage } else { stat };
         Ok(Derived {
             key: shown.key().to_owned(),
             label: shown.label().to_owned(),
-            value: formulas.value(stat, &inputs)?,
-            working: formulas.working(stat, &inputs),
+            value: formulas.value(stat, inputs)?,
+            working: formulas.working(stat, inputs),
             main: !matches!(stat, Stat::Initiative | Stat::Maneuver | Stat::MountedManeuver),
         })
     };
@@ -33,9 +32,10 @@ fn sheet(ruleset: &Ruleset, rules: &Rules, formulas: &Formulas, fighter: &Record
         .chain([Stat::Toughness, Stat::Initiative, Stat::Maneuver])
         .chain(kit.mount.is_some().then_some(Stat::MountedManeuver))
         .chain((!kit.spells.is_empty()).then_some(Stat::Casting));
-    let mut derived: Vec<Derived> = stats.map(|stat| derive(stat, &kit.weapon)).collect::<Result<_, _>>()?;
+    let inputs = Inputs::new(ruleset, rules, &kit, &kit.weapon);
+    let mut derived: Vec<Derived> = stats.map(|stat| derive(stat, &inputs)).collect::<Result<_, _>>()?;
     for (sidearm, stat) in kit.sidearm.iter().flat_map(|sidearm| armed(sidearm).map(|stat| (sidearm, stat))) {
-        let it = derive(stat, sidearm)?;
+        let it = derive(stat, &Inputs::new(ruleset, rules, &kit, sidearm))?;
         let (key, label) = (format!("sidearm_{}", it.key), format!("{} with sidearm", it.label));
         derived.push(Derived { key, label, main: false, ..it });
     }

@@ -123,7 +123,7 @@ mod tests {
     fn both_sides_attack_checks_see_the_foe_as_it_was_before_anyone_acted() {
         let patient = with(archer(), &json!({"archery": 3, "tactics": "aim"}));
         let duel = scene(patient.clone(), patient).apart(2).rounds(2);
-        let played = duel.set("house_rules.sitting_duck.when.foe_aiming", true).play("| 3 3");
+        let played = duel.set("house_rules.sitting_duck.when.foe_aiming", true).play("| 3 3, 18 18");
         assert_eq!(played.bonus("Sitting duck"), [1, 1]);
     }
 }
