@@ -116,6 +116,13 @@ fn understood(setup: &Setup<'_>, change: &Change) -> (String, Vec<Change>) {
         Ok(setting) if !change.value.is_object() => {
             let value = settings::understood(&setting.field, &change.value);
             let shown = settings::value_label(&setup.scenario().ruleset, &setting.field, &value);
+            let owner = setting
+                .path
+                .strip_prefix("rules.")
+                .and_then(|rest| rest.split_once('.'))
+                .filter(|it| it.1 != "enabled");
+            let turns_on = owner.is_some_and(|(rule, _)| !setup.scenario().ruleset.is_on(rule));
+            let shown = if turns_on { format!("{shown} (rule turned on)") } else { shown };
             (format!("{}: {shown}", settings::label(&setting)), settings::changes(&setting, &value))
         }
         _ => (format!("{} = {}", change.path, change.value), vec![change.clone()]),
@@ -140,7 +147,8 @@ fn warnings(setup: &Setup<'_>, variants: &[Variant], simulations: &[Arc<Simulati
 fn answer(variants: &[Variant], sides: &[String; 2], sums: &Sums) -> Answer {
     let compared: Vec<(&Variant, Effect)> = variants[1..].iter().zip(sums.effects()).collect();
     let sentence = |(variant, effect): &(&Variant, Effect)| {
-        let effect = wording::effect(effect, effect.rolls, &sides[0]);
+        let rolls = if effect.rolls.is_clear() { effect.rolls } else { effect.all_rolls };
+        let effect = wording::effect(effect, rolls, &sides[0]);
         format!("Against “{}”, “{}” {effect}.", variants[0].title, variant.title)
     };
     let mut ranked = compared.clone();
@@ -193,7 +201,13 @@ fn differences(baseline: &Variant, compared: &[(&Variant, Effect)], side: &str) 
         ];
         let mut row = vec![variant.title.as_str().into()];
         row.extend(changes.map(|(_, change)| change.into()));
-        row.push(wording::verdicts(&changes).into());
+        let unlisted = [("the other side's wins", effect.second_win_rate), ("all rolls", effect.all_rolls)];
+        let judged: &[_] = if changes.iter().any(|it| it.1.is_clear()) || !unlisted.iter().any(|it| it.1.is_clear()) {
+            &changes
+        } else {
+            &unlisted
+        };
+        row.push(wording::verdicts(judged).into());
         row
     };
     Table::new(format!("Differences from “{}”", baseline.title), wording::ABOUT_VERDICTS)

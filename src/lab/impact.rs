@@ -144,7 +144,7 @@ impl Design {
         }
         let (wasteful, fights) = (titles(&ranked, Measured::only_costs_rolls), figures::fights(sums.fights));
         let waste = list_note(&format!("Costs rolls, and changes nothing else that {fights} can show"), &wasteful);
-        let waste = waste.unwrap_or_else(|| "No rule costs rolls for nothing.".to_owned());
+        let waste = waste.unwrap_or_else(|| "This run shows no rule that costs rolls for nothing.".to_owned());
         let flipped = |it: &Measured<'_>| {
             it.rule.flips.iter().find(|flip| flip.scenario == 0).map(|flip| vec![Change::new(it.path, !flip.was_on)])
         };

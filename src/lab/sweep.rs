@@ -195,10 +195,8 @@ impl Grid {
         let (measure, subject) = (self.measure, self.measure.phrase(side));
         let names = self.scales.iter().map(|scale| scale.name.as_str()).collect::<Vec<_>>().join(" or ");
         if !sums.effects().iter().any(|effect| measure.change(effect).is_clear()) {
-            let (fights, level) = (figures::fights(sums.fights), measure.show(&figures[0]));
-            return format!(
-                "Changing {names} has no effect on {subject} that {fights} can show. It stays near {level}."
-            );
+            let fights = figures::fights(sums.fights);
+            return format!("Changing {names} has no effect on {subject} that {fights} can show.");
         }
         let values: Vec<f64> = figures.iter().map(|figures| measure.of(figures).value).collect();
         let by_value = |&one: &usize, &other: &usize| values[one].total_cmp(&values[other]);
@@ -215,8 +213,12 @@ impl Grid {
                 self.places(cell).map(setting).collect::<Vec<_>>().join(" and ")
             )
         };
+        let of = |cell: usize| measure.of(&figures[cell]);
+        let ends = [of(0), of(figures.len() - 1)];
+        let turns =
+            ends.iter().all(|end| of(highest).low > end.high) || ends.iter().all(|end| of(lowest).high < end.low);
         match &self.scales[..] {
-            [scale] if scale.is_numeric() => {
+            [scale] if scale.is_numeric() && !turns => {
                 let (verb, from, to) =
                     if lowest < highest { ("rises", lowest, highest) } else { ("falls", highest, lowest) };
                 let half = scale.halfway(figures).filter(|_| measure == Measure::WinRate);

@@ -75,7 +75,12 @@ impl Report {
         }
         let is_a_repeat =
             (result.seed, result.trials) == (previous.seed, previous.trials) && result.metrics == previous.metrics;
-        for (now, before) in report.highlights.iter_mut().zip(highlights(previous)) {
+        let mut earlier = highlights(previous);
+        let have_swapped = (0..2).all(|side| result.sides[side].name == previous.sides[1 - side].name);
+        if have_swapped {
+            earlier.swap(0, 1);
+        }
+        for (now, before) in report.highlights.iter_mut().zip(earlier) {
             now.change = match (&now.figure, before.figure) {
                 _ if is_a_repeat => Some(Estimate { value: 0.0, low: 0.0, high: 0.0 }),
                 (Cell::Estimate(now), Cell::Estimate(before)) => Some(difference(*now, before)),

@@ -43,6 +43,7 @@ impl<S: Sync> FromRequestParts<S> for Visitor {
 /// Marks each request with the access that it has.
 pub(super) async fn identify(State(app): State<App>, session: Session, mut request: Request, next: Next) -> Response {
     let access = match bearer_token(request.headers()).map(|token| app.accepts_token(token)) {
+        _ if looks_like_an_asset(request.uri().path()) => Access::Open,
         Some(true) => Access::Owner,
         // A script with a wrong token must hear of it, rather than be served as a guest.
         Some(false) if is_api(request.uri().path()) => Access::Open,
@@ -52,6 +53,13 @@ pub(super) async fn identify(State(app): State<App>, session: Session, mut reque
     };
     request.extensions_mut().insert(access);
     next.run(request).await
+}
+
+/// Proxies cache these for everyone, errors too and whatever the headers say, so nobody is logged in there.
+fn looks_like_an_asset(path: &str) -> bool {
+    const CACHED: [&str; 13] =
+        ["css", "js", "jpg", "jpeg", "gif", "png", "webp", "svg", "ico", "woff", "woff2", "eot", "ttf"];
+    path.rsplit_once('.').is_some_and(|(_, end)| CACHED.iter().any(|cached| end.eq_ignore_ascii_case(cached)))
 }
 
 pub(super) async fn guard(State(needed): State<Access>, request: Request, next: Next) -> Response {

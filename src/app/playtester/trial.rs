@@ -118,7 +118,10 @@ impl Session {
         self.live.change(|analysis| {
             for suggestion in measured {
                 if let Some(place) = analysis.suggestion_mut(suggestion.number) {
+                    // It may have been applied while it was being measured.
+                    let applied = place.applied.take();
                     *place = suggestion;
+                    place.applied = applied;
                 }
             }
         });

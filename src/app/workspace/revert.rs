@@ -16,6 +16,13 @@ impl App {
         let (summary, changes) =
             found.ok_or_else(|| AppError::NotFound(format!("The journal has no entry {entry}.")))?;
         self.edit(Edit { reverts: Some(entry), ..Edit::new().titled(format!("Reverted: {summary}")) }, |draft| {
+            if let [only] = &changes[..]
+                && only.before.is_object()
+                && only.after.is_object()
+                && draft.item(&only.item).is_none()
+            {
+                return Err(AppError::Conflict("It was deleted after this. Revert the deletion first.".into()));
+            }
             let (mut items, mut edited_since) = (Vec::new(), Vec::new());
             for change in &changes {
                 let undone = undo(&change.before, &change.after, &draft.item(&change.item).unwrap_or_default());

@@ -113,6 +113,10 @@ impl Goal {
         let mut fresh = Search::new(search.nearest(), search.range().clone());
         confirmed.figures.keys().for_each(|&value| fresh.record(value, miss(value).value));
         let (name, goal, nearest) = (settings::label(&self.setting), self.target.phrase(), fresh.nearest());
+        let there = &confirmed.figures[&nearest];
+        if matches!(self.target, Target::Even) && there.win_rate.value + there.second_win_rate.value == 0.0 {
+            return format!("With {name} at {nearest} nobody wins, so no even fight was found.");
+        }
         let is_on_target = (miss(nearest).low..=miss(nearest).high).contains(&0.0);
         let lead = match (fresh.crossing(), &self.rivals) {
             _ if is_on_target => format!("{name} at {nearest} gives {goal}, as far as this run can tell."),

@@ -59,6 +59,7 @@ async fn report(State(app): State<App>, Json(result): Json<ExperimentResult>) ->
     if result.answer.tables.values().any(|table| table.rows.iter().any(|row| row.len() != table.columns.len())) {
         return Err(AppError::invalid("tables", "Each row needs a cell for every column. Send a result as it came."));
     }
+    super::reports::refuse_oversized(&result.answer.tables, "tables")?;
     app.blocking(move |_| Ok(Json(Report::of_experiment(&result).view()))).await
 }
 

@@ -48,13 +48,7 @@ async fn word_result(
     Query(Wanted { format }): Query<Wanted>,
     Json(ReportRequest { result: run, previous }): Json<ReportRequest>,
 ) -> Result<Response, AppError> {
-    let sizes = run.result.metrics.iter().map(|(key, table)| written_size(key, table));
-    if sizes.fold(0, usize::saturating_add) > MOST_BYTES_WRITTEN {
-        return Err(AppError::invalid(
-            "result.metrics",
-            "These tables are larger than any run's. Send a result as it came.",
-        ));
-    }
+    refuse_oversized(&run.result.metrics, "result.metrics")?;
     app.blocking(move |_| {
         let report = match &previous {
             Some(previous) => Report::of_run_since(&run.result, previous),
@@ -67,6 +61,14 @@ async fn word_result(
         })
     })
     .await
+}
+
+pub(super) fn refuse_oversized(tables: &indexmap::IndexMap<String, Table>, path: &str) -> Result<(), AppError> {
+    let sizes = tables.iter().map(|(key, table)| written_size(key, table));
+    if sizes.fold(0, usize::saturating_add) > MOST_BYTES_WRITTEN {
+        return Err(AppError::invalid(path, "These tables are larger than any run's. Send a result as it came."));
+    }
+    Ok(())
 }
 
 /// About the most that a table comes to in any format. Some pad each cell to its column's width, and some repeat the
