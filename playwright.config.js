@@ -5,7 +5,7 @@ import { launchOptions } from "./tests/browser/support/chromium.js";
 export default defineConfig({
   testDir: "tests/browser",
   forbidOnly: true,
-  workers: 1,
+  workers: 2,
   reporter: "list",
   // Long enough for a very busy machine. A passing test never waits for these.
   timeout: 180_000,

@@ -28,7 +28,8 @@ for (const [system, scenario] of Object.entries({ "3d6": MOB, hack100: BRAWL }))
       await finished(page);
       await expect(finding(page)).toHaveText(/\.$/);
       await expect(page.locator("#answer canvas").first()).toBeVisible();
-      await expect(page.getByRole("button", { name: "Ask Playtester" })).toBeEnabled();
+      // With no provider set up, the prompt about this result can still be shown.
+      await expect(page.getByRole("button", { name: "Show the prompt" })).toBeEnabled();
       if (scenario === MOB) await expectAccessible(page);
       await expectFitsPhone(page);
     }
