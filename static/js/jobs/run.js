@@ -23,8 +23,13 @@ const POLL_MS = 500;
  * @returns {Promise<any>}
  */
 export async function runJob(kind, request, { signal, onProgress } = {}) {
+  signal?.throwIfAborted();
+  // This request is never aborted: without its answer, there would be no id to cancel the job by.
   /** @type {Job} */
-  let job = await api.post("/api/v1/jobs", { kind, request, attached: true }, { signal });
+  let job = await api.post("/api/v1/jobs", { kind, request, attached: true }).catch((error) => {
+    signal?.throwIfAborted();
+    throw error;
+  });
   if (job.status === "running") job = await follow(job, { signal, onProgress });
   signal?.throwIfAborted();
   if (job.status !== "done") throw new ApiError(0, `The run did not finish. ${job.message}`);
@@ -38,6 +43,7 @@ async function follow(job, { signal, onProgress }) {
   const cancel = () => void api.post(`${url}/cancel`, undefined, { keepalive: true }).catch(() => {});
   addEventListener("pagehide", cancel);
   try {
+    signal?.throwIfAborted();
     onProgress?.(job);
     return (await stream(url, { signal, onProgress })) ?? (await poll(url, { signal, onProgress }));
   } catch (error) {
