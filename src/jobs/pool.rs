@@ -33,9 +33,12 @@ pub(super) trait Work: Send + Sync {
 struct Queue {
     jobs: Vec<Queued>,
     workers: usize,
+    tickets: u64,
 }
 
 struct Queued {
+    /// The same work can be submitted again with more to play, and finding the earlier one spent must not remove that.
+    ticket: u64,
     work: Arc<dyn Work>,
     time_had: Duration,
 }
@@ -69,7 +72,9 @@ impl Pool {
         let mut queue = lock(&self.queue);
         // Starting level with the others, a new job neither waits for them nor shuts them out.
         let time_had = queue.jobs.iter().map(|job| job.time_had).min().unwrap_or_default();
-        queue.jobs.insert(0, Queued { work, time_had });
+        queue.tickets += 1;
+        let ticket = queue.tickets;
+        queue.jobs.insert(0, Queued { ticket, work, time_had });
         let missing = self.threads - std::mem::replace(&mut queue.workers, self.threads);
         drop(queue);
         for _ in 0..missing {
@@ -85,11 +90,11 @@ impl Pool {
 }
 
 fn work_through(queue: &Mutex<Queue>) {
-    while let Some(work) = next_turn(queue) {
+    while let Some((ticket, work)) = next_turn(queue) {
         let started = Instant::now();
         let played = work.play_batch();
         let jobs = &mut lock(queue).jobs;
-        match jobs.iter().position(|job| Arc::ptr_eq(&job.work, &work)) {
+        match jobs.iter().position(|job| job.ticket == ticket) {
             Some(place) if played => jobs[place].time_had += started.elapsed(),
             Some(place) => drop(jobs.remove(place)),
             None => {}
@@ -98,9 +103,9 @@ fn work_through(queue: &Mutex<Queue>) {
 }
 
 /// A worker that gets none has been counted out, under the same lock that [`Pool::submit`] takes.
-fn next_turn(queue: &Mutex<Queue>) -> Option<Arc<dyn Work>> {
+fn next_turn(queue: &Mutex<Queue>) -> Option<(u64, Arc<dyn Work>)> {
     let mut queue = lock(queue);
-    let work = queue.jobs.iter().min_by_key(|job| job.time_had).map(|job| Arc::clone(&job.work));
+    let work = queue.jobs.iter().min_by_key(|job| job.time_had).map(|job| (job.ticket, Arc::clone(&job.work)));
     queue.workers -= usize::from(work.is_none());
     work
 }
