@@ -16,6 +16,11 @@ pub trait Dice {
     /// From 1 to `sides`.
     fn die(&mut self, sides: u32) -> u32;
 
+    /// A place in a list, as a die with a side for each would choose it.
+    fn index_below(&mut self, length: usize) -> usize {
+        self.die(length as u32) as usize - 1
+    }
+
     /// Two dice that are thrown together, so that one draw can give both. Seeded, they are the two digits in base
     /// `sides` of what a die of `sides * sides` would have shown.
     fn two_dice(&mut self, sides: u32) -> [u32; 2] {

@@ -20,21 +20,15 @@ impl SeededDice {
     /// Uniform below `bound`, by Lemire's multiply-and-reject method.
     #[inline(always)]
     fn below(&mut self, bound: u64) -> u64 {
-        let product = u128::from(self.0.next_u64()) * u128::from(bound);
-        if (product as u64) < bound && (product as u64) < bound.wrapping_neg() % bound {
-            let (generator, value) = Self(self.0.clone()).draw_again(bound);
-            *self = generator;
-            return value;
+        let mut product = u128::from(self.0.next_u64()) * u128::from(bound);
+        if (product as u64) < bound {
+            // Under one draw in 10^15 comes here.
+            std::hint::cold_path();
+            while (product as u64) < bound.wrapping_neg() % bound {
+                product = u128::from(self.0.next_u64()) * u128::from(bound);
+            }
         }
         (product >> 64) as u64
-    }
-
-    /// Under one draw in 10^15 comes here. It takes the generator by value so that the usual path keeps it in a register.
-    #[cold]
-    #[inline(never)]
-    fn draw_again(mut self, bound: u64) -> (Self, u64) {
-        let value = self.below(bound);
-        (self, value)
     }
 }
 
@@ -49,6 +43,11 @@ impl Dice for SeededDice {
     #[inline(always)]
     fn die(&mut self, sides: u32) -> u32 {
         self.below(u64::from(sides)) as u32 + 1
+    }
+
+    #[inline(always)]
+    fn index_below(&mut self, length: usize) -> usize {
+        self.below(length as u64) as usize
     }
 
     #[inline(always)]

@@ -106,6 +106,6 @@ impl Manner {
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        usize::from(self.0) % Self::COUNT
+        usize::from(self.0)
     }
 }

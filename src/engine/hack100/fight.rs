@@ -21,25 +21,27 @@ use crate::engine::{Ending, Outcome};
 pub struct Arena<'a> {
     plan: &'a FightPlan,
     lookup: &'a Lookup,
-    fighters: Slots<Fighter>,
+    fighters: Slots<Fighter<'a>>,
     /// The first `turns` of these stood when the round began.
     present: Slots<u16>,
     turns: usize,
     lines: [Line<'a>; 2],
     order: Order,
     round: u16,
+    /// The attacks of this fight that no defense roll met.
+    unopposed: u32,
     /// Of the latest fight, by [`Roll`].
     pub rolls: [u32; ROLL_KINDS.len()],
 }
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(128))]
-struct Fighter {
+struct Fighter<'a> {
     profile: Profile,
     group: u16,
     second_side: bool,
     /// Its attacks on the first of its foes, which in a fight of two is the only one.
-    page: Page,
+    page: Page<'a>,
     /// The damage that it has dealt in all fights so far.
     harm: u64,
     state: State,
@@ -59,7 +61,7 @@ struct State {
 
 impl<'a> Arena<'a> {
     pub fn new(plan: &'a FightPlan, lookup: Option<&'a Lookup>) -> Self {
-        let mut fighters = Slots::<Fighter>::default();
+        let mut fighters = Slots::<Fighter<'a>>::default();
         for (place, &group) in plan.roster.iter().enumerate() {
             let (profile, second_side) = (*plan.profile_of(place), place >= plan.sides[1].first);
             let foe = plan.roster[plan.sides[usize::from(!second_side)].first];
@@ -75,6 +77,7 @@ impl<'a> Arena<'a> {
             lines: plan.sides.each_ref().map(Line::new),
             order: Order::new(plan),
             round: 0,
+            unopposed: 0,
             rolls: [0; ROLL_KINDS.len()],
         }
     }
@@ -99,6 +102,11 @@ impl<'a> Arena<'a> {
                 None => {}
             }
         };
+        for fighter in if TWO { 0..2 } else { 0..0 } {
+            let foe = &self.fighters[fighter ^ 1];
+            self.fighters[fighter].harm += u64::from((foe.profile.starting_health() - foe.state.health) as u32);
+        }
+        self.rolls[Roll::Defense as usize] = self.rolls[Roll::Attack as usize] - self.unopposed;
         let all_rolls = self.rolls.iter().sum();
         Outcome { ending, rounds: self.round, total_rolls: all_rolls - self.rolls[Roll::Other as usize], all_rolls }
     }
@@ -117,12 +125,14 @@ impl<'a> Arena<'a> {
     fn reset(&mut self, fighters: usize) {
         for fighter in 0..fighters {
             let Fighter { profile, state, .. } = &mut self.fighters[fighter];
-            *state =
-                State { health: profile.starting_health(), wounded: profile.starting_damage > 0, ..State::default() };
+            // In a fight of two this is the foe, so target and feller are never written again.
+            let other = u16::from(fighter == 0);
+            let (health, wounded) = (profile.starting_health(), profile.starting_damage > 0);
+            *state = State { health, wounded, target: other, felled_by: other, ..State::default() };
             self.present[fighter] = fighter as u16;
         }
         self.lines.iter_mut().for_each(Line::reset);
-        (self.turns, self.round, self.rolls) = (fighters, 0, [0; ROLL_KINDS.len()]);
+        (self.turns, self.round, self.unopposed, self.rolls) = (fighters, 0, 0, [0; ROLL_KINDS.len()]);
     }
 
     #[inline(always)]
@@ -199,7 +209,8 @@ impl<'a> Arena<'a> {
         sink: &mut impl Sink,
     ) -> bool {
         sink.turn_comes(&self.order.turns, place, turns);
-        let (mechanics, attacker) = (&self.plan.mechanics, self.order.turns[place].fighter());
+        let (mechanics, order) = (&self.plan.mechanics, &self.order.turns);
+        let attacker = if TWO { (order[0].fighter() ^ place) % 2 } else { order[place].fighter() };
         if !TWO && self.fighters[attacker].state.out {
             return false;
         }
@@ -214,25 +225,32 @@ impl<'a> Arena<'a> {
             false => self.pick_target(attacker, dice, sink),
         };
         let (striker, struck) = (&self.fighters[attacker], &self.fighters[defender]);
+        let looked_up = match (EXTRAS, TWO) {
+            (true, _) => None,
+            (false, true) => Some(striker.page.draw(dice)),
+            (false, false) => Some(self.lookup.page([striker.group, struck.group], !striker.profile.shoots).draw(dice)),
+        };
         let is_spent = EXTRAS && mechanics.defenses_a_round == Some(struck.state.defenses_made);
         let opposed = !striker.profile.shoots && !is_spent;
-        let blow = Blow { attacker, side: striker.second_side.into(), defender, health_before: struck.state.health };
-        let impact = match (EXTRAS, TWO) {
-            (true, _) => self.play_attack(blow, opposed, dice, sink),
-            (false, true) => self.lookup.draw(striker.page, dice),
-            (false, false) => self.lookup.draw(self.lookup.page([striker.group, struck.group], opposed), dice),
+        let side = if TWO { attacker } else { striker.second_side.into() };
+        let blow = Blow { attacker, side, defender, health_before: struck.state.health };
+        let impact = match looked_up {
+            Some(impact) => impact,
+            None => self.play_attack(blow, opposed, dice, sink),
         };
         sink.strikes(blow, impact);
         self.rolls[Roll::Attack as usize] += 1;
-        self.rolls[Roll::Defense as usize] += u32::from(opposed);
-        self.fighters[attacker].harm += u64::from(impact.damage as u32);
+        self.unopposed += u32::from(!opposed);
+        if !TWO {
+            self.fighters[attacker].harm += u64::from(impact.damage as u32);
+        }
         self.fighters[defender].state.health = blow.health_before - impact.damage;
 
-        let fells = impact.damage >= blow.health_before && blow.health_before > 0;
-        if fells {
+        let fells = impact.damage >= blow.health_before && (TWO || blow.health_before > 0);
+        if fells && !TWO {
             self.fighters[defender].state.felled_by = attacker as u16;
         }
-        if fells || EXTRAS {
+        if (fells || EXTRAS) && !TWO {
             self.fighters[attacker].state.target = defender as u16;
         }
         fells
@@ -268,7 +286,7 @@ impl<'a> Arena<'a> {
         let (target, face) = self.lines[usize::from(second_side)].target_of(fighter, foes, dice);
         if let Some(face) = face {
             self.rolls[Roll::Other as usize] += 1;
-            sink.rolls_for_target(fighter, target, face, foes.standing().len() as u32);
+            sink.rolls_for_target(fighter, target, face, foes.standing() as u32);
         }
         target
     }
@@ -299,7 +317,7 @@ impl<'a> Arena<'a> {
 
     #[inline(always)]
     fn standing(&self) -> [usize; 2] {
-        [self.lines[0].standing().len(), self.lines[1].standing().len()]
+        [self.lines[0].standing(), self.lines[1].standing()]
     }
 
     #[inline(always)]

@@ -15,12 +15,9 @@ pub struct Lookup {
     groups: usize,
 }
 
-/// Where one pair's results are.
+/// One pair's results.
 #[derive(Clone, Copy, Default)]
-pub struct Page {
-    start: u32,
-    falls: u32,
-}
+pub struct Page<'a>(&'a [(Manner, u8)]);
 
 impl Lookup {
     pub const EMPTY: &'static Self = &Self { results: Vec::new(), starts: Vec::new(), groups: 0 };
@@ -61,14 +58,16 @@ impl Lookup {
     }
 
     #[inline(always)]
-    pub fn page(&self, [attacker, defender]: [u16; 2], opposed: bool) -> Page {
-        let start = self.starts[usize::from(attacker) * self.groups + usize::from(defender)];
-        Page { start, falls: if opposed { 100 * 100 } else { 100 } }
+    pub fn page(&self, [attacker, defender]: [u16; 2], opposed: bool) -> Page<'_> {
+        let start = self.starts[usize::from(attacker) * self.groups + usize::from(defender)] as usize;
+        Page(&self.results[start..start + if opposed { 100 * 100 } else { 100 }])
     }
+}
 
+impl Page<'_> {
     #[inline(always)]
-    pub fn draw(&self, page: Page, dice: &mut impl Dice) -> Impact {
-        let (manner, damage) = self.results[(page.start + dice.die(page.falls) - 1) as usize];
+    pub fn draw(self, dice: &mut impl Dice) -> Impact {
+        let (manner, damage) = self.0[dice.index_below(self.0.len())];
         Impact { manner, damage: damage.into() }
     }
 }

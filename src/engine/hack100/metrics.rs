@@ -15,6 +15,11 @@ const ATTACK_COUNTERS: usize = 2 * Manner::COUNT * 2;
 /// Each side's dead follow them.
 pub const COUNTERS: usize = ATTACK_COUNTERS + 2;
 
+/// Room for any byte as a manner, which spares each attack a bounds check.
+const SLOTS: usize = 2 * 256;
+/// Its slot is past those that are reported.
+const NO_ATTACK: (u16, u32) = (SLOTS as u16 - 1, 0);
+
 /// The grades that a defense can have, the best first, and then no defense at all.
 const DEFENSES: [Option<Grade>; 5] =
     [Some(Grade::Critical), Some(Grade::Success), Some(Grade::Failure), Some(Grade::Fumble), None];
@@ -29,12 +34,17 @@ struct Attacks {
 /// The sink of a run.
 pub struct Counter<'a> {
     tally: &'a mut Tally,
-    attacks: [[[u64; 2]; Manner::COUNT]; 2],
+    /// By [`slot`]. Kept in pairs, the two sums would be compiled to slower vector code.
+    made: [u64; SLOTS],
+    damage: [u64; SLOTS],
+    /// The slot and damage of the latest attack. It is counted an attack late, when the processor has long known
+    /// where, and so need not hold up the fight to find out.
+    latest: (u16, u32),
 }
 
 impl<'a> Counter<'a> {
     pub fn new(tally: &'a mut Tally) -> Self {
-        Self { tally, attacks: [[[0; 2]; Manner::COUNT]; 2] }
+        Self { tally, made: [0; SLOTS], damage: [0; SLOTS], latest: NO_ATTACK }
     }
 
     #[inline(always)]
@@ -45,8 +55,16 @@ impl<'a> Counter<'a> {
         }
     }
 
-    pub fn finish(self, arena: &Arena<'_>) {
-        let counts = self.attacks.as_flattened().as_flattened();
+    #[inline(always)]
+    fn count_latest(&mut self) {
+        let slot = usize::from(self.latest.0) % SLOTS;
+        self.made[slot] += 1;
+        self.damage[slot] += u64::from(self.latest.1);
+    }
+
+    pub fn finish(mut self, arena: &Arena<'_>) {
+        self.count_latest();
+        let counts = self.made.iter().zip(&self.damage).flat_map(<[_; 2]>::from).take(ATTACK_COUNTERS);
         self.tally.counters.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
         self.tally
             .fighters
@@ -59,9 +77,8 @@ impl<'a> Counter<'a> {
 impl Sink for Counter<'_> {
     #[inline(always)]
     fn strikes(&mut self, blow: Blow, impact: Impact) {
-        let [made, damage] = &mut self.attacks[blow.side][impact.manner.index()];
-        *made += 1;
-        *damage += u64::from(impact.damage as u32);
+        self.count_latest();
+        self.latest = (slot(blow.side, impact.manner) as u16, impact.damage as u32);
     }
 
     #[inline(always)]
@@ -73,13 +90,17 @@ impl Sink for Counter<'_> {
     }
 }
 
+#[inline(always)]
+fn slot(side: usize, manner: Manner) -> usize {
+    2 * manner.index() + side
+}
+
 /// The sum of the attacks whose side, grade and defense are `wanted`.
 fn attacks_where(tally: &Tally, wanted: impl Fn(usize, Grade, Option<Grade>) -> bool) -> Attacks {
     let mut sum = Attacks::default();
     for (side, grade) in [0, 1].into_iter().flat_map(|side| Grade::ALL.map(|grade| (side, grade))) {
         for defense in DEFENSES.into_iter().filter(|&defense| wanted(side, grade, defense)) {
-            let counts =
-                |hits| &tally.counters[(side * Manner::COUNT + Manner::new(grade, defense, hits).index()) * 2..];
+            let counts = |hits| &tally.counters[slot(side, Manner::new(grade, defense, hits)) * 2..];
             sum.made += counts(false)[0] + counts(true)[0];
             sum.hits += counts(true)[0];
             sum.damage += counts(true)[1];

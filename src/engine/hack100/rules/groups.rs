@@ -39,10 +39,11 @@ pub struct Formation {
 /// Those of a side who still stand.
 pub struct Line<'a> {
     formation: &'a Formation,
-    /// In the formation's `order`.
-    standing: Vec<u16>,
+    standing: usize,
+    /// Those who stand come first, in the formation's `order`.
+    order: Box<[u16]>,
     /// For each fighter of the side, how many of those before it in the roster still stand.
-    ranks: Vec<u8>,
+    ranks: Box<[u8]>,
 }
 
 impl Formation {
@@ -70,35 +71,43 @@ impl Formation {
 
 impl<'a> Line<'a> {
     pub fn new(formation: &'a Formation) -> Self {
-        Self { formation, standing: Vec::with_capacity(formation.size), ranks: vec![0; formation.size] }
+        Self { formation, standing: 0, order: formation.order.clone().into(), ranks: vec![0; formation.size].into() }
     }
 
     #[inline(always)]
     pub fn reset(&mut self) {
-        if self.standing.len() == self.formation.size {
-            return;
+        self.standing = self.order.len();
+        if self.standing > 1 {
+            self.order.copy_from_slice(&self.formation.order);
+            self.ranks.iter_mut().enumerate().for_each(|(place, rank)| *rank = place as u8);
         }
-        self.standing.clone_from(&self.formation.order);
-        self.ranks.iter_mut().enumerate().for_each(|(place, rank)| *rank = place as u8);
     }
 
     #[inline(always)]
-    pub fn standing(&self) -> &[u16] {
-        &self.standing
+    pub fn standing(&self) -> usize {
+        self.standing
     }
 
+    #[inline(always)]
     pub fn remove(&mut self, fighter: usize) {
+        self.standing -= 1;
+        if self.standing > 0 {
+            self.close_ranks(fighter);
+        }
+    }
+
+    fn close_ranks(&mut self, fighter: usize) {
         let place = fighter - self.formation.first;
-        // Its rank is its place in `standing`, unless the foes go by another order, and then it is their first.
-        let by_rank = usize::from(self.ranks[place]);
-        self.standing.remove(if usize::from(self.standing[0]) == fighter { 0 } else { by_rank });
+        // Its rank is its place in `order`, unless the foes go by another order, and then it is their first.
+        let gap = if usize::from(self.order[0]) == fighter { 0 } else { usize::from(self.ranks[place]) };
+        self.order.copy_within(gap + 1..=self.standing, gap);
         self.ranks[place + 1..].iter_mut().for_each(|rank| *rank -= 1);
     }
 
     /// The foe that one of this line attacks, and the die that chose it if one did.
     #[inline(always)]
     pub fn target_of(&self, fighter: usize, foes: &Self, dice: &mut impl Dice) -> (usize, Option<u32>) {
-        let count = foes.standing.len() as u32;
+        let count = foes.standing as u32;
         let (place, face) = match self.formation.targeting {
             _ if count == 1 => (0, None),
             Targeting::Spread => (u32::from(self.ranks[fighter - self.formation.first]) % count, None),
@@ -108,7 +117,7 @@ impl<'a> Line<'a> {
                 (face - 1, Some(face))
             }
         };
-        (usize::from(foes.standing[place as usize]), face)
+        (usize::from(foes.order[place as usize]), face)
     }
 }
 

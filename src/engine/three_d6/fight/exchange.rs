@@ -111,7 +111,7 @@ impl<'p, P: Play> Fight<'p, P> {
         self.add(&mut check, "penetration", penetrated - profile.toughness[0]);
         let verdict = self.toughness_save(check.against(hit.attacker, hit.strike.manner), needed);
         // With the default chain a save fails exactly when its margin is negative.
-        let marked = self.wound(hit.target, if P::EXTRAS { verdict.shortfall() } else { (-verdict.margin).max(0) });
+        let marked = self.wound(hit.target, if P::EXTRAS { verdict.shortfall() } else { -verdict.margin });
         if !(P::EXTRAS && hit.is_stray) {
             self.credit(hit.attacker, marked);
         }

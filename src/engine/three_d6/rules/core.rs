@@ -57,7 +57,7 @@ pub struct Level {
 
 pub struct BoxTables {
     /// By shortfall, the boxes that the wound may mark.
-    landing: [u64; WORST_SHORTFALL + 1],
+    landing: [u64; WORST_SHORTFALL + 2],
     /// By bit, and 0 for the 64 of no bit at all.
     penalties: [i32; 65],
 }
@@ -131,7 +131,7 @@ impl BoxTables {
         let core = &rules.core;
         let track = core.level_masks().sum::<u64>() | OUT;
         let landing = |shortfall: usize| {
-            let level = core.boxes_of_level_for(shortfall as i32);
+            let level = core.boxes_of_level_for((shortfall % (WORST_SHORTFALL + 1)) as i32);
             rules.spillover.as_ref().map_or(level, |rule| rule.reach_from(level, track))
         };
         let penalty = |bit: usize| {
@@ -141,9 +141,11 @@ impl BoxTables {
         Self { landing: std::array::from_fn(landing), penalties: std::array::from_fn(penalty) }
     }
 
+    /// A negative shortfall's sign bit takes it to the last entry, since a branch on it would keep guessing wrong.
     #[inline(always)]
     pub fn boxes_for(&self, shortfall: i32) -> u64 {
-        self.landing[(shortfall as usize).min(WORST_SHORTFALL)]
+        let bits = shortfall as u32 as usize;
+        self.landing[bits.min(WORST_SHORTFALL) + (bits >> 31)]
     }
 
     #[inline(always)]
