@@ -88,8 +88,9 @@ fn prepare(setup: &Setup<'_>, variant: &mut Variant, path: &str) -> Result<Arc<S
     if variant.changes.len() > MOST_CHANGES {
         return Err(Problems::one(format!("{path}.changes"), format!("Make at most {MOST_CHANGES} changes.")));
     }
-    let (mut parts, changes): (Vec<_>, Vec<_>) = variant.changes.iter().map(|it| understood(setup, it)).unzip();
-    variant.changes = changes.concat();
+    let (mut parts, changes): (Vec<_>, Vec<_>) =
+        variant.changes.iter().map(|it| understood(setup, it, &variant.changes)).unzip();
+    variant.changes = settings::switches_last(&changes);
     let simulation = match &variant.snapshot {
         None => setup.variant(&variant.changes),
         Some(id) => {
@@ -110,18 +111,13 @@ fn prepare(setup: &Setup<'_>, variant: &mut Variant, path: &str) -> Result<Arc<S
     simulation.map_err(|problems| blame(&format!("{path}.changes"), problems).collect())
 }
 
-/// A change in words, and what it takes to make it.
-fn understood(setup: &Setup<'_>, change: &Change) -> (String, Vec<Change>) {
+/// One of the `asked` changes in words, and what it takes to make it.
+fn understood(setup: &Setup<'_>, change: &Change, asked: &[Change]) -> (String, Vec<Change>) {
     match settings::find(setup.settings(), &change.path) {
         Ok(setting) if !change.value.is_object() => {
             let value = settings::understood(&setting.field, &change.value);
             let shown = settings::value_label(&setup.scenario().ruleset, &setting.field, &value);
-            let owner = setting
-                .path
-                .strip_prefix("rules.")
-                .and_then(|rest| rest.split_once('.'))
-                .filter(|it| it.1 != "enabled");
-            let turns_on = owner.is_some_and(|(rule, _)| !setup.scenario().ruleset.is_on(rule));
+            let turns_on = settings::turned_on(&setup.scenario().ruleset, &setting, asked).is_some();
             let shown = if turns_on { format!("{shown} (rule turned on)") } else { shown };
             (format!("{}: {shown}", settings::label(&setting)), settings::changes(&setting, &value))
         }

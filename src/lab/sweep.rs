@@ -74,7 +74,7 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     }
     problems.or(())?;
     let sides = side_names(&simulations);
-    let notes: Vec<String> = grid.scales.iter().filter_map(|scale| scale.note(setup)).collect();
+    let notes = grid.notes(setup);
     setup.study(simulations, against_first(grid.len()), |sums| grid.answer(&sides, sums).notes(notes.clone()))
 }
 
@@ -147,16 +147,6 @@ impl Scale {
         let pair = crossings.next().filter(|_| crossings.next().is_none())?;
         Some(format!(" It passes 50% between {} and {}.", self.labels[pair[0].0], self.labels[pair[1].0]))
     }
-
-    /// Says so if sweeping this turns on a rule that the scenario has off.
-    fn note(&self, setup: &Setup<'_>) -> Option<String> {
-        let ruleset = &setup.scenario().ruleset;
-        let owner = self.setting.path.strip_prefix("rules.").and_then(|rest| rest.split_once('.'));
-        let owner = owner.filter(|(_, parameter)| *parameter != "enabled").map(|(rule, _)| rule);
-        let rule =
-            ruleset.spec().rule(self.setting.field.turns_on.or(owner)?).filter(|rule| !ruleset.is_on(rule.key))?;
-        Some(format!("The rule {} is off in the scenario, and was turned on so that this could matter.", rule.title))
-    }
 }
 
 impl Grid {
@@ -171,7 +161,20 @@ impl Grid {
     }
 
     fn changes(&self, cell: usize) -> Vec<Change> {
-        self.places(cell).flat_map(|(scale, place)| settings::changes(&scale.setting, &scale.values[place])).collect()
+        let each = self.places(cell).map(|(scale, place)| settings::changes(&scale.setting, &scale.values[place]));
+        settings::switches_last(&each.collect::<Vec<_>>())
+    }
+
+    /// Names the rules that the scenario has off and that the sweep turns on.
+    fn notes(&self, setup: &Setup<'_>) -> Vec<String> {
+        let asked: Vec<Change> =
+            self.scales.iter().map(|it| Change::new(&it.setting.path, it.values[0].clone())).collect();
+        let turned_on = |scale: &Scale| settings::turned_on(&setup.scenario().ruleset, &scale.setting, &asked);
+        let mut rules: Vec<&str> = self.scales.iter().filter_map(turned_on).collect();
+        rules.dedup();
+        let note =
+            |rule| format!("The rule {rule} is off in the scenario, and was turned on so that this could matter.");
+        rules.into_iter().map(note).collect()
     }
 
     fn answer(&self, sides: &[String; 2], sums: &Sums) -> Answer {

@@ -112,6 +112,40 @@ fn modes_that_are_the_same_game_differ_by_exactly_nothing() {
 }
 
 #[test]
+fn a_rule_that_is_switched_off_stays_off_whatever_is_set_after_it() {
+    let scenario = with(with(bandits(5), "trials", json!(100)), "house_rules", json!({"fury": {"amount": 5}}));
+    for (rule, setting) in [
+        ("rules.gang_up", "rules.gang_up.bonus"),
+        ("rules.zones", "field.distance"),
+        ("house_rules.fury", "house_rules.fury.amount"),
+    ] {
+        let axes = json!([{"path": rule}, {"path": setting, "values": [2, 3]}]);
+        let swept = run(Experiment::Sweep, &json!({"scenario": scenario, "axes": axes}));
+        let off = json!({"path": rule, "value": "off"});
+        let as_object = json!({"path": rule, "value": {"enabled": false}});
+        let later = json!({"path": setting, "value": 3});
+        let variants = json!([{"changes": [off]}, {"changes": [off, later]}, {"changes": [as_object, later]}]);
+        let compared = run(Experiment::Compare, &json!({"scenario": scenario, "variants": variants}));
+
+        let rows = &compared.tables["figures"].rows;
+        assert!(rows.iter().all(|row| row[1..] == rows[0][1..]), "{rule}: {rows:?}");
+        assert!(swept.tables["heat_map"].rows.iter().all(|row| row[1] == rows[0][1]), "{rule}");
+        assert!(!format!("{rows:?} {:?}", swept.notes).contains("turned on"), "{rule}");
+    }
+}
+
+#[test]
+fn a_house_rule_that_a_parameter_turns_on_is_named() {
+    let scenario = with(with(duel(), "trials", json!(20)), "house_rules", json!({"fury": {"enabled": false}}));
+    let path = "house_rules.fury.amount";
+    let swept = run(Experiment::Sweep, &json!({"scenario": scenario, "axes": [{"path": path, "values": [1, 2]}]}));
+    assert_eq!(swept.notes, ["The rule Fury is off in the scenario, and was turned on so that this could matter."]);
+    let variants = json!([{"changes": [{"path": path, "value": 2}]}]);
+    let finding = run(Experiment::Compare, &json!({"scenario": scenario, "variants": variants})).finding;
+    assert!(finding.contains("(rule turned on)"), "{finding}");
+}
+
+#[test]
 fn a_snapshot_reaches_a_scenario_that_carries_its_own_rules() {
     let standalone = Simulation::built_in(&duel()).scenario().standalone();
     let answer = run(Experiment::Compare, &json!({"scenario": standalone, "variants": [{"snapshot": "sharper"}]}));
