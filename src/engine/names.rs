@@ -59,6 +59,16 @@ pub fn listed<T: AsRef<str>>(items: &[T]) -> String {
     }
 }
 
+/// "a, b and 3 more", so that a sentence stays one.
+pub fn listed_up_to<T: AsRef<str>>(
+    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+    most: usize,
+) -> String {
+    let items = items.into_iter();
+    let rest = (items.len() > most).then(|| format!("{} more", items.len() - most));
+    listed(&items.take(most).map(|item| item.as_ref().to_owned()).chain(rest).collect::<Vec<_>>())
+}
+
 /// "1 round", "2 rounds", for a noun whose plural adds an s.
 pub fn counted(count: impl Into<i64>, noun: &str) -> String {
     let count = count.into();
@@ -80,6 +90,12 @@ mod tests {
         assert_eq!(key_for("=Sir <b>Lance</b>.[1]"), "sir_b_lance_b_1");
         assert!(is_key(&key_for("کاوه آهنگر")));
         assert!(!is_key("a.b"));
+    }
+
+    #[test]
+    fn a_long_list_ends_in_a_count() {
+        assert_eq!(listed_up_to(["a", "b"], 2), "a and b");
+        assert_eq!(listed_up_to(["a", "b", "c", "d", "e"], 2), "a, b and 3 more");
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -11,7 +12,7 @@ use super::measure::with_outcome_columns;
 use super::setup::{blame, plan, side_names};
 use super::{Answer, Setup, settings, wording};
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
-use crate::engine::{Change, Problems, Simulation, Warning};
+use crate::engine::{Change, Problems, Scenario, Simulation, Warning};
 use crate::jobs::{Effect, RunError, Sums};
 
 const MOST_VARIANTS: usize = 30;
@@ -51,18 +52,21 @@ pub struct Variant {
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let mut variants = chosen(setup, request)?;
     let added = variants.len().saturating_sub(request.variants.len());
-    let (mut simulations, mut problems) = (Vec::new(), Problems::default());
+    let (mut simulations, mut overrides, mut problems) = (Vec::new(), IndexMap::new(), Problems::default());
     for (place, variant) in variants.iter_mut().enumerate() {
         let path = format!("variants[{}]", place.saturating_sub(added));
-        match prepare(setup, variant, &path) {
+        match prepare(setup, variant, &path, &mut overrides) {
             Ok(simulation) => simulations.push(simulation),
             Err(faults) => problems.extend(faults),
         }
         setup.check_size(simulations.iter())?;
     }
     problems.or(())?;
-    let (sides, warnings) = (side_names(&simulations), warnings(setup, &variants, &simulations));
-    setup.study(simulations, against_first(variants.len()), |sums| Answer {
+    let (sides, overrides) = (side_names(&simulations), Vec::from_iter(overrides.into_values()));
+    let held = wording::list_note("The scenario's own settings hold under every snapshot", &overrides);
+    let warnings = Vec::from_iter(held.map(|message| Warning::new("overrides", "scenario", message)));
+    let title = |place: usize| Some(variants[place].title.clone());
+    setup.study(simulations, against_first(variants.len()), title, |sums| Answer {
         warnings: warnings.clone(),
         ..answer(&variants, &sides, sums)
     })
@@ -83,8 +87,14 @@ fn chosen(setup: &Setup<'_>, request: &Request) -> Result<Vec<Variant>, Problems
     }
 }
 
-/// The variant's simulation. It also settles its title and its changes.
-fn prepare(setup: &Setup<'_>, variant: &mut Variant, path: &str) -> Result<Arc<Simulation>, Problems> {
+/// The variant's simulation. It also settles its title and its changes, and adds to `overrides`, by path, the
+/// scenario's own settings that hold under its snapshot.
+fn prepare(
+    setup: &Setup<'_>,
+    variant: &mut Variant,
+    path: &str,
+    overrides: &mut IndexMap<String, String>,
+) -> Result<Arc<Simulation>, Problems> {
     if variant.changes.len() > MOST_CHANGES {
         return Err(Problems::one(format!("{path}.changes"), format!("Make at most {MOST_CHANGES} changes.")));
     }
@@ -97,8 +107,13 @@ fn prepare(setup: &Setup<'_>, variant: &mut Variant, path: &str) -> Result<Arc<S
             let found = setup.lab.archive.snapshot(id);
             let (name, rulesets) = found.map_err(|message| Problems::one(format!("{path}.snapshot"), message))?;
             parts.insert(0, name);
-            // A standalone scenario would bring all its own rules, and hide the snapshot's.
-            plan(&setup.scenario().relative_to(setup.lab.rulesets), &variant.changes, &rulesets)
+            let json = setup.portable_json();
+            // A value that is the workspace's today can still differ from the snapshot's.
+            let under_snapshot = Scenario::read(&json, &rulesets).map(|it| it.overrides(&rulesets)).unwrap_or_default();
+            for difference in setup.scenario().overrides(setup.lab.rulesets).into_iter().chain(under_snapshot) {
+                overrides.entry(difference.path).or_insert(difference.text);
+            }
+            plan(&json, &variant.changes, &rulesets)
         }
     };
     if variant.title.trim().is_empty() {
@@ -123,21 +138,6 @@ fn understood(setup: &Setup<'_>, change: &Change, asked: &[Change]) -> (String, 
         }
         _ => (format!("{} = {}", change.path, change.value), vec![change.clone()]),
     }
-}
-
-fn warnings(setup: &Setup<'_>, variants: &[Variant], simulations: &[Arc<Simulation>]) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    for (variant, simulation) in variants.iter().zip(simulations) {
-        let own = simulation.warnings().iter().filter(|warning| !setup.base.warnings().contains(warning));
-        warnings.extend(own.map(|it| Warning { message: format!("{}: {}", variant.title, it.message), ..it.clone() }));
-    }
-    if variants.iter().any(|variant| variant.snapshot.is_some()) {
-        let overrides: Vec<String> =
-            setup.scenario().overrides(setup.lab.rulesets).into_iter().map(|it| it.text).collect();
-        let message = wording::list_note("The scenario's own settings hold under every snapshot", &overrides);
-        warnings.extend(message.map(|message| Warning::new("overrides", "scenario", message)));
-    }
-    warnings
 }
 
 fn answer(variants: &[Variant], sides: &[String; 2], sums: &Sums) -> Answer {

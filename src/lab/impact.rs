@@ -34,6 +34,8 @@ pub struct Request {
 struct Design {
     scenario_names: Vec<String>,
     simulations: Vec<Arc<Simulation>>,
+    /// Of each simulation. One with a rule flipped off has none: its warnings would only ask to turn the rule on.
+    titles: Vec<Option<String>>,
     /// The rule off, then on.
     pairs: Vec<(usize, usize)>,
     /// By system and path.
@@ -77,7 +79,10 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         return Err(Problems::one("scenario", "This fight has no rule that can be turned on or off.").into());
     }
     let side = setup.scenario().side_names()[0];
-    setup.study(design.simulations.clone(), design.pairs.clone(), |sums| design.answer(request.rank_by, side, sums))
+    let title = |place: usize| design.titles[place].clone();
+    setup.study(design.simulations.clone(), design.pairs.clone(), title, |sums| {
+        design.answer(request.rank_by, side, sums)
+    })
 }
 
 fn is_same_fight(one: &Scenario, other: &Scenario) -> bool {
@@ -101,6 +106,7 @@ impl Design {
 
         let (scenario, as_it_is) = (self.scenario_names.len(), self.simulations.len());
         self.simulations.push(Arc::clone(base));
+        self.titles.push(Some(format!("“{name}”")));
         for (path, title, origin, was_on) in modules.chain(house_rules) {
             setup.lab.runner.check_cancelled()?;
             match plan(json, &[Change::new(&path, !was_on)], rulesets) {
@@ -110,6 +116,7 @@ impl Design {
                     continue;
                 }
             }
+            self.titles.push((!was_on).then(|| format!("{title} on in “{name}”")));
             setup.check_size(self.simulations.iter())?;
             let flipped = self.simulations.len() - 1;
             let unseen = || Rule { title: title.to_owned(), origin, flips: Vec::new() };

@@ -3,17 +3,21 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::{Answer, Experiment, ExperimentResult, Lab, settings};
 use crate::engine::figures::{self, count};
+use crate::engine::rulebook::Checker;
 use crate::engine::ruleset::name_of;
-use crate::engine::scenario::{Group, GroupId, Setting, apply_changes};
+use crate::engine::scenario::{Group, GroupId, Setting, apply_changes, run_fields};
 use crate::engine::table::Unit;
 use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Rulesets, Scenario, Simulation, Warning, names};
 use crate::jobs::{RunError, Stop, Study, Sums, seed_for};
 
 const MOST_VARIANTS: usize = 1000;
+const MOST_WARNINGS: usize = 30;
+const MOST_TITLES_IN_A_WARNING: usize = 3;
 
 pub type Planned = Result<Arc<Simulation>, Problems>;
 
@@ -55,6 +59,13 @@ impl<'a> Setup<'a> {
         &self.request["scenario"]
     }
 
+    /// The scenario to read over other rules. A standalone one would bring all its own, and hide those.
+    pub fn portable_json(&self) -> Value {
+        let mut checker = Checker { ruleset: &self.scenario().ruleset, problems: &mut Problems::default() };
+        let is_standalone = checker.record(&run_fields(), None, self.json(), "")["standalone"] == true;
+        if is_standalone { self.scenario().relative_to(self.lab.rulesets) } else { self.json().clone() }
+    }
+
     pub fn variant(&self, changes: &[Change]) -> Planned {
         plan(self.json(), changes, self.lab.rulesets)
     }
@@ -88,20 +99,29 @@ impl<'a> Setup<'a> {
         self.lab.runner.limits().check_size(variants.map(|simulation| simulation.scenario()))
     }
 
-    /// Plays the variants on the scenario's seed. `answer` words the sums, and also the sums so far.
+    /// Plays the variants on the scenario's seed. `title` names one in its warnings, which are left out if it has none.
+    /// `answer` words the sums, and also the sums so far.
     pub fn study(
         &self,
         simulations: Vec<Arc<Simulation>>,
         pairs: Vec<(usize, usize)>,
+        title: impl Fn(usize) -> Option<String>,
         answer: impl Fn(&Sums) -> Answer,
     ) -> Result<Answer, RunError> {
-        self.play(&Study { simulations, pairs, seed: self.seed, stop: self.stop }, answer)
+        self.play(&Study { simulations, pairs, seed: self.seed, stop: self.stop }, title, answer)
     }
 
-    pub fn play(&self, study: &Study, answer: impl Fn(&Sums) -> Answer) -> Result<Answer, RunError> {
+    pub fn play(
+        &self,
+        study: &Study,
+        title: impl Fn(usize) -> Option<String>,
+        answer: impl Fn(&Sums) -> Answer,
+    ) -> Result<Answer, RunError> {
         self.check_size(study.simulations.iter())?;
+        let of_variants = self.warnings_of(&study.simulations, title);
         let counted = |sums: &Sums| {
             let mut answer = Answer { trials: sums.fights, fights: self.lab.runner.progress().done, ..answer(sums) };
+            answer.warnings.splice(..0, of_variants.iter().cloned());
             answer.warnings.extend(timeout_warning(sums));
             answer
         };
@@ -111,6 +131,25 @@ impl<'a> Setup<'a> {
             other => other,
         })?;
         Ok(Answer { stopped: Some(stopped), ..counted(&sums) })
+    }
+
+    /// The warnings that the scenario itself lacks, each once, after the titles of the variants that have it.
+    fn warnings_of(&self, variants: &[Arc<Simulation>], title: impl Fn(usize) -> Option<String>) -> Vec<Warning> {
+        let is_new = |warning: &&Warning| self.base.warnings().iter().all(|it| it.message != warning.message);
+        let mut found: IndexMap<&str, (&Warning, IndexSet<String>)> = IndexMap::new();
+        for (variant, title) in variants.iter().enumerate().filter_map(|(place, it)| Some((it, title(place)?))) {
+            for warning in variant.warnings().iter().filter(is_new) {
+                found.entry(&warning.message).or_insert((warning, IndexSet::new())).1.insert(title.clone());
+            }
+        }
+        let titled = |(warning, titles): &(&Warning, IndexSet<String>)| {
+            let titles = names::listed_up_to(titles, MOST_TITLES_IN_A_WARNING);
+            Warning::new(&warning.code, &warning.path, format!("{titles}: {}", warning.message))
+        };
+        let rest = (found.len() > MOST_WARNINGS).then(|| {
+            Warning::new("more_warnings", "", "The variants have more warnings. Run one alone to see all of its own.")
+        });
+        found.values().take(MOST_WARNINGS).map(titled).chain(rest).collect()
     }
 
     /// Shows a watcher the answer so far, without what only a finished one needs.

@@ -75,7 +75,12 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     problems.or(())?;
     let sides = side_names(&simulations);
     let notes = grid.notes(setup);
-    setup.study(simulations, against_first(grid.len()), |sums| grid.answer(&sides, sums).notes(notes.clone()))
+    setup.study(
+        simulations,
+        against_first(grid.len()),
+        |cell| Some(grid.title(cell)),
+        |sums| grid.answer(&sides, sums).notes(notes.clone()),
+    )
 }
 
 fn scales(setup: &Setup<'_>, axes: &[Axis]) -> Result<Vec<Scale>, Problems> {
@@ -163,6 +168,11 @@ impl Grid {
     fn changes(&self, cell: usize) -> Vec<Change> {
         let each = self.places(cell).map(|(scale, place)| settings::changes(&scale.setting, &scale.values[place]));
         settings::switches_last(&each.collect::<Vec<_>>())
+    }
+
+    fn title(&self, cell: usize) -> String {
+        let each = self.places(cell).map(|(scale, place)| format!("{} {}", scale.name, scale.labels[place]));
+        each.collect::<Vec<_>>().join(" with ")
     }
 
     /// Names the rules that the scenario has off and that the sweep turns on.

@@ -153,6 +153,15 @@ fn a_snapshot_reaches_a_scenario_that_carries_its_own_rules() {
 }
 
 #[test]
+fn an_override_holds_under_a_snapshot_even_if_the_workspace_has_the_same_value() {
+    let scenario = fight(&json!({"base": "kaveh", "weapon": "sword"}), &json!({"base": "roshan"}));
+    let scenario = with(scenario, "library", json!({"weapons": {"sword": {"damage": 4}}}));
+    let answer = run(Experiment::Compare, &json!({"scenario": scenario, "variants": [{"snapshot": "sharper"}]}));
+    assert!(answer.finding.contains("“Sharper” changes nothing"), "{}", answer.finding);
+    assert!(answer.warnings[0].message.ends_with("every snapshot: Sword: damage 7 -> 4."), "{:?}", answer.warnings);
+}
+
+#[test]
 fn impact_gives_the_effect_of_having_a_rule_on_whichever_way_it_is_now() {
     let effect = |on: bool| {
         let scenario = with(bandits(5), "rules", json!({"gang_up": on}));
@@ -230,6 +239,26 @@ fn a_sweep_of_something_useless_says_that_it_does_nothing() {
     let axes = json!([{"path": "sides[0].fighters[0].stealth", "values": [0, "+3"]}]);
     let finding = run(Experiment::Sweep, &json!({"scenario": duel(), "axes": axes})).finding;
     assert!(finding.starts_with("Changing Kaveh's Stealth has no effect on the win rate of Kaveh"), "{finding}");
+}
+
+#[test]
+fn a_warning_that_only_some_variants_have_is_told_once_with_their_titles() {
+    let scenario = with(duel(), "trials", json!(20));
+    let (path, values) = ("sides[0].fighters[0].weapon", ["sword", "longbow"]);
+    for (experiment, request, title) in [
+        (Experiment::Sweep, json!({"axes": [{"path": path, "values": values}]}), "Kaveh's Weapon Longbow"),
+        (Experiment::Tournament, json!({"values": values}), "Sword v Longbow and Longbow v Sword"),
+        (Experiment::Weights, json!({"all_eras": true}), "Weapon: Longbow"),
+        (
+            Experiment::Compare,
+            json!({"variants": [{"title": "Bow", "changes": [{"path": path, "value": "longbow"}]}]}),
+            "Bow",
+        ),
+    ] {
+        let warnings = run(experiment, &with(request, "scenario", scenario.clone())).warnings;
+        let told: Vec<_> = warnings.iter().filter(|it| it.message.contains("cannot use Longbow at range")).collect();
+        assert!(told.len() == 1 && told[0].message.starts_with(title), "{warnings:?}");
+    }
 }
 
 #[test]

@@ -73,7 +73,8 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         (of_other_eras > 0).then(|| format!("Swaps left out, since they would bring in another era: {of_other_eras}."));
     let notes: Vec<String> = list_note("Not allowed for this fighter", &refused).into_iter().chain(left_out).collect();
     let (name, side) = (group.label(), setup.scenario().side_names()[id.side]);
-    setup.study(simulations, against_first(tweaks.len() + 1), |sums| {
+    let title = |place: usize| Some(tweaks[place.checked_sub(1)?].label.clone());
+    setup.study(simulations, against_first(tweaks.len() + 1), title, |sums| {
         answer(&tweaks, &name, (id.side, side), sums).notes(notes.clone())
     })
 }

@@ -78,7 +78,8 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     let sides = side_names(&[&played[..], &simulations].concat());
     // Neighbouring seeds share no fights.
     let study = Study { simulations, pairs: Vec::new(), seed: setup.seed ^ 1, stop: setup.stop };
-    setup.play(&study, |sums| {
+    let title = |place: usize| Some(format!("{} {}", settings::label(&goal.setting), values[place]));
+    setup.play(&study, title, |sums| {
         let figures = values.iter().enumerate().map(|(place, &value)| (value, sums.figures(place))).collect();
         let confirmed = Tried { figures, seed: study.seed, fights: sums.fights };
         let answer = Answer::new(goal.finding(&search, &confirmed, &sides[0]));

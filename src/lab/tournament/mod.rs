@@ -44,7 +44,15 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     let changes = meetings(entrants.len()).map(|(first, second)| meeting(&entrants[first], &entrants[second]));
     let simulations: Result<Vec<_>, _> = setup.variants(changes.collect())?.into_iter().collect();
     let simulations = simulations.map_err(|problems| blame("fighters", problems).collect::<Problems>())?;
-    setup.study(simulations, Vec::new(), |sums| answer(&entrants, sums).notes(notes.clone()))
+    let titles: Vec<String> = meetings(entrants.len())
+        .map(|(first, second)| format!("{} v {}", entrants[first].name, entrants[second].name))
+        .collect();
+    setup.study(
+        simulations,
+        Vec::new(),
+        |place| Some(titles[place].clone()),
+        |sums| answer(&entrants, sums).notes(notes.clone()),
+    )
 }
 
 /// Every ordered pair, in the order of the study's variants.
