@@ -271,6 +271,16 @@ fn a_tournament_ranks_the_recorded_duellists_in_their_order() {
 }
 
 #[test]
+fn an_ambush_by_a_named_side_goes_to_whichever_entrant_takes_its_place() {
+    let tables = |ambush: &str| {
+        let scenario =
+            with(with(duel(), "trials", json!(200)), "field", json!({"terrain": ["shadowed"], "ambush": ambush}));
+        run(Experiment::Tournament, &json!({"scenario": scenario, "fighters": ["vahram", "bandit", "roshan"]})).tables
+    };
+    assert_eq!(tables("Roshan"), tables("second"));
+}
+
+#[test]
 fn balance_gives_both_sides_of_the_target_from_other_fights_than_it_searched() {
     let answer = run(Experiment::Balance, &json!({"scenario": bandits(1)}));
     assert!(answer.finding.starts_with("Kaveh is worth between 5 and 6"), "{}", answer.finding);

@@ -6,7 +6,7 @@ use super::Request;
 use crate::engine::rulebook::{Kind, parse_path, value_at};
 use crate::engine::scenario::Setting;
 use crate::engine::{Change, Problems};
-use crate::lab::setup::blame;
+use crate::lab::setup::{Planned, blame};
 use crate::lab::{Setup, settings, wording};
 
 const MOST_ENTRANTS: usize = 24;
@@ -32,6 +32,18 @@ impl Entrant {
             .chain(own)
             .collect()
     }
+
+    /// The scenario with it as the first side.
+    fn tried(&self, setup: &Setup<'_>) -> Planned {
+        setup.variant(&[ground(setup), self.on_side(0)].concat())
+    }
+}
+
+/// Changes that give by place each side that the ground names, since the sides take the entrants' names.
+pub fn ground(setup: &Setup<'_>) -> Vec<Change> {
+    let named =
+        setup.settings().iter().filter(|it| it.path.starts_with("field.") && it.field.is_side() && !it.value.is_null());
+    named.map(|it| Change::new(&it.path, it.value.clone())).collect()
 }
 
 /// At least two entrants with different names, and notes on any left out.
@@ -60,7 +72,7 @@ fn chosen(setup: &Setup<'_>, fighters: &[Value]) -> Result<Vec<Entrant>, Problem
     for (place, fighter) in fighters.iter().enumerate() {
         let group = if fighter.is_string() { json!({"base": fighter}) } else { fighter.clone() };
         let entrant = Entrant { name: String::new(), group, change: None };
-        match setup.variant(&entrant.on_side(0)) {
+        match entrant.tried(setup) {
             Ok(alone) => entrants.push(Entrant { name: alone.scenario().sides[0].groups[0].label(), ..entrant }),
             Err(faults) => problems.extend(blame(&format!("fighters[{place}]"), faults)),
         }
@@ -88,7 +100,7 @@ fn with_each_choice(setup: &Setup<'_>, request: &Request) -> Result<(Vec<Entrant
             left_out.push(entrant.name);
             continue;
         }
-        match setup.variant(&entrant.on_side(0)) {
+        match entrant.tried(setup) {
             Ok(alone) if are_chosen || setup.keeps_to_its_eras(&alone) => entrants.push(entrant),
             Err(faults) if are_chosen => problems.extend(blame("values", faults)),
             _ => left_out.push(entrant.name),

@@ -41,7 +41,8 @@ pub struct Request {
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let (entrants, notes) = entrants::of(setup, request)?;
-    let changes = meetings(entrants.len()).map(|(first, second)| meeting(&entrants[first], &entrants[second]));
+    let ground = entrants::ground(setup);
+    let changes = meetings(entrants.len()).map(|(first, second)| meeting(&ground, &entrants[first], &entrants[second]));
     let simulations: Result<Vec<_>, _> = setup.variants(changes.collect())?.into_iter().collect();
     let simulations = simulations.map_err(|problems| blame("fighters", problems).collect::<Problems>())?;
     let titles: Vec<String> = meetings(entrants.len())
@@ -51,7 +52,7 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         simulations,
         Vec::new(),
         |place| Some(titles[place].clone()),
-        |sums| answer(&entrants, sums).notes(notes.clone()),
+        |sums| answer(&entrants, &ground, sums).notes(notes.clone()),
     )
 }
 
@@ -64,11 +65,11 @@ fn variant_of(first: usize, second: usize, entrants: usize) -> usize {
     first * (entrants - 1) + second - usize::from(second > first)
 }
 
-fn meeting(first: &Entrant, second: &Entrant) -> Vec<Change> {
-    [first.on_side(0), second.on_side(1)].concat()
+fn meeting(ground: &[Change], first: &Entrant, second: &Entrant) -> Vec<Change> {
+    [ground.to_vec(), first.on_side(0), second.on_side(1)].concat()
 }
 
-fn answer(entrants: &[Entrant], sums: &Sums) -> Answer {
+fn answer(entrants: &[Entrant], ground: &[Change], sums: &Sums) -> Answer {
     let count = entrants.len();
     let score = |first, second| Score::of(&sums.figures(variant_of(first, second, count)), sums.fights);
     let standings = Standings::new(count, score, sums.fights, sums.verdict_margin(count * (count - 1) / 2));
@@ -93,7 +94,7 @@ fn answer(entrants: &[Entrant], sums: &Sums) -> Answer {
         table: "matrix".to_owned(),
         row,
         column: Some(column_key(column)),
-        changes: meeting(&entrants[order[row]], &entrants[order[column]]),
+        changes: meeting(ground, &entrants[order[row]], &entrants[order[column]]),
     }));
     answer
 }
