@@ -146,7 +146,7 @@ pub fn usual_values(ruleset: &Ruleset, setting: &Setting) -> Vec<Value> {
             let first = (present - step * (USUAL_STEPS / 2 - 1)).min(max - step * (USUAL_STEPS - 1)).max(min);
             (0..USUAL_STEPS).map(|place| first + place * step).take_while(|&it| it <= max).map(Value::from).collect()
         }
-        &Kind::Decimal { min, max } => steps(min..=max, (max - min) / USUAL_STEPS as f64).collect(),
+        &Kind::Decimal { min, max } => around(setting.value.as_f64().unwrap_or(min), &(min..=max)),
         Kind::Bool => vec![json!(false), json!(true)],
         Kind::Choice { options } => none.into_iter().chain(options.iter().map(|it| json!(it.key))).collect(),
         Kind::Choices { options } => [json!([])].into_iter().chain(options.iter().map(|it| json!([it.key]))).collect(),
@@ -157,12 +157,28 @@ pub fn usual_values(ruleset: &Ruleset, setting: &Setting) -> Vec<Value> {
     }
 }
 
+/// `present` and its nearest neighbours in the range, a round step of about a fifth of it apart.
+fn around(present: f64, range: &RangeInclusive<f64>) -> Vec<Value> {
+    let size = if present == 0.0 { 1.0 } else { present.abs() }.min((range.end() - range.start()) / 2.0);
+    let mut round_steps = (-2..9).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+    let step = round_steps.find(|step| step * 5.0 >= size).unwrap_or(size);
+    let outward = (1..=USUAL_STEPS).flat_map(|place| [1 - place, place]);
+    let allowed = outward.map(|place| rounded(present + place as f64 * step)).filter(|it| range.contains(it));
+    let mut values: Vec<f64> = allowed.take(USUAL_STEPS as usize).collect();
+    values.sort_by(f64::total_cmp);
+    values.into_iter().filter_map(number).collect()
+}
+
 /// The numbers of a range, which may be endless: take only what you need.
 pub fn steps(range: RangeInclusive<f64>, step: f64) -> impl Iterator<Item = Value> {
-    // Rounding keeps 0.1 + 0.2 from being shown, or falling past the end, as 0.30000000000000004.
     let (first, last) = range.into_inner();
-    let all = (0_u32..).map(move |place| ((first + f64::from(place) * step) * 1e9).round() / 1e9);
+    let all = (0_u32..).map(move |place| rounded(first + f64::from(place) * step));
     all.take_while(move |&it| it <= last).map_while(number)
+}
+
+/// Keeps 0.1 + 0.2 from being shown, or falling past the end of a range, as 0.30000000000000004.
+fn rounded(number: f64) -> f64 {
+    (number * 1e9).round() / 1e9
 }
 
 fn number(number: f64) -> Option<Value> {

@@ -242,6 +242,19 @@ fn a_sweep_of_something_useless_says_that_it_does_nothing() {
 }
 
 #[test]
+fn a_decimal_is_swept_around_its_value() {
+    let scenario = Simulation::built_in(&duel()).scenario().clone();
+    let caution = settings::find(&settings::all(&scenario), "rules.toll_of_magic.caution").unwrap();
+    let usual = |value: f64| {
+        let setting = crate::engine::scenario::Setting { value: json!(value), ..caution.clone() };
+        json!(settings::usual_values(&scenario.ruleset, &setting))
+    };
+    assert_eq!(usual(1.0), json!([0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8, 2]));
+    assert_eq!(usual(0.0), json!([0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8]));
+    assert_eq!(usual(9.5), json!([0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5]));
+}
+
+#[test]
 fn a_warning_that_only_some_variants_have_is_told_once_with_their_titles() {
     let scenario = with(duel(), "trials", json!(20));
     let (path, values) = ("sides[0].fighters[0].weapon", ["sword", "longbow"]);
