@@ -138,7 +138,11 @@ impl App {
         };
         let (Some(prompt), Some(run), true) = (prompt, run, problems.is_empty()) else { return Err(problems.into()) };
 
-        let scenario = Scenario::read(&run.scenario, self.workspace().rulesets()).map_err(|it| it.under("run"))?;
+        let workspace = self.workspace();
+        let scenario = Scenario::read(&run.scenario, workspace.rulesets()).map_err(|it| it.under("run"))?;
+        // A stored scenario stands on the built-in library, but suggestions are tried with the workspace's.
+        let scenario =
+            Scenario::read(&scenario.relative_to(workspace.rulesets()), workspace.rulesets()).unwrap_or(scenario);
         let fights = run.result["trials"].as_u64().unwrap_or_default().clamp(FIGHTS_MEASURED.0, FIGHTS_MEASURED.1);
         let (seed, trials) = (run.result["seed"].as_u64().or(Some(seed_for(&scenario))), Some(fights));
         let simulation = Simulation::new(Scenario { seed, trials, precision: None, ..scenario })?;

@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::*;
+use crate::workspace::set;
 
 fn preview(rig: &Rig, prompt: &str) -> crate::harness::Reply {
     rig.api.post("/api/v1/analyses/preview", &rig.request(json!({"prompt": prompt, "question": "Why?"})))
@@ -18,6 +19,23 @@ fn files_are_read_when_they_are_used() {
     let sent = preview(&rig, "balance").expect(200).json();
     assert!(text(&sent["text"]).starts_with("Judge Kaveh v Roshan.\n\nThe designer's own question"), "{sent}");
     assert_eq!(preview(&rig, "broken").faulty_paths(), ["prompt"]);
+}
+
+#[test]
+fn the_briefing_has_the_runs_own_numbers_and_the_workspaces_other_gear() {
+    let mut rig = Rig::start();
+    let mut scenario = duel();
+    scenario["sides"][0]["fighters"][0]["weapon"] = json!("sword");
+    rig.simulate(&scenario);
+    for (weapon, damage) in [("sword", 9), ("longbow", 11), ("falx", 7)] {
+        set(&rig.api, &format!("library.weapons.{weapon}.damage"), damage);
+    }
+    let sent = preview(&rig, "balance").expect(200).json();
+    let line =
+        |key: &str| text(&sent["text"]).lines().find(|line| line.starts_with(&format!("- `library.weapons.{key}`")));
+    for (weapon, damage) in [("sword", "damage=4"), ("longbow", "damage=11"), ("falx", "damage=7")] {
+        assert_has(line(weapon).unwrap_or(weapon), &[damage]);
+    }
 }
 
 #[test]
