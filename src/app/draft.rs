@@ -6,9 +6,10 @@ use utoipa::ToSchema;
 
 use super::catalog::Catalog;
 use super::{App, AppError, Visitor};
+use crate::engine::rulebook::{Step, value_at};
 use crate::engine::ruleset::Difference;
 use crate::engine::system::Sheet;
-use crate::engine::{Field, Problem, Problems, Rulesets, Scenario, Simulation, Warning, text};
+use crate::engine::{Field, Problem, Problems, Ruleset, Rulesets, Scenario, Simulation, Warning, text};
 
 /// JavaScript reads a whole number exactly only below this.
 const JAVASCRIPT_INTEGERS: u64 = 1 << 53;
@@ -49,7 +50,8 @@ struct SidePreview {
 /// A scenario file, made ready for editing.
 #[derive(Serialize, ToSchema)]
 pub struct LoadedScenario {
-    /// The shortest scenario that gives the file's fight under the rules in force. A seed of 2^53 or more is a string.
+    /// The shortest scenario that gives the file's fight under the rules in force, with the file's own unused modes and
+    /// library entries. A seed of 2^53 or more is a string.
     #[schema(value_type = Object)]
     scenario: Value,
     /// The system with the scenario's own entries in it, if it has any.
@@ -75,6 +77,11 @@ impl App {
         let json = text::read_json(file).map_err(Into::<Problems>::into)?;
         let read = Scenario::read(&json, &rulesets)?;
         let mut scenario = read.relative_to(&rulesets);
+        let fuller = with_unused_entries(scenario.clone(), &json, &read.ruleset, &rulesets);
+        // An unused fighter of a standalone file may carry built-in gear that the workspace has deleted.
+        if fuller != scenario && Scenario::read(&fuller, &rulesets).is_ok() {
+            scenario = fuller;
+        }
         if let Some(seed) = read.seed.filter(|&seed| seed >= JAVASCRIPT_INTEGERS) {
             scenario["seed"] = json!(seed.to_string());
         }
@@ -82,6 +89,22 @@ impl App {
         let layered = adds.then(|| Scenario::read(&scenario, &rulesets)).transpose()?;
         Ok(LoadedScenario { scenario, catalog: layered.map(|it| Catalog::of(&it.ruleset)) })
     }
+}
+
+/// Puts back the modes and library entries that the `file` defines and its fight does not use.
+fn with_unused_entries(mut scenario: Value, file: &Value, ruleset: &Ruleset, rulesets: &Rulesets) -> Value {
+    let layer = rulesets.get(ruleset.spec().key).map(|base| ruleset.additions_over(base)).unwrap_or_default();
+    let kinds = ruleset.spec().library.iter().map(|kind| vec!["library", kind.key]);
+    for section in kinds.chain([vec!["modes"]]) {
+        for (key, entry) in section.iter().fold(&layer, |place, step| &place[step]).as_object().into_iter().flatten() {
+            let steps: Vec<Step> =
+                section.iter().copied().chain([key.as_str()]).map(|it| Step::Key(it.to_owned())).collect();
+            if value_at(file, &steps).is_some() {
+                section.iter().fold(&mut scenario, |place, step| &mut place[step])[key] = entry.clone();
+            }
+        }
+    }
+    scenario
 }
 
 impl ScenarioPreview {

@@ -87,7 +87,7 @@ impl Ruleset {
     }
 
     /// The smallest layer that gives `base` all that this ruleset has. It leaves alone the entries that only `base` has.
-    pub(in crate::engine) fn additions_over(&self, base: &Self) -> Value {
+    pub fn additions_over(&self, base: &Self) -> Value {
         let mut layer = json!({});
         for (key, record) in self.rules.iter() {
             if let Some(edits) = switchable_edits(record, &base.rules[key]) {
