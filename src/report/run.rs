@@ -95,6 +95,8 @@ impl Report {
     fn titled(title: String, mode: Option<String>, result: &RunResult) -> Self {
         let game = system::find(&result.system).map_or(result.system.as_str(), |system| system.spec().title);
         let mut tables = result.metrics.clone();
+        // A result may come from a client, and inserting a key that is there already can panic.
+        tables.shift_remove("averages");
         tables.shift_insert(tables.len().min(1), "averages".to_owned(), averages(result));
         let report = Self {
             highlights: highlights(result),
@@ -256,6 +258,13 @@ mod tests {
         let run = result([56, 14, 0, 0]);
         let changes = Report::of_run_since(&run, &run).highlights.into_iter().map(|it| it.change.unwrap());
         assert!(changes.into_iter().all(|change| (change.low, change.high) == (0.0, 0.0)));
+    }
+
+    #[test]
+    fn a_metric_called_averages_gives_way_to_the_reports_own() {
+        let mut run = result([56, 14, 0, 0]);
+        run.metrics.insert("averages".to_owned(), Table::new("Mine", ""));
+        assert_eq!(Report::of_run(&run).tables["averages"], averages(&run));
     }
 
     #[test]
