@@ -12,7 +12,8 @@ use super::{AnalysedRun, Analysis, AnalysisStatus, SuggestionStatus, transcript}
 use crate::store::{StoreError, files};
 
 const PAGE_SIZE: usize = 25;
-const LONGEST_ID: usize = 80;
+/// In bytes. With `.md`, the longest name that a file can have.
+const LONGEST_ID: usize = 252;
 /// A log names its run within this many bytes.
 const HEAD: u64 = 1024;
 const MOST_BYTES: u64 = 64 << 20;
@@ -145,9 +146,9 @@ impl Archive {
         Ok(Some(bytes))
     }
 
-    /// None for an id that could name anything but a file in the folder.
+    /// None for an id that could name anything but a file in the folder, or a hidden one. A colon names a drive on Windows.
     fn path(&self, id: &str) -> Option<PathBuf> {
-        let is_plain = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        let is_plain = !id.starts_with('.') && !id.contains(|c: char| c.is_control() || "/\\:".contains(c));
         (is_plain && (1..=LONGEST_ID).contains(&id.len())).then(|| self.folder.join(format!("{id}.md")))
     }
 }

@@ -66,7 +66,7 @@ export class Conversation {
   }
 
   get #url() {
-    return `/api/v1/analyses/${this.analysis.id}`;
+    return `/api/v1/analyses/${encodeURIComponent(this.analysis.id)}`;
   }
 
   async #ask() {

@@ -8,6 +8,6 @@ import { confirmDialog } from "../core/dialog.js";
 export async function deleteAnalysis(id) {
   const message = "Its file in analysis-logs is deleted for good. Suggestions that you applied stay applied.";
   if (!(await confirmDialog({ title: "Delete this analysis?", message, confirm: "Delete", danger: true }))) return false;
-  await api.delete(`/api/v1/analyses/${id}`);
+  await api.delete(`/api/v1/analyses/${encodeURIComponent(id)}`);
   return true;
 }

@@ -55,7 +55,7 @@ function analysisRow({ id, status, run, prompt, model, created_at: time, excerpt
     h(
       "h3",
       null,
-      h("a", { href: `/analyses/${id}` }, run.title),
+      h("a", { href: `/analyses/${encodeURIComponent(id)}` }, run.title),
       " ",
       status !== "done" && h("span", { class: `badge ${TONES[status]}` }, status),
     ),
@@ -72,7 +72,7 @@ function unreadableRow({ id, problem }) {
 function row(id, heading, lines) {
   const remove = h("button", { type: "button", class: "button quiet small" }, "Delete");
   remove.addEventListener("click", () => whileBusy(remove, async () => (await deleteAnalysis(id)) && load()));
-  const download = h("a", { class: "button quiet small", href: `/api/v1/analyses/${id}/export` }, "Download");
+  const download = h("a", { class: "button quiet small", href: `/api/v1/analyses/${encodeURIComponent(id)}/export` }, "Download");
   return h(
     "article",
     { class: "card analysis-row" },

@@ -42,7 +42,7 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
     conversation = new Conversation(analysis, onTry);
     sessionStorage.setItem(remembered, analysis.id);
     const close = h("button", { type: "button", class: "button quiet small", onclick: putAway }, "Put away");
-    const link = h("a", { href: `/analyses/${analysis.id}` }, `Analysis of ${analysis.run.title}`);
+    const link = h("a", { href: `/analyses/${encodeURIComponent(analysis.id)}` }, `Analysis of ${analysis.run.title}`);
     fill(shown, h("div", { class: "row spread" }, link, close), conversation.element);
     listEarlier();
   }
@@ -59,7 +59,7 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
     const others = ofThisRun.filter(({ id }) => id !== conversation?.analysis.id).slice(0, EARLIER_LISTED);
     const links = others.map(({ id, prompt, created_at: time }, index) => [
       index > 0 && " · ",
-      h("a", { href: `/analyses/${id}` }, `${prompt}, ${localTime(time)}`),
+      h("a", { href: `/analyses/${encodeURIComponent(id)}` }, `${prompt}, ${localTime(time)}`),
     ]);
     earlier.hidden = others.length === 0;
     fill(earlier, "Also about this run: ", links);
@@ -67,7 +67,7 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
 
   /** Picks up after a reload, or in a new tab. @param {Summary | undefined} summary */
   async function resume(summary) {
-    const analysis = summary && !conversation && (await api.get(`/api/v1/analyses/${summary.id}`));
+    const analysis = summary && !conversation && (await api.get(`/api/v1/analyses/${encodeURIComponent(summary.id)}`));
     if (analysis && !conversation) show(analysis);
   }
 

@@ -61,6 +61,27 @@ fn files_that_are_copied_in_are_listed_in_pages_and_bad_ones_harm_nothing() {
 }
 
 #[test]
+fn a_log_may_have_any_ordinary_name_but_an_id_never_leaves_the_folder() {
+    let rig = Rig::start();
+    let log = rig.log_of(&rig.ask(json!({})));
+    let folder = rig.server.dir().join("analysis-logs");
+    fs::write(folder.join("Duel v1.2 (copy) #é.md"), &log).unwrap();
+    assert!(found(&rig, &json!({})).contains(&json!("Duel v1.2 (copy) #é")));
+    let id = "Duel%20v1.2%20%28copy%29%20%23%C3%A9";
+    assert_has(&rig.server.owner().get(&format!("/analyses/{id}")).expect(200).text, &[&format!("{id}/export")]);
+    assert_eq!(rig.api.get(&format!("/api/v1/analyses/{id}/export")).expect(200).text, log);
+    rig.api.delete(&format!("/api/v1/analyses/{id}")).expect(204);
+
+    fs::create_dir(folder.join("inner")).unwrap();
+    fs::write(rig.server.dir().join("outside.md"), log).unwrap();
+    let absolute = rig.server.dir().join("outside").to_str().unwrap().replace('/', "%2F");
+    for id in ["..%2Foutside", "inner%2F..%2F..%2Foutside", "..%5Coutside", "a%00b", &absolute] {
+        rig.api.get(&format!("/api/v1/analyses/{id}/export")).expect(404);
+        rig.api.delete(&format!("/api/v1/analyses/{id}")).expect(404);
+    }
+}
+
+#[test]
 fn a_run_is_not_pruned_while_an_analysis_cites_it() {
     let mut rig = Rig::with(&[("HISTORY_LIMIT", "1")]);
     let (cited, analysis) = (format!("/api/v1/runs/{}", rig.run), rig.ask(json!({})));
