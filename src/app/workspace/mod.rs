@@ -16,7 +16,7 @@ use super::{App, AppError};
 use crate::engine::Scenario;
 use crate::engine::names::{counted, listed};
 use crate::store::journal::{self, MOST_DIFFERENCES_KEPT, NewEntry};
-use crate::store::workspace::{ABSENT, Revisions, Workspace, edits};
+use crate::store::workspace::{ABSENT, PROMPTS, Revisions, Workspace, edits};
 use crate::store::{Store, StoreError, baselines};
 
 const LONGEST_SUMMARY: usize = 200;
@@ -90,7 +90,7 @@ impl App {
     ) -> Result<Edited, AppError> {
         let _turn = self.live_workspace.editing.lock().unwrap_or_else(PoisonError::into_inner);
         let before = self.workspace();
-        check_revisions(&before, &edit.expected)?;
+        check_revisions(self, &before, &edit.expected)?;
         let mut draft = Workspace::clone(&before);
         change(&mut draft)?;
         let changes = before.changes_to(&draft);
@@ -130,13 +130,15 @@ impl App {
     }
 }
 
-fn check_revisions(workspace: &Workspace, expected: &Revisions) -> Result<(), AppError> {
+fn check_revisions(app: &App, workspace: &Workspace, expected: &Revisions) -> Result<(), AppError> {
     let stale: Vec<_> = expected.iter().filter(|(item, revision)| workspace.revision(item) != **revision).collect();
     let Some(&(item, revision)) = stale.first() else { return Ok(()) };
     let names = some_names(workspace, stale.iter().map(|(item, _)| item.as_str()));
-    Err(AppError::Conflict(if revision == ABSENT {
+    // The workspace holds only the edits of a prompt that has a default, so its absence means that it is unedited.
+    let has_default = matches!(item.split_once('.'), Some((PROMPTS, key)) if app.default_prompts().contains_key(key));
+    Err(AppError::Conflict(if revision == ABSENT && !has_default {
         format!("{} exists already. Choose another name.", workspace.name_of(item))
-    } else if workspace.item(item).is_none() {
+    } else if workspace.item(item).is_none() && !has_default {
         format!("{} was deleted somewhere else after you opened it, so nothing was saved.", workspace.name_of(item))
     } else {
         format!(

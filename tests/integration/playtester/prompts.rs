@@ -46,10 +46,12 @@ fn an_edit_is_checked_guarded_from_other_tabs_and_can_be_reset() {
     let draft = |template| json!({"title": "Pace", "template": template, "revision": default["revision"]});
     assert_eq!(rig.api.put(url, &draft("{% for x in range(10**9) %}")).faulty_paths(), ["template"]);
     assert_eq!(rig.api.put(url, &draft("Too slow? {{ statistics }}")).expect(200).json()["edited"], true);
-    rig.api.put(url, &draft("From another tab")).expect(409);
+    assert_has(&rig.api.put(url, &draft("From another tab")).expect(409).text, &["changed somewhere else"]);
+    let seen = format!("{url}?revision={}", text(&rig.api.get(url).json()["revision"]));
     assert_has(&preview(&rig, "pacing").text, &["Too slow? Kaveh"]);
     rig.api.delete(url).expect(200);
     assert_eq!(rig.api.get(url).json(), default);
+    assert_has(&rig.api.delete(&seen).expect(409).text, &["changed somewhere else"]);
 }
 
 #[test]
