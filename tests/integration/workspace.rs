@@ -188,6 +188,23 @@ fn reverting_keeps_later_edits_and_asks_before_overwriting_one() {
 }
 
 #[test]
+fn a_revert_that_overwriting_would_not_help_is_no_conflict() {
+    let server = Server::start();
+    let api = server.api();
+    let added = set(&api, "library.weapons.falx", json!({"damage": 6}));
+    let sharpened = set(&api, "library.weapons.falx.damage", 7);
+    let party = json!({"name": "Dacians", "side": {"fighters": [{"base": "bandit", "weapon": "falx"}]}});
+    api.post("/api/v1/parties", &party).expect(201);
+    assert!(revert(&api, &added, &json!({})).expect(422).text.contains("is used by"));
+    api.delete("/api/v1/parties/dacians").expect(200);
+
+    let [_, disarmed, _] = ["falx", "sword", "club"].map(|it| set(&api, "library.fighters.kaveh.weapon", it));
+    set(&api, "library.weapons.falx", Value::Null);
+    assert!(revert(&api, &sharpened, &json!({})).expect(422).text.contains("Revert the deletion first"));
+    assert!(revert(&api, &disarmed, &json!({})).expect(422).text.contains("not a known weapon"));
+}
+
+#[test]
 fn reverting_every_entry_in_turn_passes_through_every_earlier_state() {
     let server = Server::start();
     let api = server.api();

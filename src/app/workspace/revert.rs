@@ -11,6 +11,7 @@ impl App {
     }
 
     /// Puts back the values that an entry changed. Later edits of those same values are a conflict, unless `overwrite`.
+    /// Nothing else is a conflict, since the page answers one by offering to overwrite.
     pub fn revert(&self, entry: i64, overwrite: bool) -> Result<Edited, AppError> {
         let found = self.store.read(|db| journal::changes(db, entry))?;
         let (summary, changes) =
@@ -21,7 +22,7 @@ impl App {
                 && only.after.is_object()
                 && draft.item(&only.item).is_none()
             {
-                return Err(AppError::Conflict("It was deleted after this. Revert the deletion first.".into()));
+                return Err(AppError::invalid("", "It was deleted after this. Revert the deletion first."));
             }
             let (mut items, mut edited_since) = (Vec::new(), Vec::new());
             for change in &changes {
@@ -29,12 +30,15 @@ impl App {
                 edited_since.extend(undone.overwrites.then_some(change.item.as_str()));
                 items.push((change.item.clone(), undone.value));
             }
+            let before = draft.clone();
+            draft.set_items(items)?;
             if !overwrite && !edited_since.is_empty() {
-                let names = some_names(draft, edited_since.into_iter());
+                draft.check_users(&before, &before.changes_to(draft))?;
+                let names = some_names(&before, edited_since.into_iter());
                 let message = format!("{names} changed again after this, and reverting would undo that too.");
                 return Err(AppError::Conflict(message));
             }
-            Ok(draft.set_items(items)?)
+            Ok(())
         })
     }
 }
