@@ -53,7 +53,7 @@ fn open(args: &Args) -> Result<(Workspace, Option<Store>), Failure> {
         return Ok((read_snapshot(path).map_err(Failure::Input)?.workspace, None));
     }
     let app_dir = Config::load()?.app_dir;
-    match Store::open_existing(&app_dir) {
+    match Store::open_to_read(&app_dir) {
         Ok(store) => {
             eprintln!("Checking the workspace in {}", std::path::absolute(&app_dir)?.display());
             Ok((store.read(edits::load)?, Some(store)))

@@ -46,10 +46,24 @@ impl Store {
         if app_dir.join(DATABASE_FILE).try_exists()? { Self::open(app_dir) } else { Err(StoreError::NoDatabase) }
     }
 
+    /// For commands that promise to change nothing: it makes no folder, migrates nothing, and refuses every write.
+    pub fn open_to_read(app_dir: &Path) -> Result<Self, StoreError> {
+        if !app_dir.join(DATABASE_FILE).try_exists()? {
+            return Err(StoreError::NoDatabase);
+        }
+        let connection = connect_to_read(app_dir)?;
+        migrations::require_latest(&connection)?;
+        Ok(Self(Arc::new(Shared {
+            app_dir: app_dir.into(),
+            idle_readers: Mutex::default(),
+            writer: connection.into(),
+        })))
+    }
+
     /// Runs `query` on one unchanging view of the database. It waits for no writer and no other reader.
     pub fn read<T, E: From<StoreError>>(&self, query: impl FnOnce(&Connection) -> Result<T, E>) -> Result<T, E> {
         let idle = lock(&self.0.idle_readers).pop();
-        let mut reader = idle.map_or_else(|| self.new_reader(), Ok)?;
+        let mut reader = idle.map_or_else(|| connect_to_read(&self.0.app_dir), Ok)?;
         let result = query(&*reader.transaction().map_err(StoreError::from)?);
         let mut idle = lock(&self.0.idle_readers);
         if idle.len() < IDLE_READERS {
@@ -78,12 +92,13 @@ impl Store {
     pub fn prompts_dir(&self) -> PathBuf {
         self.0.app_dir.join(PROMPTS_DIR)
     }
+}
 
-    fn new_reader(&self) -> Result<Connection, StoreError> {
-        let reader = connect(&self.0.app_dir)?;
-        reader.pragma_update(None, "query_only", true)?;
-        Ok(reader)
-    }
+/// Not SQLite's read-only mode, which would leave the write-ahead log's files behind.
+fn connect_to_read(app_dir: &Path) -> Result<Connection, StoreError> {
+    let reader = connect(app_dir)?;
+    reader.pragma_update(None, "query_only", true)?;
+    Ok(reader)
 }
 
 pub(super) fn connect(app_dir: &Path) -> Result<Connection, StoreError> {
@@ -142,6 +157,7 @@ mod tests {
         let (dir, store) = open();
         lock(&store.0.writer).pragma_update(None, "user_version", 999).unwrap();
         assert!(matches!(Store::open(dir.path()), Err(StoreError::NewerDatabase)));
+        assert!(matches!(Store::open_to_read(dir.path()), Err(StoreError::NewerDatabase)));
     }
 
     #[test]

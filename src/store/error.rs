@@ -21,6 +21,8 @@ pub enum StoreError {
     Damaged,
     #[error("The database was written by a newer release. Update the program, or restore an older backup.")]
     NewerDatabase,
+    #[error("The database is from an older release. Start the server once to bring it up to date.")]
+    OlderDatabase,
     #[error("There is no database here. Run this in the server's folder, or set APP_DIR to it.")]
     NoDatabase,
     #[error("A server is running in this folder. Stop it first, or set APP_DIR to another folder.")]

@@ -32,6 +32,29 @@ fn the_built_in_targets_hold_and_check_writes_nothing() {
 }
 
 #[test]
+fn check_leaves_a_folder_and_its_database_as_they_are() {
+    let mut server = Server::start();
+    pin(&server.api(), "Duel", 0.05);
+    server.stop();
+    let (dir, database) = (tempfile::tempdir().unwrap(), "data/combat-analyzer.db");
+    let (data, copy) = (dir.path().join("data"), dir.path().join(database));
+    std::fs::create_dir(&data).unwrap();
+    let current = rusqlite::Connection::open(server.dir().join(database)).unwrap();
+    current.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+
+    // An empty file is a database from before the first migration.
+    for (bytes, code, words) in [
+        (std::fs::read(server.dir().join(database)).unwrap(), 0, "Checking the workspace"),
+        (Vec::new(), 1, "older release"),
+    ] {
+        std::fs::write(&copy, &bytes).unwrap();
+        assert!(Cli::new(&["check", "duel"]).in_dir(dir.path()).run().expect(code).stderr.contains(words));
+        assert!(std::fs::read(&copy).unwrap() == bytes);
+        assert_eq!([dir.path(), &data].map(|folder| std::fs::read_dir(folder).unwrap().count()), [1, 1]);
+    }
+}
+
+#[test]
 fn a_drift_comes_with_what_changed_in_that_fight_since_it_last_held() {
     let server = Server::start();
     let api = server.api();
