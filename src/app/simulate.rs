@@ -13,7 +13,7 @@ use crate::jobs::{Runner, Stopped};
 /// A finished run.
 #[derive(Serialize, ToSchema)]
 pub struct Simulated {
-    /// The stored run. A guest's has none.
+    /// The stored run. A guest's run and a preview have none.
     pub id: Option<String>,
     #[serde(flatten)]
     pub result: RunResult,
@@ -49,9 +49,24 @@ impl App {
 
 /// Blocks until the run ends or `runner` is cancelled.
 pub fn simulate(app: &App, visitor: Visitor, runner: &Runner, scenario: &Value) -> Result<Simulated, AppError> {
+    let (simulation, run) = play(app, visitor, runner, scenario)?;
+    let id = visitor.is_owner().then(|| app.keep_simulation(&simulation, &run.result, &run.stopped)).transpose()?;
+    Ok(Simulated { id, ..run })
+}
+
+/// The same run, kept out of the history.
+pub fn preview(app: &App, visitor: Visitor, runner: &Runner, scenario: &Value) -> Result<Simulated, AppError> {
+    play(app, visitor, runner, scenario).map(|(_, run)| run)
+}
+
+fn play(
+    app: &App,
+    visitor: Visitor,
+    runner: &Runner,
+    scenario: &Value,
+) -> Result<(Arc<Simulation>, Simulated), AppError> {
     let simulation = Arc::new(Simulation::read(scenario, &app.rulesets_for(visitor))?);
     let run = runner.run(&simulation)?;
     let result = simulation.result(run.seed, &run.tally);
-    let id = visitor.is_owner().then(|| app.keep_simulation(&simulation, &result, &run.stopped)).transpose()?;
-    Ok(Simulated { id, result, stopped: run.stopped })
+    Ok((simulation, Simulated { id: None, result, stopped: run.stopped }))
 }

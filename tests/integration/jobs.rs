@@ -45,6 +45,18 @@ fn a_job_gives_what_its_own_route_gives() {
 }
 
 #[test]
+fn a_preview_gives_a_runs_result_and_stays_out_of_the_history() {
+    let server = Server::start();
+    let api = server.api();
+    let history = api.get("/api/v1/runs").expect(200).json();
+    let result = ended(&api, &start(&api, &json!({"kind": "preview", "request": duels(500)})))["result"].take();
+    assert_eq!(api.get("/api/v1/runs").json(), history);
+    let mut direct = api.post("/api/v1/simulate", &duels(500)).expect(200).json();
+    direct["id"].take();
+    assert_eq!(result, direct);
+}
+
+#[test]
 fn an_experiment_streams_partial_results_lets_a_quick_run_by_and_can_be_cancelled() {
     let server = Server::start();
     let api = server.api();

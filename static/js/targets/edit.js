@@ -95,7 +95,7 @@ async function measure() {
   try {
     const scenario = await chosenScenario();
     if (source.value !== chosen) return;
-    const result = await progress.run("simulate", { ...scenario, trials: PREVIEW_FIGHTS, precision: null });
+    const result = await progress.run("preview", { ...scenario, trials: PREVIEW_FIGHTS, precision: null });
     if (source.value === chosen) showResult(scenario, result);
   } catch (error) {
     fill(fight);
