@@ -109,3 +109,52 @@ fn next_turn(queue: &Mutex<Queue>) -> Option<(u64, Arc<dyn Work>)> {
     queue.workers -= usize::from(work.is_none());
     work
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Weak;
+    use std::sync::atomic::AtomicUsize;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use super::*;
+
+    /// Work that is spent, and that is submitted again just as a slow worker finds it so.
+    struct Refilled {
+        pool: Pool,
+        itself: Weak<Self>,
+        calls: AtomicUsize,
+        batches_left: AtomicUsize,
+    }
+
+    impl Work for Refilled {
+        fn play_batch(&self) -> bool {
+            let left = self.batches_left.load(Relaxed);
+            self.batches_left.store(left.saturating_sub(1), Relaxed);
+            if self.calls.fetch_add(1, Relaxed) == 0 {
+                // A second worker overtakes this one, also finds the work spent, and removes it.
+                lock(&self.pool.queue).workers += 1;
+                work_through(&self.pool.queue);
+                self.batches_left.store(3, Relaxed);
+                self.pool.submit(self.itself.upgrade().unwrap());
+            }
+            left > 0
+        }
+    }
+
+    #[test]
+    fn finding_work_spent_does_not_drop_its_next_submission() {
+        let pool = Pool::new(NonZeroUsize::new(1)).unwrap();
+        // This thread counts as the pool's worker, so no other starts and the order of events is fixed.
+        lock(&pool.queue).workers = 1;
+        let work = Arc::new_cyclic(|itself| Refilled {
+            pool: pool.clone(),
+            itself: itself.clone(),
+            calls: 0.into(),
+            batches_left: 0.into(),
+        });
+        pool.submit(work.clone());
+        work_through(&pool.queue);
+        assert_eq!(work.batches_left.load(Relaxed), 0);
+        assert!(pool.is_idle());
+    }
+}
