@@ -167,6 +167,23 @@ fn a_file_copied_in_appears_whatever_its_name_and_encoding() {
 }
 
 #[test]
+fn whole_numbers_may_be_written_with_a_decimal_point() {
+    fn with_points(value: &Value) -> Value {
+        match value {
+            Value::Number(number) => json!(number.as_f64()),
+            Value::Array(items) => items.iter().map(with_points).collect(),
+            Value::Object(members) => members.iter().map(|(key, it)| (key.clone(), with_points(it))).collect(),
+            other => other.clone(),
+        }
+    }
+    let server = Server::start();
+    let api = server.api();
+    let id = save(&api, "Original");
+    let uploaded = upload(&api, with_points(&download(&api, &id).json()).to_string()).expect(201).json();
+    assert_eq!(differences(&api, &id, uploaded["id"].as_str().unwrap()), [""; 0]);
+}
+
+#[test]
 fn among_many_files_copied_at_once_a_faulty_value_is_found_on_opening() {
     let server = Server::start();
     let api = server.api();

@@ -86,7 +86,15 @@ impl Snapshot {
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self, SnapshotFault> {
-        let json = read_json(bytes).map_err(|error| SnapshotFault::Damaged(error.to_string()))?;
+        let mut json = read_json(bytes).map_err(|error| SnapshotFault::Damaged(error.to_string()))?;
+        // Some tools write 1 as 1.0. The body's readers allow for that, and serde does not.
+        for key in ["format", "engine_version"] {
+            if let Some(value) = json.get_mut(key)
+                && let Some(whole) = value.as_f64().filter(|it| it.fract() == 0.0 && *it >= 0.0)
+            {
+                *value = json!(whole as u64);
+            }
+        }
         let header = Header::deserialize(&json);
         match json["format"].as_u64() {
             Some(format) if format > FORMAT => return Err(SnapshotFault::Newer(Box::new(header.unwrap_or_default()))),
