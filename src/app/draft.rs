@@ -1,18 +1,17 @@
 //! A scenario while it is being edited: checking it without a fight, and taking it from and to a file.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::catalog::Catalog;
+use super::runs::seeded;
 use super::{App, AppError, Visitor};
 use crate::engine::rulebook::{Step, value_at};
 use crate::engine::ruleset::Difference;
 use crate::engine::system::Sheet;
 use crate::engine::{Field, Problem, Problems, Ruleset, Rulesets, Scenario, Simulation, Warning, text};
 
-/// JavaScript reads a whole number exactly only below this.
-const JAVASCRIPT_INTEGERS: u64 = 1 << 53;
 /// The parts of a scenario that can add to what its forms offer.
 const ADDING_SECTIONS: [&str; 4] = ["custom_stats", "modes", "house_rules", "library"];
 
@@ -82,9 +81,7 @@ impl App {
         if fuller != scenario && Scenario::read(&fuller, &rulesets).is_ok() {
             scenario = fuller;
         }
-        if let Some(seed) = read.seed.filter(|&seed| seed >= JAVASCRIPT_INTEGERS) {
-            scenario["seed"] = json!(seed.to_string());
-        }
+        let scenario = seeded(scenario, read.seed);
         let adds = ADDING_SECTIONS.iter().any(|section| scenario.get(section).is_some());
         let layered = adds.then(|| Scenario::read(&scenario, &rulesets)).transpose()?;
         Ok(LoadedScenario { scenario, catalog: layered.map(|it| Catalog::of(&it.ruleset)) })

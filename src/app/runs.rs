@@ -5,16 +5,13 @@ use serde_json::{Value, json};
 
 use super::{App, AppError};
 use crate::engine::{ENGINE_VERSION, FightLog, Rulesets, RunResult, Scenario, Simulation, figures};
-use crate::jobs::Stopped;
+use crate::jobs::{JAVASCRIPT_INTEGERS, Stopped};
 use crate::report::{FinishedRun, Report};
 use crate::store::StoreError;
 use crate::store::runs::{self, Contents, RunFilter, RunPage, RunSummary, StoredRun};
 
 /// The kind of a plain run. Any other kind is an experiment's key.
 pub const SIMULATION: &str = "simulation";
-
-/// JavaScript reads larger whole numbers wrongly.
-const LARGEST_SAFE_SEED: u64 = (1 << 53) - 1;
 
 pub struct NewRun<'a> {
     pub kind: &'a str,
@@ -136,9 +133,9 @@ impl App {
     }
 }
 
-fn seeded(mut scenario: Value, seed: Option<u64>) -> Value {
+pub(super) fn seeded(mut scenario: Value, seed: Option<u64>) -> Value {
     if let Some(seed) = seed {
-        scenario["seed"] = if seed > LARGEST_SAFE_SEED { json!(seed.to_string()) } else { json!(seed) };
+        scenario["seed"] = if seed >= JAVASCRIPT_INTEGERS { json!(seed.to_string()) } else { json!(seed) };
     }
     scenario
 }

@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 use super::{Failure, output};
 use crate::engine::scenario::MOST_TRIALS;
 use crate::engine::{Rulesets, names, text};
+use crate::jobs::MOST_THREADS;
 use crate::report::Report;
 use crate::store::snapshots::Snapshot;
 use crate::web::export::{self, Format};
 
 const LARGEST_FILE_MIB: u64 = 16;
-const MOST_THREADS: usize = 1024;
 
 /// A scenario, and the rules that it is read over.
 #[derive(clap::Args)]

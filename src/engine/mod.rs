@@ -32,7 +32,7 @@ pub use result::RunResult;
 pub use rulebook::{Change, Field, Record, Spec};
 pub use ruleset::{Ruleset, Rulesets};
 pub use scenario::Scenario;
-pub use simulation::Simulation;
+pub use simulation::{Simulation, is_in_use};
 pub use stats::{Ending, Outcome, Tally};
 pub use system::System;
 pub use table::Table;

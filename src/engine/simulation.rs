@@ -68,6 +68,11 @@ impl Simulation {
     }
 }
 
+/// Whether a rule or a field of `era` can matter in a fight that uses `eras`. One of no era always can.
+pub fn is_in_use(era: Option<&str>, eras: &[&str]) -> bool {
+    era.is_none_or(|era| eras.contains(&era))
+}
+
 #[cfg(test)]
 impl Simulation {
     /// Reads a scenario over the built-in rules.

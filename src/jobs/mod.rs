@@ -19,14 +19,14 @@ mod tests;
 
 pub use limits::Limits;
 pub use paired::{Difference, Effect, Figures, Verdict};
-pub use pool::Pool;
+pub use pool::{MOST_THREADS, Pool};
 pub use runner::{Progress, RunError, Runner, Study};
-pub use stop::{Stop, StopReason, Stopped, seed_for};
+pub use stop::{JAVASCRIPT_INTEGERS, Stop, StopReason, Stopped, seed_for};
 pub use sums::Sums;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// No update under these locks can stop half way, so a panic elsewhere leaves the value sound.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// For a value that a panic leaves sound: no update to it can stop half way, or one is rolled back as it unwinds.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

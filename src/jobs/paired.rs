@@ -6,14 +6,12 @@ use utoipa::ToSchema;
 
 use super::sums::{PairSums, Sample, Sums};
 use crate::engine::Ending;
-use crate::engine::stats::{Estimate, Moments, Z_95};
+use crate::engine::stats::{Estimate, LARGE_SAMPLE, Moments, Z_95};
 
 /// The chance, for a whole experiment, of calling any difference real that is not.
 const FALSE_ALARMS: f64 = 0.05;
 /// In fewer fights than this the spread is too uncertain to call any difference real.
 const FEWEST_TO_JUDGE: u64 = 30;
-/// From this many degrees of freedom on, Student's t is the normal curve for our purposes.
-const LARGE_SAMPLE: u64 = 10_000;
 
 /// How one variant plays.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

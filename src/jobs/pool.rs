@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Limits, Runner, lock};
 
 /// More workers than this would only wait for each other.
-const MOST_THREADS: usize = 512;
+pub const MOST_THREADS: usize = 512;
 
 #[derive(Clone)]
 pub struct Pool {

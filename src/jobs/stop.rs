@@ -10,6 +10,9 @@ use crate::engine::figures::fights;
 use crate::engine::scenario::{DEFAULT_TRIALS, MOST_TRIALS};
 use crate::engine::stats::Z_95;
 
+/// JavaScript reads a whole number exactly only below this.
+pub const JAVASCRIPT_INTEGERS: u64 = 1 << 53;
+
 /// A precision is checked at multiples of this.
 const STEP: u64 = 1000;
 /// An early guess at the fights needed is rough, so the count grows at most this much between checks.
@@ -52,7 +55,7 @@ pub(super) enum Next {
 
 /// The scenario's seed, or a fresh one that JavaScript can read whole.
 pub fn seed_for(scenario: &Scenario) -> u64 {
-    scenario.seed.unwrap_or_else(|| rand::random_range(0..1 << 53))
+    scenario.seed.unwrap_or_else(|| rand::random_range(0..JAVASCRIPT_INTEGERS))
 }
 
 impl Stop {

@@ -13,7 +13,7 @@ use super::wording::{self, list_note};
 use super::{Answer, Setup};
 use crate::engine::ruleset::name_of;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
-use crate::engine::{Change, Problems, Scenario, Simulation, Warning, figures};
+use crate::engine::{Change, Problems, Scenario, Simulation, Warning, figures, is_in_use};
 use crate::jobs::{Difference, Effect, RunError, Sums, Verdict};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -96,8 +96,7 @@ fn is_same_fight(one: &Scenario, other: &Scenario) -> bool {
 impl Design {
     fn add(&mut self, setup: &Setup<'_>, name: String, json: &Value, base: &Arc<Simulation>) -> Result<(), RunError> {
         let (ruleset, eras, rulesets) = (&base.scenario().ruleset, base.eras(), setup.lab.rulesets);
-        let modules =
-            ruleset.spec().rules.iter().filter(|it| it.switchable && it.era.is_none_or(|era| eras.contains(&era)));
+        let modules = ruleset.spec().rules.iter().filter(|it| it.switchable && is_in_use(it.era, &eras));
         let modules =
             modules.map(|it| (format!("rules.{}", it.key), it.title, it.origin.label(), ruleset.is_on(it.key)));
         let house_rules = ruleset.house_rules().iter();

@@ -9,7 +9,7 @@ use crate::engine::names::{self, normalize};
 use crate::engine::rulebook::{Field, Kind, Step, parse_path, value_at};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::Setting;
-use crate::engine::{Change, Ruleset, Scenario, Simulation};
+use crate::engine::{Change, Ruleset, Scenario, Simulation, is_in_use};
 
 /// The usual sweep of a number takes this many values, if its range has them.
 const USUAL_STEPS: i64 = 10;
@@ -30,7 +30,7 @@ pub fn all(scenario: &Scenario) -> Vec<Setting> {
 /// The settings that can matter in this fight, and those that bring a rule into it.
 pub fn in_play(simulation: &Simulation) -> Vec<Setting> {
     let eras = simulation.eras();
-    let matters = |field: &Field| field.turns_on.is_some() || field.era.is_none_or(|era| eras.contains(&era));
+    let matters = |field: &Field| field.turns_on.is_some() || is_in_use(field.era, &eras);
     all(simulation.scenario()).into_iter().filter(|setting| matters(&setting.field)).collect()
 }
 

@@ -1,7 +1,7 @@
 //! Differences in words. Only one that the run can tell from none is ever called a rise or a fall.
 
 use crate::engine::figures;
-use crate::engine::names::listed;
+use crate::engine::names::{listed, listed_up_to};
 use crate::engine::stats::Estimate;
 use crate::jobs::{Difference, Effect, Verdict};
 
@@ -52,11 +52,8 @@ pub fn verdicts(differences: &[(&str, Difference)]) -> String {
     }
 }
 
-/// "a, b and 3 more", so that a sentence stays one.
 pub fn some<T: AsRef<str>>(items: &[T]) -> String {
-    let shown = items.iter().take(MOST_LISTED).map(|item| item.as_ref().to_owned());
-    let rest = items.len().checked_sub(MOST_LISTED).filter(|&rest| rest > 0).map(|rest| format!("{rest} more"));
-    listed(&shown.chain(rest).collect::<Vec<_>>())
+    listed_up_to(items, MOST_LISTED)
 }
 
 /// "Lead: a, b and c.", unless there are none.

@@ -7,7 +7,7 @@ use super::briefing::{Need, Piece};
 use crate::engine::rulebook::{FIGHTERS, Kind, Origin, Rule};
 use crate::engine::ruleset::{EntryId, name_of};
 use crate::engine::scenario::{Group, GroupId};
-use crate::engine::{Field, Record, Scenario};
+use crate::engine::{Field, Record, Scenario, is_in_use};
 
 /// Further lines of a side's roster are left out of a prompt that has no room for them.
 const GROUPS_ALWAYS_SENT: usize = 3;
@@ -17,7 +17,7 @@ pub fn rules(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
     let words = Words { scenario, eras };
     let (ruleset, spec) = (&scenario.ruleset, scenario.ruleset.spec());
     let (on, off): (Vec<&Rule>, Vec<&Rule>) =
-        spec.rules.iter().filter(|rule| words.is_in_use(rule.era)).partition(|rule| ruleset.is_on(rule.key));
+        spec.rules.iter().filter(|rule| is_in_use(rule.era, eras)).partition(|rule| ruleset.is_on(rule.key));
     let origins = [Origin::Published, Origin::Named, Origin::Proposed, Origin::Assumed].into_iter();
     let origins = origins.filter(|&origin| on.iter().chain(&off).any(|rule| rule.origin == origin));
     let legend: Vec<String> = origins.map(|origin| format!("{}: {}", origin.label(), origin.meaning())).collect();
@@ -89,10 +89,6 @@ struct Words<'a> {
 }
 
 impl Words<'_> {
-    fn is_in_use(&self, era: Option<&str>) -> bool {
-        era.is_none_or(|era| self.eras.contains(&era))
-    }
-
     fn rule(&self, rule: &Rule) -> String {
         let values = self.values(&rule.params, &self.scenario.ruleset.rules()[rule.key]);
         format!("- `rules.{}` {} ({}): {} {values}", rule.key, rule.title, rule.origin.label(), rule.text).trim().into()
@@ -124,7 +120,7 @@ impl Words<'_> {
 
     /// The keys of a record, each with what it can hold.
     fn shape(&self, fields: &[Field]) -> String {
-        let members = fields.iter().filter(|field| self.is_in_use(field.era)).map(|field| {
+        let members = fields.iter().filter(|field| is_in_use(field.era, self.eras)).map(|field| {
             let holds = match &field.kind {
                 Kind::Group { fields } => format!("any of {}", self.shape(fields)),
                 Kind::Choice { options } => options.iter().map(|it| &*it.key).collect::<Vec<_>>().join("|"),
@@ -139,18 +135,19 @@ impl Words<'_> {
 
     /// `key=value` for each field that matters here and has a value.
     fn values(&self, fields: &[Field], record: &Record) -> String {
-        let pairs = fields.iter().filter(|field| !field.descriptive && self.is_in_use(field.era)).filter_map(|field| {
-            let text = match (&field.kind, record.get(&field.key)?) {
-                (_, Value::Null) => return None,
-                (_, Value::Array(items)) if items.is_empty() => return None,
-                (Kind::Group { fields }, Value::Object(inner)) => {
-                    format!("{{{}}}", Some(self.values(fields, inner)).filter(|text| !text.is_empty())?)
-                }
-                (Kind::Choice { .. } | Kind::Ref { .. }, Value::String(key)) => key.clone(),
-                (_, value) => value.to_string(),
-            };
-            Some(format!("{}={text}", field.key))
-        });
+        let pairs =
+            fields.iter().filter(|field| !field.descriptive && is_in_use(field.era, self.eras)).filter_map(|field| {
+                let text = match (&field.kind, record.get(&field.key)?) {
+                    (_, Value::Null) => return None,
+                    (_, Value::Array(items)) if items.is_empty() => return None,
+                    (Kind::Group { fields }, Value::Object(inner)) => {
+                        format!("{{{}}}", Some(self.values(fields, inner)).filter(|text| !text.is_empty())?)
+                    }
+                    (Kind::Choice { .. } | Kind::Ref { .. }, Value::String(key)) => key.clone(),
+                    (_, value) => value.to_string(),
+                };
+                Some(format!("{}={text}", field.key))
+            });
         pairs.collect::<Vec<_>>().join(", ")
     }
 
@@ -162,7 +159,7 @@ impl Words<'_> {
             [("A fighter's", &group_fields), ("A side's", &spec.side_fields), ("The field's", &spec.ground_fields)];
         let mut lines = vec!["Choices:".to_owned()];
         for (owner, fields) in owners {
-            for field in fields.iter().filter(|field| !field.descriptive && self.is_in_use(field.era)) {
+            for field in fields.iter().filter(|field| !field.descriptive && is_in_use(field.era, self.eras)) {
                 let keys: Vec<&str> = match &field.kind {
                     Kind::Choice { options } | Kind::Choices { options } => options.iter().map(|it| &*it.key).collect(),
                     Kind::Ref { library } | Kind::Refs { library } => {

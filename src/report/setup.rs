@@ -7,7 +7,7 @@ use crate::engine::rulebook::{Kind, Rule};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::table::{Cell, Unit};
-use crate::engine::{Field, Record, Scenario, Simulation, Table};
+use crate::engine::{Field, Record, Scenario, Simulation, Table, is_in_use};
 
 impl Report {
     pub fn with_setup(self, simulation: &Simulation) -> Self {
@@ -61,7 +61,7 @@ impl Setup<'_> {
 
     fn rules(&self) -> Table {
         let (ruleset, spec) = (&self.scenario.ruleset, self.scenario.ruleset.spec());
-        let in_use = spec.rules.iter().filter(|rule| self.is_in_use(rule.era));
+        let in_use = spec.rules.iter().filter(|rule| is_in_use(rule.era, &self.eras));
         let (on, off): (Vec<&Rule>, Vec<&Rule>) = in_use.partition(|rule| ruleset.is_on(rule.key));
         let row = |title: &str, origin: &str, values: String| vec![title.into(), origin.into(), Cell::Text(values)];
         let modules = on
@@ -78,7 +78,7 @@ impl Setup<'_> {
 
     fn formulas(&self) -> Table {
         let ruleset = &self.scenario.ruleset;
-        let in_use = ruleset.spec().formulas.iter().filter(|field| self.is_in_use(field.era));
+        let in_use = ruleset.spec().formulas.iter().filter(|field| is_in_use(field.era, &self.eras));
         let row = |field: &Field| {
             Some(vec![field.label.as_str().into(), ruleset.formulas().get(&field.key)?.as_str()?.into()])
         };
@@ -87,7 +87,7 @@ impl Setup<'_> {
 
     /// Each field that matters in this fight and has a value.
     fn values(&self, fields: &[Field], record: &Record) -> String {
-        let matters = |field: &&Field| !field.descriptive && field.key != "enabled" && self.is_in_use(field.era);
+        let matters = |field: &&Field| !field.descriptive && field.key != "enabled" && is_in_use(field.era, &self.eras);
         let worded = fields.iter().filter(matters).filter_map(|field| {
             let text = match (&field.kind, record.get(&field.key)?) {
                 (_, Value::Null) => return None,
@@ -100,10 +100,6 @@ impl Setup<'_> {
             Some(format!("{}: {text}", field.label))
         });
         worded.collect::<Vec<_>>().join(" · ")
-    }
-
-    fn is_in_use(&self, era: Option<&str>) -> bool {
-        era.is_none_or(|era| self.eras.contains(&era))
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::{StoreError, files, migrations};
+use crate::jobs::lock;
 
 pub(super) const DATA_DIR: &str = "data";
 pub(super) const DATABASE_FILE: &str = "data/combat-analyzer.db";
@@ -107,11 +108,6 @@ pub(super) fn connect(app_dir: &Path) -> Result<Connection, StoreError> {
     connection.pragma_update(None, "synchronous", "FULL")?;
     connection.pragma_update(None, "foreign_keys", true)?;
     Ok(connection)
-}
-
-/// A panic rolls its transaction back as it unwinds, so a poisoned lock still guards a sound connection.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

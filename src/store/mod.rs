@@ -21,4 +21,4 @@ pub mod workspace;
 pub use database::Store;
 pub use error::StoreError;
 pub use lock::FolderLock;
-pub use stamps::{now, random_id};
+pub use stamps::{hex, now, random_id};

@@ -16,7 +16,11 @@ pub(super) fn stamp_of(utc: OffsetDateTime) -> String {
 
 /// 64 bits of a hash, as 16 hexadecimal digits.
 pub(super) fn short_hash(text: &str) -> String {
-    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(text)[..8])
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// 130 unguessable bits, as 26 characters that are safe in a URL and in a file name.

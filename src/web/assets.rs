@@ -12,6 +12,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
 
+use crate::store::hex;
+
 pub(super) const CHART_JS_PATH: &str = "vendor/chart.js";
 /// Empty if the build had no npm.
 const CHART_JS: &str = include_str!(concat!(env!("OUT_DIR"), "/chart.umd.min.js"));
@@ -21,7 +23,7 @@ const CHART_JS_INTEGRITY: &str = "sha384-15+MaZPOQzB6LgzespevqKOM2SRE6r5627BhWsF
 static FINGERPRINT: LazyLock<String> = LazyLock::new(|| {
     let mut hash = Sha256::new_with_prefix(CHART_JS_INTEGRITY);
     hash.update(files::version());
-    hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hash.finalize()[..6])
 });
 
 #[derive(Clone, Copy)]

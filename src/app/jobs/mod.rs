@@ -6,7 +6,7 @@ mod admission;
 mod job;
 mod kind;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -19,7 +19,7 @@ pub use job::{Job, JobStatus, JobView};
 pub use kind::NewJob;
 
 use super::{App, AppError, Visitor};
-use crate::jobs::{Limits, Pool, RunError, Runner};
+use crate::jobs::{Limits, Pool, RunError, Runner, lock};
 
 /// A job that takes less than this is answered by the request that starts it.
 const QUICK: Duration = Duration::from_millis(200);
@@ -140,7 +140,7 @@ impl Jobs {
     }
 
     fn known(&self) -> MutexGuard<'_, Vec<Arc<Job>>> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.known)
     }
 }
 

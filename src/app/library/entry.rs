@@ -12,7 +12,7 @@ use crate::engine::ruleset::name_of;
 use crate::engine::system::Sheet;
 use crate::engine::transfer::free_key;
 use crate::engine::{Problems, Record, Ruleset};
-use crate::store::workspace::{Revisions, User, Workspace};
+use crate::store::workspace::{Revisions, User, Workspace, item_of};
 
 /// Whose an entry is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -109,7 +109,7 @@ impl App {
     pub fn library_entry(&self, address: &Address) -> Result<Entry, AppError> {
         let workspace = self.workspace();
         let (ruleset, kind, values) = look_up(&workspace, address)?;
-        let item = item_of(ruleset, kind, &address.key);
+        let item = item_of(ruleset, kind.key, &address.key);
         Ok(Entry {
             key: address.key.clone(),
             revision: workspace.revision(&item),
@@ -158,19 +158,15 @@ impl App {
     pub fn delete_library_entry(&self, address: &Address, revision: Option<&str>) -> Result<Edited, AppError> {
         self.edit(self.expecting(address, revision)?, |draft: &mut Workspace| {
             let (ruleset, kind, _) = look_up(draft, address)?;
-            Ok(draft.remove(&item_of(ruleset, kind, &address.key))?)
+            Ok(draft.remove(&item_of(ruleset, kind.key, &address.key))?)
         })
     }
 
     fn expecting(&self, address: &Address, revision: Option<&str>) -> Result<Edit, AppError> {
         let ruleset = self.ruleset(&address.system)?;
-        let item = item_of(&ruleset, kind_of(&ruleset, &address.kind)?, &address.key);
+        let item = item_of(&ruleset, kind_of(&ruleset, &address.kind)?.key, &address.key);
         Ok(Edit::new().expecting(revision.map(|it| (item, it.to_owned())).into_iter().collect::<Revisions>()))
     }
-}
-
-fn item_of(ruleset: &Ruleset, kind: &LibraryKind, key: &str) -> String {
-    format!("{}.library.{}.{key}", ruleset.spec().key, kind.key)
 }
 
 fn look_up<'a>(workspace: &'a Workspace, at: &Address) -> Result<(&'a Ruleset, &'a LibraryKind, &'a Record), AppError> {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::app::{App, AppError};
-use crate::engine::names::listed;
+use crate::engine::names::listed_up_to;
 use crate::engine::rulebook::{Checker, FIGHTERS};
 use crate::engine::ruleset::name_of;
 use crate::engine::system::Sheet;
@@ -78,9 +78,8 @@ fn failing(ruleset: &Ruleset) -> Option<Warning> {
     let sheets = ruleset.sheets();
     let fault = |fighter| sheets(fighter).err()?.into_iter().next().map(|fault| (name_of(fighter), fault));
     let faults: Vec<(&str, Problem)> = ruleset.library(FIGHTERS).values().filter_map(|it| fault(it)).collect();
-    let mut names: Vec<String> = faults.iter().take(MOST_FIGHTERS_NAMED).map(|it| it.0.to_owned()).collect();
-    names.extend((faults.len() > names.len()).then(|| format!("{} more", faults.len() - MOST_FIGHTERS_NAMED)));
+    let names = listed_up_to(faults.iter().map(|it| it.0), MOST_FIGHTERS_NAMED);
     let (_, first) = faults.first()?;
-    let message = format!("With these formulas, {} could not fight. {}", listed(&names), first.message);
+    let message = format!("With these formulas, {names} could not fight. {}", first.message);
     Some(Warning::new("formula_fails", &first.path, message))
 }

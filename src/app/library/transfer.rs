@@ -9,6 +9,7 @@ use crate::app::workspace::Edit;
 use crate::app::{App, AppError};
 use crate::engine::text::parse_json;
 use crate::engine::transfer::{self, Options, Preview};
+use crate::store::hex;
 use crate::store::workspace::Workspace;
 
 #[derive(Deserialize, IntoParams)]
@@ -71,7 +72,7 @@ impl ImportQuery {
 impl ImportReport {
     fn of(preview: Preview) -> Result<Self, AppError> {
         let digest = Sha256::digest(serde_json::to_vec(&preview.entries).map_err(AppError::internal)?);
-        let fingerprint = digest.iter().take(12).map(|byte| format!("{byte:02x}")).collect();
+        let fingerprint = hex(&digest[..12]);
         Ok(Self { preview, fingerprint, journal_entry: None })
     }
 }

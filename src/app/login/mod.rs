@@ -15,7 +15,7 @@ use tokio::sync::Semaphore;
 
 use super::{App, AppError};
 use crate::config::{Config, Password};
-use crate::store::{Store, random_id, secrets, sessions};
+use crate::store::{Store, hex, random_id, secrets, sessions};
 pub use throttle::Guesser;
 use throttle::Throttle;
 
@@ -123,5 +123,5 @@ fn same_secret(expected: &str, given: &str) -> bool {
 }
 
 fn digest(parts: &[&str]) -> String {
-    Sha256::digest(parts.join("\0")).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(parts.join("\0")))
 }

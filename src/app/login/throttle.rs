@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
+
+use crate::jobs::lock;
 
 const FREE_GUESSES: u32 = 5;
 const FIRST_WAIT: Duration = Duration::from_secs(15);
@@ -39,7 +41,7 @@ struct Guesses {
 impl Throttle {
     /// Counts a guess before it is checked, so that guesses sent together are all counted, or says how long to wait.
     pub fn charge(&self, guesser: &Guesser, now: Instant) -> Result<(), Duration> {
-        let mut guessers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guessers = lock(&self.0);
         if guessers.len() >= MOST_GUESSERS
             && !guessers.contains_key(guesser)
             && let Some(oldest) = guessers.iter().min_by_key(|(_, guesses)| guesses.last).map(|(key, _)| key.clone())
@@ -60,7 +62,7 @@ impl Throttle {
     }
 
     pub fn forgive(&self, guesser: &Guesser) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(guesser);
+        lock(&self.0).remove(guesser);
     }
 }
 

@@ -4,7 +4,7 @@
 //! a file that says "running" with nothing behind it is from a server that died, and is read as failed.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 use crate::app::AppError;
 use crate::config::PlaytesterConfig;
 use crate::engine::names::counted;
+use crate::jobs::lock;
 use crate::playtester::{Analysis, AnalysisPage, AnalysisQuery, AnalysisStatus, Archive, Unreadable};
 use crate::store::Store;
 
@@ -206,8 +207,4 @@ impl Desk {
 
 fn not_found() -> AppError {
     AppError::NotFound("There is no such analysis.".to_owned())
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

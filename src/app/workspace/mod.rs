@@ -14,7 +14,8 @@ use utoipa::ToSchema;
 
 use super::{App, AppError};
 use crate::engine::Scenario;
-use crate::engine::names::{counted, listed};
+use crate::engine::names::{counted, listed_up_to};
+use crate::jobs::lock;
 use crate::store::journal::{self, MOST_DIFFERENCES_KEPT, NewEntry};
 use crate::store::workspace::{ABSENT, PROMPTS, Revisions, Workspace, edits};
 use crate::store::{Store, StoreError, baselines};
@@ -88,7 +89,7 @@ impl App {
         edit: Edit,
         change: impl FnOnce(&mut Workspace) -> Result<(), AppError>,
     ) -> Result<Edited, AppError> {
-        let _turn = self.live_workspace.editing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&self.live_workspace.editing);
         let before = self.workspace();
         check_revisions(self, &before, &edit.expected)?;
         let mut draft = Workspace::clone(&before);
@@ -151,9 +152,7 @@ fn check_revisions(app: &App, workspace: &Workspace, expected: &Revisions) -> Re
 /// "Sword, Axe and 3 more".
 fn some_names<'a>(workspace: &Workspace, items: impl ExactSizeIterator<Item = &'a str>) -> String {
     const MOST_NAMED: usize = 5;
-    let unnamed = items.len().saturating_sub(MOST_NAMED);
-    let named = items.take(MOST_NAMED).map(|item| workspace.name_of(item));
-    listed(&named.chain((unnamed > 0).then(|| format!("{unnamed} more"))).collect::<Vec<_>>())
+    listed_up_to(items.map(|item| workspace.name_of(item)), MOST_NAMED)
 }
 
 fn summary(title: &str, differences: &[String]) -> String {

@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::{Edit, Edited};
 use crate::app::{App, AppError};
 use crate::engine::Problems;
-use crate::engine::names::{LONGEST_KEY, key_for, quoted};
+use crate::engine::names::quoted;
+use crate::engine::transfer::free_key;
 use crate::store::workspace::{PARTIES, Party, Revisions, SCENARIOS, SavedScenario, Shelf, TARGETS, Target, Workspace};
 
 /// Something that the workspace keeps by key.
@@ -51,7 +52,8 @@ impl App {
         let name = json["name"].as_str().unwrap_or_default();
         let mut saved = None;
         self.edit(Edit::new(), |draft| {
-            let key = free_key::<T>(draft, name);
+            // Different names can give one key, and a key outlasts a change of name. `new` is the address of a form.
+            let key = free_key(name, T::NOUN, |key| key == "new" || T::shelf(draft).contains_key(key));
             saved = Some(put(draft, &key, json)?);
             Ok(())
         })?;
@@ -93,14 +95,6 @@ fn put<T: Shelved>(draft: &mut Workspace, key: &str, json: &Value) -> Result<Sav
 
 fn expecting<T: Shelved>(key: &str, revision: Option<String>) -> Edit {
     Edit::new().expecting(revision.map(|revision| (T::item(key), revision)).into_iter().collect::<Revisions>())
-}
-
-/// Different names can give one key, and a key outlasts a change of name. `new` is the address of a form.
-fn free_key<T: Shelved>(workspace: &Workspace, name: &str) -> String {
-    let wanted = Some(key_for(name)).filter(|key| !key.is_empty()).unwrap_or_else(|| key_for(T::NOUN));
-    let stem: String = wanted.chars().take(LONGEST_KEY - "_1000".len()).collect();
-    let mut keys = std::iter::once(wanted).chain((2..).map(|number| format!("{stem}_{number}")));
-    keys.find(|key| key != "new" && !T::shelf(workspace).contains_key(key)).unwrap_or_default()
 }
 
 macro_rules! shelved {

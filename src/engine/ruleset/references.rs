@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Ruleset, name_of};
 use crate::engine::Problems;
-use crate::engine::names::listed;
+use crate::engine::names::listed_up_to;
 use crate::engine::rulebook::{Field, Kind, Record};
 
 const MOST_USERS_NAMED: usize = 10;
@@ -89,9 +89,7 @@ impl Ruleset {
             return Some("is what a fighter has by default. Change it instead of deleting it.".to_owned());
         }
         let users = self.users_of(kind, key);
-        let name = |id: &EntryId| name_of(&self.library(id.kind)[&id.key]).to_owned();
-        let mut names: Vec<String> = users.iter().take(MOST_USERS_NAMED).map(name).collect();
-        names.extend((users.len() > names.len()).then(|| format!("{} more", users.len() - MOST_USERS_NAMED)));
-        (!users.is_empty()).then(|| format!("is used by {}. Give them something else first.", listed(&names)))
+        let names = listed_up_to(users.iter().map(|id| name_of(&self.library(id.kind)[&id.key])), MOST_USERS_NAMED);
+        (!users.is_empty()).then(|| format!("is used by {names}. Give them something else first."))
     }
 }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// From this many fights on, Student's t is within 0.02% of the normal value.
-const LARGE_SAMPLE: u64 = 10_000;
+pub const LARGE_SAMPLE: u64 = 10_000;
 
 /// A figure and its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -3,5 +3,5 @@
 mod interval;
 mod tally;
 
-pub use interval::{Estimate, Mean, Moments, Z_95};
+pub use interval::{Estimate, LARGE_SAMPLE, Mean, Moments, Z_95};
 pub use tally::{Ending, FighterTally, Outcome, RoundTally, Tally};

@@ -25,7 +25,7 @@ use crate::engine::{Change, Problems, Ruleset, Rulesets, SYSTEMS};
 pub use items::{ABSENT, ItemChange, Revisions, is_in};
 pub use saved::{Party, SavedScenario};
 pub use target::{Expectation, Quantity, Target};
-pub use usage::User;
+pub use usage::{User, item_of};
 pub use wording::{ItemDifference, scenario_differences};
 
 pub const PARTIES: &str = "parties";

@@ -8,7 +8,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{ItemChange, PARTIES, SCENARIOS, TARGETS, Workspace};
-use crate::engine::names::{listed, quoted};
+use crate::engine::names::{listed_up_to, quoted};
 use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS};
 use crate::engine::ruleset::{EntryId, name_of};
 use crate::engine::{Problems, Ruleset, Scenario};
@@ -39,7 +39,7 @@ impl Workspace {
         let mut users = Vec::new();
         if let Some((ruleset, kind, key)) = self.library_entry(item) {
             users.extend(ruleset.users_of(kind, key).into_iter().map(|id| User {
-                item: item_of(ruleset, &id),
+                item: item_of(ruleset, id.kind, &id.key),
                 name: name_of(&ruleset.library(id.kind)[&id.key]).to_owned(),
                 noun: ruleset.spec().kind(id.kind).map_or(id.kind, |kind| kind.singular),
             }));
@@ -72,11 +72,12 @@ impl Workspace {
             }
         }
         let mut problems = Problems::default();
-        for (item, mut names) in users.into_iter().filter(|(_, names)| !names.is_empty()) {
-            let unnamed = names.split_off(names.len().min(MOST_USERS_NAMED)).len();
-            names.extend((unnamed > 0).then(|| format!("{unnamed} more")));
-            let message =
-                format!("{} is used by {}. Change or delete those first.", before.name_of(item), listed(&names));
+        for (item, names) in users.into_iter().filter(|(_, names)| !names.is_empty()) {
+            let message = format!(
+                "{} is used by {}. Change or delete those first.",
+                before.name_of(item),
+                listed_up_to(names, MOST_USERS_NAMED)
+            );
             problems.add(self.locate(item).map_or(item, |(_, path)| path), message);
         }
         problems.extend(broken);
@@ -102,7 +103,7 @@ impl Workspace {
             stats.map(|(key, _)| format!("{}.custom_stats.{key}", ruleset.spec().key)).collect();
         let kind = self.library_entry(item).and_then(|(_, kind, _)| ruleset.spec().kind(kind));
         if let (Some(kind), Some(record)) = (kind, value.as_object()) {
-            needs.extend(EntryId::named_by(&kind.fields, record).iter().map(|id| item_of(ruleset, id)));
+            needs.extend(EntryId::named_by(&kind.fields, record).iter().map(|id| item_of(ruleset, id.kind, &id.key)));
         }
         needs
     }
@@ -139,9 +140,9 @@ impl Workspace {
         let sides = encounter.scenario["sides"].as_array().into_iter().flatten();
         for group in sides.filter_map(|side| side["fighters"].as_array()).flatten().filter_map(Value::as_object) {
             let base = group.get("base").and_then(Value::as_str);
-            named.extend(base.map(|key| format!("{system}.library.{FIGHTERS}.{key}")));
+            named.extend(base.map(|key| item_of(ruleset, FIGHTERS, key)));
             for fields in spec.kind(FIGHTERS).map(|kind| &kind.fields).into_iter().chain([&spec.placement_fields]) {
-                named.extend(EntryId::named_by(fields, group).iter().map(|id| item_of(ruleset, id)));
+                named.extend(EntryId::named_by(fields, group).iter().map(|id| item_of(ruleset, id.kind, &id.key)));
             }
             let stats = group.get(CUSTOM_STATS).and_then(Value::as_object).into_iter().flatten();
             named.extend(stats.map(|(key, _)| format!("{system}.custom_stats.{key}")));
@@ -166,6 +167,7 @@ impl Workspace {
     }
 }
 
-fn item_of(ruleset: &Ruleset, id: &EntryId) -> String {
-    format!("{}.library.{}.{}", ruleset.spec().key, id.kind, id.key)
+/// The item that is a library entry.
+pub fn item_of(ruleset: &Ruleset, kind: &str, key: &str) -> String {
+    format!("{}.library.{kind}.{key}", ruleset.spec().key)
 }

@@ -7,6 +7,7 @@ use utoipa::IntoParams;
 use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
 
+use super::Expecting;
 use crate::app::library::entry::{Address, Entry, NewEntry, Update};
 use crate::app::library::listing::{ListQuery, Listing};
 use crate::app::library::transfer::{ExportQuery, ImportQuery, ImportReport};
@@ -43,13 +44,6 @@ struct OfKind {
     /// One of the system's kinds of entry.
     #[param(example = "fighters")]
     kind: String,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Expecting {
-    /// The revision that was read. If the entry has changed since, the answer is 409.
-    revision: Option<String>,
 }
 
 /// List the entries of a kind

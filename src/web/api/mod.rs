@@ -15,7 +15,17 @@ mod systems;
 mod targets;
 mod workspace;
 
+use serde::Deserialize;
+use utoipa::IntoParams;
+
 use super::Routes;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Expecting {
+    /// The revision that it had when it was read. If it has changed since, the answer is 409.
+    revision: Option<String>,
+}
 
 #[rustfmt::skip]
 pub fn routes() -> Routes {

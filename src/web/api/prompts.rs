@@ -2,10 +2,9 @@
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::Deserialize;
-use utoipa::IntoParams;
 use utoipa_axum::routes;
 
+use super::Expecting;
 use crate::app::playtester::{PromptDraft, PromptView};
 use crate::app::workspace::Edited;
 use crate::app::{App, AppError};
@@ -14,13 +13,6 @@ use crate::web::{Access, Routes};
 
 pub fn routes() -> Routes {
     Routes::new().api(Access::Owner, routes!(list, add)).api(Access::Owner, routes!(show, change, reset))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct ResetQuery {
-    /// The revision that was seen. If the prompt has changed since, it is left alone.
-    revision: Option<String>,
 }
 
 /// List the prompts
@@ -59,12 +51,12 @@ async fn change(
 }
 
 /// Delete a prompt, or return it to its default
-#[utoipa::path(delete, path = "/api/v1/prompts/{key}", tag = "Playtester", params(("key" = String, Path), ResetQuery),
+#[utoipa::path(delete, path = "/api/v1/prompts/{key}", tag = "Playtester", params(("key" = String, Path), Expecting),
     responses((status = 200, description = "The edit, which the journal can revert.", body = Edited)))]
 async fn reset(
     State(app): State<App>,
     Path(key): Path<String>,
-    Query(query): Query<ResetQuery>,
+    Query(query): Query<Expecting>,
 ) -> Result<Json<Edited>, AppError> {
     app.blocking(move |app| app.reset_prompt(&key, query.revision)).await.map(Json)
 }

@@ -2,10 +2,11 @@
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 
+use super::Expecting;
 use crate::app::workspace::Edited;
 use crate::app::workspace::shelves::Saved;
 use crate::app::{App, AppError};
@@ -15,13 +16,6 @@ use crate::web::{Access, Routes};
 
 pub fn routes() -> Routes {
     parties::routes().merge(scenarios::routes()).merge(targets::routes())
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Expecting {
-    /// The revision that it had when it was read. If it has changed since, the answer is 409.
-    revision: Option<String>,
 }
 
 /// OpenAPI describes each handler by itself, so they cannot be generic.
