@@ -60,6 +60,16 @@ export function isAbort(error) {
   return error instanceof DOMException && error.name === "AbortError";
 }
 
+/**
+ * Throws the error again with its problems in its message, where there is no form to put them on.
+ * @param {unknown} error
+ * @returns {never}
+ */
+export function spellOut(error) {
+  if (!(error instanceof ApiError) || error.problems.length === 0) throw error;
+  throw new Error(error.problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("\n"));
+}
+
 /** @type {(method: string, url: string, body: unknown, options?: Options) => Promise<any>} */
 async function json(method, url, body, options) {
   const response = await request(method, url, body, options);

@@ -1,13 +1,13 @@
 // The form for one library entry, with a fighter's sheet beside it as it is typed.
 
-import { ApiError, api } from "../core/api.js";
+import { ApiError, api, spellOut } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { confirmDialog } from "../core/dialog.js";
 import { fill, find, h, readData } from "../core/dom.js";
+import { latestOnly } from "../core/latest.js";
 import { describe, differs, edits, recordEditor } from "../fields/index.js";
 import { tracks } from "../report/tracks.js";
-import { spellOut } from "../simulator/saving.js";
-import { latestOnly, previewRules } from "./live.js";
+import { previewRules } from "./live.js";
 import { SaveBar } from "./save-bar.js";
 import { workingTable } from "./working.js";
 

@@ -1,12 +1,11 @@
 // The import page. The file goes to the server as it is, once for each preview and once to import it.
 
-import { ApiError, api } from "../core/api.js";
+import { ApiError, api, spellOut } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { fill, find, h } from "../core/dom.js";
+import { latestOnly } from "../core/latest.js";
 import { toast } from "../core/toast.js";
-import { spellOut } from "../simulator/saving.js";
 import { columnsPanel, outcomePanel, summary } from "./import-preview.js";
-import { latestOnly } from "./live.js";
 
 /** @import { Report } from "./import-preview.js" */
 

@@ -1,13 +1,12 @@
 // A library table. The server draws it; this searches as the user types, exports, and brings back built-ins.
 
-import { api, request } from "../core/api.js";
+import { api, request, spellOut } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { find, findAll } from "../core/dom.js";
 import { downloadResponse } from "../core/download.js";
+import { latestOnly } from "../core/latest.js";
+import { menu } from "../core/menu.js";
 import { toastAfterLoad, toastError } from "../core/toast.js";
-import { menu } from "../report/export-menu.js";
-import { spellOut } from "../simulator/saving.js";
-import { latestOnly } from "./live.js";
 
 const { system, kind } = find("#toolbar", HTMLElement).dataset;
 const search = find("form[role=search]", HTMLFormElement);

@@ -1,27 +1,9 @@
-// Asks the server about what is being typed, so that only the answer to the latest question counts.
+// Asks the server what edits would do, before they are saved.
 
-import { ApiError, api, isAbort } from "../core/api.js";
+import { ApiError, api } from "../core/api.js";
 
 /** @import { Sheet } from "../simulator/types.js" */
 /** @typedef {{sheet: Sheet | null, sheet_before: Sheet | null, warnings: {message: string}[]}} Preview */
-
-const PAUSE_MS = 200;
-
-/**
- * Gives a function that runs `ask` after a pause in typing, and cancels the one before.
- * @type {(ask: (signal: AbortSignal) => Promise<void>, onError: (error: unknown) => void) => () => void}
- */
-export function latestOnly(ask, onError) {
-  let running = new AbortController();
-  let timer = 0;
-  return () => {
-    running.abort();
-    running = new AbortController();
-    const { signal } = running;
-    clearTimeout(timer);
-    timer = setTimeout(() => ask(signal).catch((error) => isAbort(error) || onError(error)), PAUSE_MS);
-  };
-}
 
 /**
  * A fighter's sheet under some changes. Their faults are thrown, as a save would throw them.

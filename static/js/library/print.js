@@ -1,10 +1,9 @@
 // A scenario as stat blocks with empty boxes, to take to the table.
 
-import { api } from "../core/api.js";
+import { api, spellOut } from "../core/api.js";
 import { fill, find, h } from "../core/dom.js";
 import { houseRuleSentence } from "../rules/sentence.js";
 import { currentScenario } from "../simulator/current.js";
-import { spellOut } from "../simulator/saving.js";
 
 /** @import { Field, Values } from "../fields/values.js" */
 /** @import { Sheet } from "../simulator/types.js" */

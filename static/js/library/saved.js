@@ -1,11 +1,10 @@
 // Renames and deletes saved parties and scenarios.
 
-import { api } from "../core/api.js";
+import { api, spellOut } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { confirmDialog } from "../core/dialog.js";
 import { findAll, h } from "../core/dom.js";
 import { toastAfterLoad } from "../core/toast.js";
-import { spellOut } from "../simulator/saving.js";
 
 /** @typedef {{address: string, noun: string, name: string, revision: string}} Saved */
 

@@ -1,15 +1,14 @@
 // The ways to take a result away: as a file, on the clipboard, or by a link.
 
 import { api, request } from "../core/api.js";
-import { whileBusy } from "../core/busy.js";
 import { copyText } from "../core/clipboard.js";
-import { h } from "../core/dom.js";
 import { download, downloadResponse } from "../core/download.js";
+import { menu } from "../core/menu.js";
 import { toast } from "../core/toast.js";
 import { shareDialog } from "./share.js";
 
+/** @import {MenuItem} from "../core/menu.js" */
 /** @import {ReportView} from "./types.js" */
-/** @typedef {{label: string, hint: string, action: () => Promise<unknown>}} MenuItem */
 
 const FILES = [
   ["html", "Web page", "One file with the charts"],
@@ -54,42 +53,4 @@ export function exportMenu({ id, result }, more = []) {
     { label: "Copy as Markdown", hint: "To paste into a forum or wiki", action: copy },
     ...(id ? [{ label: "Share a link…", hint: "Read-only, with no login", action: () => shareDialog(id) }] : []),
   ]);
-}
-
-/**
- * A button that opens a list of actions.
- * @param {string} title
- * @param {MenuItem[]} items
- */
-export function menu(title, items) {
-  const opener = h("button", { type: "button", class: "button", "aria-expanded": false }, title);
-  const list = h("div", { class: "report-menu-items", hidden: true });
-  const element = h("div", { class: "report-menu no-print" }, opener, list);
-  /** @param {Event} event */
-  const closeFromOutside = (event) => event.composedPath().includes(element) || setOpen(false);
-  /** @param {boolean} isOpen */
-  const setOpen = (isOpen) => {
-    list.hidden = !isOpen;
-    opener.ariaExpanded = String(isOpen);
-    list.classList.toggle("rightward", opener.getBoundingClientRect().right < list.offsetWidth);
-    for (const type of ["pointerdown", "focusin"]) {
-      if (isOpen) document.addEventListener(type, closeFromOutside);
-      else document.removeEventListener(type, closeFromOutside);
-    }
-  };
-  const close = () => {
-    setOpen(false);
-    opener.focus();
-  };
-
-  for (const { label, hint, action } of items) {
-    const onclick = () => {
-      close();
-      return whileBusy(opener, action);
-    };
-    list.append(h("button", { type: "button", onclick }, label, " ", h("span", { class: "hint" }, hint)));
-  }
-  opener.addEventListener("click", () => setOpen(Boolean(list.hidden)));
-  element.addEventListener("keydown", (event) => event.key === "Escape" && close());
-  return element;
 }

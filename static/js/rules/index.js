@@ -2,9 +2,10 @@
 
 import { api } from "../core/api.js";
 import { fill, find, readData } from "../core/dom.js";
+import { latestOnly } from "../core/latest.js";
 import { toast } from "../core/toast.js";
 import { same } from "../fields/index.js";
-import { latestOnly, previewRules } from "../library/live.js";
+import { previewRules } from "../library/live.js";
 import { SaveBar } from "../library/save-bar.js";
 import { houseRulesSection, modesSection, statsSection } from "./collections.js";
 import { Finder } from "./finder.js";

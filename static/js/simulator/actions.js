@@ -1,6 +1,6 @@
 // What else can be done with the scenario: files, saving, printing, and handing it to the Lab or the targets.
 
-import { request } from "../core/api.js";
+import { request, spellOut } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { find, findAll } from "../core/dom.js";
 import { downloadResponse } from "../core/download.js";
@@ -9,7 +9,7 @@ import { printScenario } from "../library/print-link.js";
 import { keepScenario } from "./current.js";
 import { read } from "./draft.js";
 import { soundScenario } from "./notices.js";
-import { saveScenario, spellOut } from "./saving.js";
+import { saveScenario } from "./saving.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Scenario } from "./types.js" */

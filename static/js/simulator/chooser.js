@@ -1,11 +1,10 @@
 // The controls that open another scenario: the system switch, the presets and the saved scenarios.
 
-import { api } from "../core/api.js";
+import { api, spellOut } from "../core/api.js";
 import { fill, find, findAll, h } from "../core/dom.js";
 import { toastError } from "../core/toast.js";
 import { same } from "../fields/index.js";
 import { lastEdited, readEvenIfFaulty } from "./draft.js";
-import { spellOut } from "./saving.js";
 import { plainOpening, presetOpening, savedOpening } from "./start.js";
 
 /** @import { Draft, Opening } from "./draft.js" */

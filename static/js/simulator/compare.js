@@ -1,13 +1,12 @@
 // Compare Modes: the same encounter under several modes or rule changes, on the same seeds.
 
-import { api } from "../core/api.js";
+import { api, spellOut } from "../core/api.js";
 import { fill, find, findAll, h } from "../core/dom.js";
 import { same } from "../fields/index.js";
 import { JobProgress } from "../jobs/index.js";
 import { exportMenu, showReport } from "../report/index.js";
 import { soundScenario } from "./notices.js";
 import { link } from "./results.js";
-import { spellOut } from "./saving.js";
 import { withExactSeed } from "./seed.js";
 
 /** @import { Draft } from "./draft.js" */

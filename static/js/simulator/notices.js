@@ -1,6 +1,6 @@
 // What the check of the scenario has to say: its faults, its warnings, and where it overrides the workspace.
 
-import { ApiError, api } from "../core/api.js";
+import { ApiError, api, spellOut } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { fill, find, findAll, h } from "../core/dom.js";
 import { clearProblems } from "../core/problems.js";
@@ -8,7 +8,6 @@ import { toast } from "../core/toast.js";
 import { showEras, showFieldProblems } from "../fields/index.js";
 import { readEvenIfFaulty } from "./draft.js";
 import { countRules } from "./rules.js";
-import { spellOut } from "./saving.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Preview } from "./types.js" */

@@ -1,13 +1,12 @@
 // Runs the scenario, and fills the Results, Metrics and Combat log panels with the answer.
 
-import { api } from "../core/api.js";
+import { api, spellOut } from "../core/api.js";
 import { fill, find, h } from "../core/dom.js";
 import { toastError } from "../core/toast.js";
 import { same } from "../fields/index.js";
 import { JobProgress } from "../jobs/index.js";
 import { exportMenu, showLogs, showMetrics, showResults, viewOf } from "../report/index.js";
 import { soundScenario } from "./notices.js";
-import { spellOut } from "./saving.js";
 import { withExactSeed } from "./seed.js";
 import { Shelf } from "./shelf.js";
 

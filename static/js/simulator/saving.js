@@ -1,6 +1,6 @@
 // Saves the scenario, or one of its sides, in the workspace under a name.
 
-import { ApiError, api } from "../core/api.js";
+import { api, spellOut } from "../core/api.js";
 import { confirmDialog, promptDialog } from "../core/dialog.js";
 import { toast } from "../core/toast.js";
 
@@ -32,14 +32,4 @@ async function save(url, noun, suggested, contents) {
   const saved = await saving.catch(spellOut);
   toast(`Saved the ${noun} “${name}”.`);
   return saved;
-}
-
-/**
- * Throws the error again with its problems in its message, where there is no form to put them on.
- * @param {unknown} error
- * @returns {never}
- */
-export function spellOut(error) {
-  if (!(error instanceof ApiError) || error.problems.length === 0) throw error;
-  throw new Error(error.problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("\n"));
 }

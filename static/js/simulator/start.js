@@ -1,10 +1,9 @@
 // Decides which scenario the page starts with: the one that its address names, else the last one, else a plain duel.
 
-import { api, request } from "../core/api.js";
+import { api, request, spellOut } from "../core/api.js";
 import { toastError } from "../core/toast.js";
 import { currentScenario } from "./current.js";
 import { Draft, fetchCatalog, read, readEvenIfFaulty } from "./draft.js";
-import { spellOut } from "./saving.js";
 import { scenarioOfRun } from "./seed.js";
 
 /** @import { Preset, Source } from "./types.js" */
