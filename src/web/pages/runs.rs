@@ -70,6 +70,7 @@ async fn run(State(app): State<App>, layout: Layout, Path(id): Path<String>) -> 
             "id": id,
             "engine_version": run.engine_version,
             "job": job,
+            "points": run.result["points"],
             "request": run.request,
             "scenario": run.scenario,
             "view": run.report.view(),

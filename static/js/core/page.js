@@ -6,9 +6,10 @@ import { showCarriedToast } from "./toast.js";
 localizeTimes();
 showCarriedToast();
 
-// On a phone the navigation scrolls sideways, and the current section may start out of sight.
-const current = document.querySelector(".masthead nav [aria-current]");
-if (current instanceof HTMLElement) current.parentElement?.scrollTo({ left: current.offsetLeft - innerWidth / 3 });
+// On a phone the navigation and the tabs scroll sideways, and the current one may start out of sight.
+for (const current of document.querySelectorAll(":is(.masthead nav, .tabs) > [aria-current]")) {
+  current.parentElement?.scrollBy({ left: current.getBoundingClientRect().left - innerWidth / 3 });
+}
 
 // Every module has run by then, so the buttons have their listeners. See shell.css.
 addEventListener("DOMContentLoaded", () => document.body.classList.add("ready"));

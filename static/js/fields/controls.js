@@ -64,8 +64,7 @@ function numberControl({ type, optional, min = -Infinity, max = Infinity }) {
   const inputmode = min < 0 ? null : type === "int" ? "numeric" : "decimal";
   const element = h("input", { type: "text", class: "number", inputmode, autocomplete: "off" });
   if (optional) element.placeholder = "–";
-  const typed = () => (type === "int" ? withoutGrouping(element.value) : element.value);
-  const read = () => (optional && element.value.trim() === "" ? null : numberOrText(typed()));
+  const read = () => (optional && element.value.trim() === "" ? null : numberOrText(element.value));
   element.addEventListener("keydown", (event) => {
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     const now = read() ?? 0;
@@ -76,14 +75,6 @@ function numberControl({ type, optional, min = -Infinity, max = Infinity }) {
     element.dispatchEvent(new Event("input", { bubbles: true }));
   });
   return { element, read, write: (value) => (element.value = String(value ?? "")) };
-}
-
-/**
- * "100,000" as "100000".
- * @param {string} text
- */
-function withoutGrouping(text) {
-  return /^\d{1,3}([, ]\d{3})+$/.test(text.trim()) ? text.replace(/\D/g, "") : text;
 }
 
 /** @type {(field: Field) => Control} */

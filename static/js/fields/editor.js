@@ -14,7 +14,7 @@ import { describe, differs, edits, joinPath, resolve, resolveOne } from "./value
  * @property {any} [value] Whatever it leaves out is inherited.
  * @property {any} [inherited] If given, a value that differs from it is marked and can be reset. `{}` is the defaults.
  * @property {import("./values.js").Library} [library] What references can name.
- * @property {boolean} [compact] Give help as a tooltip, except for a section's list of choices.
+ * @property {boolean} [compact] Keep help behind a button, except for a section's list of choices.
  * @property {(section: string, fields: Field[]) => boolean} [folded] Whether a section is a disclosure, closed unless changed.
  * @property {(value: any, field: Field) => void} [onChange] Gets the whole new value, and the field that changed.
  */
@@ -102,19 +102,20 @@ function groupEditor(field, options) {
 /** @type {(field: Field, options: Options) => Editor} */
 function valueEditor(field, { path = field.key, value, inherited, library, compact, onChange }) {
   const control = field.type === "table" ? tableControl(field, path, library) : controlFor(field, library);
-  const isTooltip = compact && !(field.type === "choices" && field.section);
-  const help = h("span", { class: "editor-help", id: uniqueId("help"), hidden: isTooltip });
+  const isPopover = compact && !(field.type === "choices" && field.section);
+  const help = h("span", { class: "editor-help", id: uniqueId("help"), popover: isPopover ? "auto" : null });
   const reset = resetButton(field, describe(field, inherited, library));
   const element = labelled(field, path, control.element, help, reset);
+  if (isPopover) offerHelp(element, field, help);
 
   function refresh() {
     const now = control.read();
     const isChanged = inherited !== undefined && differs(field, now, inherited);
     element.classList.toggle("changed", isChanged);
     reset.hidden = !isChanged;
+    if (isPopover) return;
     const chosen = (field.options ?? []).filter((option) => [now].flat().includes(option.key));
-    help.textContent = [...chosen.map((option) => option.help), field.help].filter(Boolean).join(" ");
-    if (isTooltip) element.title = help.textContent;
+    help.textContent = [...chosen.map((option) => option.help), field.help, ...partsHelp(field.columns)].filter(Boolean).join(" ");
   }
 
   /** @param {any} next */
@@ -149,6 +150,30 @@ function labelled(field, path, control, help, reset) {
   const isCheckbox = control.getAttribute("type") === "checkbox";
   const pair = isCheckbox ? h("span", { class: "editor-check" }, control, label) : [label, control];
   return h("div", { class: "field editor" }, pair, reset, help);
+}
+
+/**
+ * Puts a button after the label that opens the help. A finger cannot reach a tooltip.
+ * @type {(editor: HTMLElement, field: Field, help: HTMLElement) => void}
+ */
+function offerHelp(editor, field, help) {
+  help.textContent = [...partsHelp(field.options ?? field.columns), field.help].filter(Boolean).join("\n");
+  if (!help.textContent) return;
+  editor.title = help.textContent;
+  const name = h("span", { class: "visually-hidden" }, `About ${field.label}`);
+  const button = h("button", { type: "button", class: "editor-about", popovertarget: help.id }, h("span", { "aria-hidden": true }, "?"), name);
+  if (editor instanceof HTMLFieldSetElement) {
+    // The legend would name the group after its button too.
+    editor.ariaLabel = field.label;
+    editor.firstElementChild?.append(button);
+  } else {
+    editor.firstElementChild?.after(button);
+  }
+}
+
+/** @param {{label: string, help?: string}[]} [parts] A field's options or columns. */
+function partsHelp(parts = []) {
+  return parts.filter((part) => part.help).map((part) => `${part.label}: ${part.help}`);
 }
 
 /** @type {(field: Field, inherited: string) => HTMLButtonElement} */

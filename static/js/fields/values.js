@@ -119,12 +119,16 @@ export function describe(field, value, library) {
   return field.options?.find((option) => option.key === value)?.label ?? String(value);
 }
 
+/** Thousands, as in "10,000" or "10 000". The comma of "1,5" or "0,125" is not one. */
+const GROUPED = /^[+-]?[1-9]\d{0,2}([,\s])\d{3}(\1\d{3})*(\.\d*)?$/;
+
 /**
  * Typed text as a number. Anything else stays as it was typed, for the server to say what is wrong with it.
  * @param {string} text
  * @returns {number | string}
  */
 export function numberOrText(text) {
-  const plain = text.trim().replace("\u2212", "-");
+  const typed = text.trim().replace("\u2212", "-");
+  const plain = GROUPED.test(typed) ? typed.replace(/[,\s]/g, "") : typed;
   return /^[+-]?(\d{1,15}\.?\d*|\.\d+)$/.test(plain) && Math.abs(Number(plain)) < 1e15 ? Number(plain) : text;
 }

@@ -1,7 +1,7 @@
 // An experiment's page. With `#run` it runs at once, and with `?run=ID` it opens a stored result.
 
 import { api } from "../core/api.js";
-import { readData } from "../core/dom.js";
+import { find, readData } from "../core/dom.js";
 import { showProblems } from "../core/problems.js";
 import { toastError } from "../core/toast.js";
 import { Answer } from "./answer.js";
@@ -23,16 +23,19 @@ const FORMS = {
 };
 
 const experiment = readData("experiment");
-const stored = await storedResult();
-const question = new Question(FORMS[experiment], experiment !== "odds", stored?.request ?? null);
+const form = find("#question", HTMLFormElement);
 const answer = new Answer();
+// It is not awaited here: until the form has its listener, Run would reload the page.
+const question = storedResult().then((stored) => {
+  if (stored) answer.show(stored).catch(toastError);
+  return new Question(FORMS[experiment], experiment !== "odds", stored?.request ?? null);
+});
 
-question.element.addEventListener("input", () => answer.markOutdated());
-question.element.addEventListener("submit", (event) => {
+form.addEventListener("input", () => answer.markOutdated());
+form.addEventListener("submit", (event) => {
   event.preventDefault();
   run();
 });
-if (stored) answer.show(stored).catch(toastError);
 if (location.hash === "#run") {
   history.replaceState(null, "", location.pathname);
   run();
@@ -40,10 +43,10 @@ if (location.hash === "#run") {
 
 async function run() {
   try {
-    const request = await question.request();
+    const request = await (await question).request();
     if (request) await answer.run(experiment, request);
   } catch (error) {
-    showProblems(question.element, error);
+    showProblems(form, error);
   }
 }
 
@@ -52,5 +55,5 @@ async function storedResult() {
   const id = new URLSearchParams(location.search).get("run");
   if (!id) return null;
   const run = await api.get(`/api/v1/runs/${encodeURIComponent(id)}`).catch(toastError);
-  return run?.result.experiment === experiment ? { ...run.result, request: run.request, id } : null;
+  return run?.result.experiment === experiment ? { ...run.result, request: run.request, scenario: run.scenario, id } : null;
 }

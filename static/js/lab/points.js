@@ -1,18 +1,19 @@
 // A click on a point of an experiment's chart opens its fight in the simulator.
 
-import { api } from "../core/api.js";
+import { api, spellOut } from "../core/api.js";
 import { toastError } from "../core/toast.js";
 import { openInSimulator } from "../simulator/current.js";
+import { underOwnRules } from "./stored.js";
 
-/** @import { Result } from "./types.js" */
+/** @import { Change, Result, Scenario } from "./types.js" */
 /** @typedef {{table: string, row: number, column: string}} Place */
 
 /**
  * The options that make `showReport` open points. A result without points gets none.
- * @param {Partial<Result>} result
+ * @param {Pick<Result, "points" | "scenario">} result
  * @param {import("../report/types.js").ReportView} view
  */
-export function pointOptions({ points = [], request }, view) {
+export function pointOptions({ points, scenario }, view) {
   if (points.length === 0) return {};
   const byPlace = new Map(points.map((point) => [`${point.table} ${point.row} ${point.column}`, point]));
   /** @param {Place} place */
@@ -24,7 +25,12 @@ export function pointOptions({ points = [], request }, view) {
     hasPoint: (/** @type {Place} */ place) => pointAt(place) !== undefined,
     onPoint(/** @type {Place} */ place) {
       const changes = pointAt(place)?.changes;
-      if (changes) api.post("/api/v1/lab/variant", { scenario: request?.scenario, changes }).then(openInSimulator).catch(toastError);
+      if (changes) openVariant(scenario, changes).catch(spellOut).catch(toastError);
     },
   };
+}
+
+/** @type {(stored: Scenario, changes: Change[]) => Promise<void>} */
+async function openVariant(stored, changes) {
+  openInSimulator(await api.post("/api/v1/lab/variant", { scenario: await underOwnRules(stored), changes }));
 }

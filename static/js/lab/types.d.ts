@@ -64,5 +64,7 @@ export interface Result {
   experiment: string;
   finding: string;
   request: Request;
+  /** Standalone: it holds the rules that the experiment started from. */
+  scenario: Scenario;
   points: { table: string; row: number; column: string | null; changes: Change[] }[];
 }

@@ -12,7 +12,7 @@ export const ENDING_TONES = { first: "side-a", second: "side-b", draw: "draw", t
 
 /** @param {Cell} cell */
 export function figure({ text, interval }) {
-  return [text, interval && h("span", { class: "interval" }, ` ${interval}`)];
+  return interval ? [text, " ", h("span", { class: "interval" }, interval)] : [text];
 }
 
 /** @param {Cell} cell */

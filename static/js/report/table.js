@@ -12,6 +12,8 @@ const LONG = 16;
 const FOLDED = 10;
 /** More columns than this need the whole width. */
 const WIDE = 4;
+/** Longer text keeps some width, or it would make its row tall from beyond the edge of a phone. */
+const LONGEST_PHRASE = 30;
 
 /**
  * @param {TableView} table
@@ -82,7 +84,8 @@ function row(table, index, { onPoint, hasPoint }) {
       onPoint && cell.value !== undefined && hasPoint?.(point)
         ? h("button", { type: "button", class: "point", onclick: () => onPoint(point) }, figure(cell))
         : figure(cell);
-    return h(place === 0 ? "th" : "td", { scope: place === 0 && "row", class: unit !== "text" && "number" }, content);
+    const kind = unit === "text" ? cell.text.length > LONGEST_PHRASE && "sentence" : "number";
+    return h(place === 0 ? "th" : "td", { scope: place === 0 && "row", class: kind }, content);
   };
   return h("tr", null, table.rows[index].map(draw));
 }

@@ -1,6 +1,6 @@
 // The owner's page of one run.
 
-import { api } from "../core/api.js";
+import { api, spellOut } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { find, readData } from "../core/dom.js";
 import { download } from "../core/download.js";
@@ -8,6 +8,7 @@ import { menu } from "../core/menu.js";
 import { toastAfterLoad } from "../core/toast.js";
 import { JobProgress } from "../jobs/index.js";
 import { pointOptions } from "../lab/points.js";
+import { underOwnRules } from "../lab/stored.js";
 import { mountPlaytester } from "../playtester/panel.js";
 import { exportMenu } from "../report/export-menu.js";
 import { SHARE_CHANGED, shareDialog } from "../report/share.js";
@@ -15,14 +16,15 @@ import { deleteWith, pinWith } from "./actions.js";
 import { showPanels } from "./panels.js";
 
 const run = readData("run-data");
+const isExperiment = run.view.trials === null;
 const progress = new JobProgress(find("#run-progress", HTMLElement));
 const [pin, share, remove, sharedNotice] = ["#pin", "#share", "#delete", "#shared-notice"].map((id) => find(id, HTMLElement));
 
 /** @param {{newSeed: boolean}} how */
 async function runAgain({ newSeed }) {
-  const request = structuredClone(run.request);
-  if (newSeed) delete (request.scenario ?? request).seed;
-  const result = await progress.run(run.job, request);
+  const scenario = isExperiment ? await underOwnRules(run.scenario).catch(spellOut) : { ...run.request };
+  if (newSeed) delete scenario.seed;
+  const result = await progress.run(run.job, isExperiment ? { ...run.request, scenario } : scenario).catch(spellOut);
   if (!result) return;
   toastAfterLoad(`Ran it again, with ${newSeed ? "a new" : "the same"} seed.`);
   location.assign(`/runs/${result.id}`);
@@ -32,13 +34,13 @@ async function saveScenario() {
   download("scenario.json", `${JSON.stringify(run.scenario, null, 2)}\n`, "application/json");
 }
 
-pin.before(
-  menu("Run again", [
-    { label: "With a new seed", hint: "Does the finding hold?", action: () => runAgain({ newSeed: true }) },
-    { label: "With the same seed", hint: "The very same fights", action: () => runAgain({ newSeed: false }) },
-  ]),
-  exportMenu({ id: run.id }, [{ label: "Scenario", hint: "With its rules and seed, to run", action: saveScenario }]),
-);
+const again = menu("Run again", [
+  { label: "With a new seed", hint: "Does the finding hold?", action: () => runAgain({ newSeed: true }) },
+  { label: "With the same seed", hint: "The very same fights", action: () => runAgain({ newSeed: false }) },
+]);
+// Exact odds roll no dice, so they would only come out the same.
+if (run.job !== "odds") pin.before(again);
+pin.before(exportMenu({ id: run.id }, [{ label: "Scenario", hint: "With its rules and seed, to run", action: saveScenario }]));
 pinWith(pin, run.id);
 deleteWith(remove, { id: run.id, title: run.view.title }, () => location.replace("/history"));
 share.addEventListener("click", () => whileBusy(share, () => shareDialog(run.id)));
@@ -48,9 +50,8 @@ document.addEventListener(SHARE_CHANGED, (event) => {
   if (path) find("a", HTMLAnchorElement, sharedNotice).href = path;
 });
 
-const experiment = run.view.trials === null && (await api.get(`/api/v1/runs/${run.id}`));
 showPanels(find("#report", HTMLElement), run.view, {
-  points: experiment ? pointOptions({ ...experiment.result, request: run.request }, run.view) : undefined,
+  points: isExperiment ? pointOptions(run, run.view) : undefined,
   replay: (trial) => api.get(`/api/v1/runs/${run.id}/fights/${trial}`),
   engineVersion: run.engine_version,
 });

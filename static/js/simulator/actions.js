@@ -9,7 +9,7 @@ import { printScenario } from "../library/print-link.js";
 import { keepScenario } from "./current.js";
 import { read } from "./draft.js";
 import { soundScenario } from "./notices.js";
-import { saveScenario } from "./saving.js";
+import { saveScenario, sourceOf } from "./saving.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Scenario } from "./types.js" */
@@ -21,10 +21,10 @@ export function mountActions(draft, onSaved) {
     export: async (scenario) => downloadResponse(await request("POST", "/api/v1/simulator/export", scenario)),
     print: printScenario,
     async save(scenario) {
-      const suggested = draft.source?.kind === "saved" ? draft.source.title : draft.checked?.preview?.title;
-      const saved = await saveScenario(scenario, suggested ?? "");
+      const opened = draft.source?.kind === "saved" ? draft.source : null;
+      const saved = await saveScenario(scenario, opened?.title ?? draft.checked?.preview?.title ?? "", opened);
       if (!saved) return;
-      draft.savedAs({ kind: "saved", key: saved.key, title: saved.name, note: saved.notes, edited: false });
+      draft.savedAs(sourceOf(saved));
       await onSaved();
     },
     pin(scenario) {

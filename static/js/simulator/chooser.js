@@ -4,7 +4,7 @@ import { api, spellOut } from "../core/api.js";
 import { fill, find, findAll, h } from "../core/dom.js";
 import { toastError } from "../core/toast.js";
 import { same } from "../fields/index.js";
-import { lastEdited, readEvenIfFaulty } from "./draft.js";
+import { lastEdited, reopen } from "./draft.js";
 import { plainOpening, presetOpening, savedOpening } from "./start.js";
 
 /** @import { Draft, Opening } from "./draft.js" */
@@ -26,7 +26,7 @@ export class Chooser {
     draft.on("edit", () => this.#showSource());
     this.#menu.addEventListener("change", () => this.#open(this.#chosen(this.#menu.value)));
     this.#back.addEventListener("click", () => {
-      this.#open({ contents: readEvenIfFaulty(lastEdited.read(), draft.system), source: null });
+      this.#open({ contents: reopen(lastEdited.read(), draft.system), source: null });
       this.#menu.focus();
     });
     for (const radio of this.#systems) radio.addEventListener("change", () => this.#switchTo(radio.value));
@@ -49,7 +49,7 @@ export class Chooser {
     const { scenario, source } = this.draft;
     this.#left.set(this.draft.system, { scenario, source });
     const left = this.#left.get(system);
-    this.#open(left ? { contents: readEvenIfFaulty(left.scenario, system), source: left.source } : plainOpening(system));
+    this.#open(left ? { contents: reopen(left.scenario, system), source: left.source } : plainOpening(system));
   }
 
   /** @param {Opening | Promise<Opening>} opening */
@@ -87,6 +87,6 @@ export class Chooser {
     this.#menu.value = isUntouched ? `${source.kind}:${source.key}` : "";
     this.#note.textContent = source?.note ?? "";
     const edited = lastEdited.read();
-    this.#back.hidden = !isUntouched || !edited || same(edited, scenario);
+    this.#back.hidden = source?.edited || !edited || same(edited, scenario);
   }
 }

@@ -46,7 +46,7 @@ export class Draft {
     if (!scenario) return null;
     const last = lastSource.read();
     const source = same(last?.scenario, scenario) ? last.source : null;
-    return new Draft(await readEvenIfFaulty(scenario, defaultSystem), source);
+    return new Draft(await reopen(scenario, defaultSystem), source);
   }
 
   get system() {
@@ -86,7 +86,7 @@ export class Draft {
   async refresh() {
     const inForce = await fetchCatalog(this.system);
     if (inForce.spec.key !== this.system || same(inForce, this.inForce)) return;
-    await this.open({ contents: readEvenIfFaulty(this.scenario, this.system), source: this.source });
+    await this.open({ contents: reopen(this.scenario, this.system), source: this.source });
   }
 
   edited() {
@@ -162,6 +162,16 @@ export async function readEvenIfFaulty(scenario, defaultSystem) {
   if (!isEditable(scenario) || (await check(scenario)).preview) return read(scenario);
   const inForce = await fetchCatalog(scenario.system ?? defaultSystem);
   return { scenario, catalog: inForce, inForce };
+}
+
+/**
+ * Reads a scenario that was open before. Reading tidies it, and `lastEdited` must still be seen to be the same one.
+ * @type {(scenario: unknown, defaultSystem: string) => Promise<Contents>}
+ */
+export async function reopen(scenario, defaultSystem) {
+  const contents = await readEvenIfFaulty(scenario, defaultSystem);
+  if (same(scenario, lastEdited.read())) lastEdited.write(contents.scenario);
+  return contents;
 }
 
 /** @type {(system: string) => Promise<Catalog>} */

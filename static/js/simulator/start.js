@@ -4,6 +4,7 @@ import { api, request, spellOut } from "../core/api.js";
 import { toastError } from "../core/toast.js";
 import { currentScenario } from "./current.js";
 import { Draft, fetchCatalog, read, readEvenIfFaulty } from "./draft.js";
+import { sourceOf } from "./saving.js";
 import { scenarioOfRun } from "./seed.js";
 
 /** @import { Preset, Source } from "./types.js" */
@@ -31,8 +32,8 @@ export function presetOpening(system, { key, title, question, scenario }) {
 
 /** @type {(key: string) => Promise<Opening>} */
 export async function savedOpening(key) {
-  const { name, notes, system, scenario } = await api.get(`/api/v1/scenarios/${encodeURIComponent(key)}`);
-  return { contents: readEvenIfFaulty(scenario, system), source: { kind: "saved", key, title: name, note: notes, edited: false } };
+  const saved = await api.get(`/api/v1/scenarios/${encodeURIComponent(key)}`);
+  return { contents: readEvenIfFaulty(saved.scenario, saved.system), source: sourceOf(saved) };
 }
 
 /**

@@ -96,4 +96,6 @@ export interface Source {
   title: string;
   note: string;
   edited: boolean;
+  /** A saved scenario's, as it was when it was opened or last saved here. */
+  revision?: string;
 }

@@ -1,6 +1,7 @@
 // One row of the target form: whether a figure is pinned, its value and its tolerance.
 
 import { fill, find } from "../core/dom.js";
+import { numberOrText } from "../fields/values.js";
 
 /** @typedef {{value: number, tolerance: number}} Expectation */
 /** @typedef {{value: number, low: number, high: number}} Estimate */
@@ -45,8 +46,8 @@ export class ExpectationRow {
   get() {
     /** @param {HTMLInputElement} input */
     const read = ({ value: typed }) => {
-      const number = Number(typed.replace(/[%±]/g, "").replace(/,(?=\d{1,2}\s*$)/, ".").trim() || NaN);
-      return Number.isNaN(number) ? typed : tidy(number / this.#scale);
+      const number = numberOrText(typed.replace(/[%±]/g, "").replace(/,(?=\d{1,2}\s*$)/, "."));
+      return typeof number === "number" ? tidy(number / this.#scale) : typed;
     };
     return this.#pinned.checked ? { value: read(this.#inputs.value), tolerance: read(this.#inputs.tolerance) } : null;
   }

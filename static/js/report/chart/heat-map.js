@@ -12,6 +12,9 @@ import { rowLabel, seriesPlaces, token } from "./theme.js";
 
 const NEUTRAL = [42, 48, 61];
 const KEY_HEIGHT = 34;
+/** The width that a column needs for a name that stands upright, and for one that leans. */
+const UPRIGHT = 13;
+const LEANING = 30;
 
 /**
  * @param {TableView} table
@@ -34,7 +37,7 @@ export function heatMapChart(table) {
     layout: { padding: { bottom: KEY_HEIGHT } },
     interaction: { mode: "nearest", intersect: false },
     scales: {
-      x: { ...namedScale(across), position: "top" },
+      x: { ...namedScale(across), ...keptApart(across), position: "top" },
       y: { ...namedScale(down), reverse: true, title: { display: true, text: table.columns[0].label, padding: 0 } },
     },
     plugins: { legend: { display: false }, tooltip: { displayColors: false, callbacks } },
@@ -59,9 +62,39 @@ function namedScale(labels) {
     max: labels.length - 0.5,
     /** @param {Scale} scale */
     afterBuildTicks: (scale) => void (scale.ticks = labels.map((_, value) => ({ value }))),
-    ticks: { callback, autoSkip: false, maxRotation: 90 },
+    ticks: { callback, autoSkip: false },
     grid: { display: false },
     border: { display: false },
+  };
+}
+
+/**
+ * Keeps the columns' labels off each other: numbers are thinned out, and names are turned before that. Chart.js would
+ * reckon with wider columns than there are.
+ * @param {string[]} labels
+ */
+function keptApart(labels) {
+  const isNumbered = labels.every((label) => /^[−\d.,]+$/.test(label));
+  /** @param {Scale} scale */
+  function measure({ ctx, chart, maxWidth }) {
+    ctx.save();
+    ctx.font = `12px ${token("font")}`;
+    const widest = Math.max(...labels.map((label) => ctx.measureText(rowLabel(label, chart.width)).width));
+    ctx.restore();
+    return { level: widest + 6, column: maxWidth / labels.length };
+  }
+  return {
+    /** @param {Scale} scale */
+    afterBuildTicks(scale) {
+      const { level, column } = measure(scale);
+      const every = Math.ceil((isNumbered ? level : UPRIGHT) / column);
+      scale.ticks = labels.flatMap((_, value) => (value % every === 0 ? { value } : []));
+    },
+    /** @param {Scale} scale */
+    afterCalculateLabelRotation(scale) {
+      const { level, column } = measure(scale);
+      scale.labelRotation = isNumbered || level <= column ? 0 : column >= LEANING ? 45 : 90;
+    },
   };
 }
 

@@ -86,7 +86,7 @@ function rowScale(table, isNumbered, isHorizontal) {
   const frame = { grid: { display: false }, title: { display: !isHorizontal && label !== "", text: label, padding: 0 } };
   if (isNumbered) {
     const isWhole = table.rows.every((row) => Number.isInteger(row[0].value));
-    const ticks = { ...tickFormat(unit), precision: isWhole ? 0 : undefined, maxRotation: 0 };
+    const ticks = { ...tickFormat(unit), precision: isWhole ? 0 : undefined, maxRotation: 0, includeBounds: false };
     return { ...frame, type: "linear", bounds: "data", ticks };
   }
   /** @type {(this: import("chart.js").Scale, row: number) => string} */
@@ -95,7 +95,7 @@ function rowScale(table, isNumbered, isHorizontal) {
   };
   // Numbers can be thinned out, but a name that is left out cannot be guessed.
   const isNamed = unit === "text";
-  return { ...frame, ticks: { callback, autoSkip: !isNamed, maxRotation: isNamed ? 60 : 0 } };
+  return { ...frame, ticks: { callback, autoSkip: !isNamed, autoSkipPadding: 10, maxRotation: isNamed ? 60 : 0 } };
 }
 
 /** @type {(unit: Unit, label: string, isLine: boolean) => object} */
