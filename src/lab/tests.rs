@@ -257,19 +257,19 @@ fn a_decimal_is_swept_around_its_value() {
 #[test]
 fn a_warning_that_only_some_variants_have_is_told_once_with_their_titles() {
     let scenario = with(duel(), "trials", json!(20));
-    let (path, values) = ("sides[0].fighters[0].weapon", ["sword", "longbow"]);
+    let (path, values) = ("sides[0].fighters[0].weapon", ["sword", "crossbow"]);
     for (experiment, request, title) in [
-        (Experiment::Sweep, json!({"axes": [{"path": path, "values": values}]}), "Kaveh's Weapon Longbow"),
-        (Experiment::Tournament, json!({"values": values}), "Sword v Longbow and Longbow v Sword"),
-        (Experiment::Weights, json!({"all_eras": true}), "Weapon: Longbow"),
+        (Experiment::Sweep, json!({"axes": [{"path": path, "values": values}]}), "Kaveh's Weapon Crossbow"),
+        (Experiment::Tournament, json!({"values": values}), "Sword v Crossbow and Crossbow v Sword"),
+        (Experiment::Weights, json!({"all_eras": true}), "Weapon: Crossbow"),
         (
             Experiment::Compare,
-            json!({"variants": [{"title": "Bow", "changes": [{"path": path, "value": "longbow"}]}]}),
+            json!({"variants": [{"title": "Bow", "changes": [{"path": path, "value": "crossbow"}]}]}),
             "Bow",
         ),
     ] {
         let warnings = run(experiment, &with(request, "scenario", scenario.clone())).warnings;
-        let told: Vec<_> = warnings.iter().filter(|it| it.message.contains("cannot use Longbow at range")).collect();
+        let told: Vec<_> = warnings.iter().filter(|it| it.message.contains("cannot use Crossbow at range")).collect();
         assert!(told.len() == 1 && told[0].message.starts_with(title), "{warnings:?}");
     }
 }
