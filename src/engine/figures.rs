@@ -108,7 +108,13 @@ impl Figure {
             },
             Unit::NumberChange => Self { value: signed(estimate.value, digits), interval },
             Unit::RateChange => Self { value: signed(estimate.value * scale, digits), interval: interval + " points" },
-            Unit::Text | Unit::Count | Unit::Number => Self { value: digits(estimate.value), interval },
+            Unit::Text | Unit::Count | Unit::Number => {
+                let ends = || format!("({}–{})", digits(estimate.low), digits(estimate.high));
+                Self {
+                    value: digits(estimate.value),
+                    interval: if has_unequal_arms(estimate) { ends() } else { interval },
+                }
+            }
         }
     }
 }
@@ -125,8 +131,12 @@ impl fmt::Display for Figure {
 
 /// Whether a rate is so near to none or all that its interval is given by its ends.
 pub fn is_lopsided(rate: Estimate) -> bool {
-    let (below, above) = (rate.value - rate.low, rate.high - rate.value);
-    !(0.001..=0.999).contains(&rate.value) || below.max(above) > LOPSIDED * below.min(above)
+    !(0.001..=0.999).contains(&rate.value) || has_unequal_arms(rate)
+}
+
+fn has_unequal_arms(estimate: Estimate) -> bool {
+    let (below, above) = (estimate.value - estimate.low, estimate.high - estimate.value);
+    below.max(above) > LOPSIDED * below.min(above)
 }
 
 /// Enough to give a margin one digit, or two if the first is a 1.
@@ -251,6 +261,7 @@ mod tests {
     #[test]
     fn a_lopsided_interval_is_given_by_its_ends() {
         assert_eq!(rate(Estimate::rate(3, 100)), "3% (1–8%)");
+        assert_eq!(number(Estimate { value: 6.0, low: 0.0, high: 44.0 }), "6 (0–44)");
     }
 
     #[test]

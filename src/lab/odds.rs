@@ -26,15 +26,14 @@ pub struct Request {
 }
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
-    let (id, attacker) = setup.group(request.attacker, "attacker")?;
-    let (_, defender) = setup.group(Some(GroupId { side: 1 - id.side, index: request.defender }), "defender")?;
+    let (id, _) = setup.group(request.attacker, "attacker")?;
+    setup.group(Some(GroupId { side: 1 - id.side, index: request.defender }), "defender")?;
     let tables = setup.base.attack_odds(id, request.defender)?;
-    let summary = tables.first().map(|(_, table)| summary(table)).unwrap_or_default();
-    let finding = format!("One attack by {} on {} {summary}.", attacker.name(), defender.name());
+    let finding = tables.first().map(|(_, table)| summary(table)).unwrap_or_default();
     Ok(Answer { tables, ..Answer::new(finding) })
 }
 
-/// The first table's rows are what an attack may do, and its second column the chance of each.
+/// The first table's title names the attack, its rows are what that may do, and its second column the chance of each.
 fn summary(table: &Table) -> String {
     let unit = table.columns.get(1).map_or(Unit::Rate, |column| column.unit);
     let told = |row: &Vec<Cell>| match &row[..] {
@@ -47,5 +46,5 @@ fn summary(table: &Table) -> String {
     } else {
         String::new()
     };
-    format!("{} of the time{condition}", names::listed(&deeds))
+    format!("{} {} of the time{condition}.", table.title, names::listed(&deeds))
 }

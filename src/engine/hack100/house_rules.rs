@@ -98,7 +98,7 @@ impl HouseRules {
             return Adjustment::default();
         }
         let (fewer, more) = (roller.standing < foe.standing, roller.standing > foe.standing);
-        let facts = [fewer, more, roller.wounded, has_foe && foe.wounded, missile];
+        let facts = [fewer, more, roller.wounded, foe.wounded, missile];
         let facts = facts.into_iter().rev().fold(0, |mask, holds| mask << 1 | u32::from(holds));
         self.apply(candidates, round, facts)
     }

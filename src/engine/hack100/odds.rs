@@ -37,7 +37,9 @@ pub fn tables(plan: &FightPlan, scenario: &Scenario, attacker: GroupId, defender
         },
     );
     let health = engagement.profiles[1].starting_health();
-    let tables = [("attack", odds.summary(health)), ("damage", odds.by_damage()), ("grades", odds.by_grade())];
+    let [by, on] = [attacker, defender].map(|id| scenario.sides[id.side].groups[id.index].name());
+    let summary = odds.summary(format!("One attack by {by} on {on}"), health);
+    let tables = [("attack", summary), ("damage", odds.by_damage()), ("grades", odds.by_grade())];
     tables.into_iter().map(|(key, table)| (key.to_owned(), table)).collect()
 }
 
@@ -51,10 +53,10 @@ impl Odds {
         self.damage.range(damage..).map(|(_, chance)| chance).sum()
     }
 
-    fn summary(&self, health: i32) -> Table {
+    fn summary(&self, title: String, health: i32) -> Table {
         let mean = self.damage.iter().fold(0.0, |sum, (&damage, chance)| sum + f64::from(damage) * chance);
         let rows = [("Hits", 0), ("Does damage", 1), ("Puts the defender out", health)];
-        Table::new("One attack", format!("The first attack of the fight. It does {mean:.2} damage on average."))
+        Table::new(title, format!("The first attack of the fight. It does {mean:.2} damage on average."))
             .column("event", "The attack", Unit::Text)
             .column("chance", "Chance", Unit::Rate)
             .rows(rows.map(|(label, least)| vec![label.into(), chance(self.at_least(least))]))

@@ -11,7 +11,8 @@ use super::{Field, Kind, Record};
 use crate::engine::scenario::MOST_ROUNDS;
 use crate::engine::{Problems, Ruleset};
 
-/// Something that is true or false of a roll. Its place in the system's list is its bit.
+/// Something that is true or false of a roll. Its place in the system's list is its bit. The key of one about the foe
+/// starts with `foe_`.
 #[derive(Clone, Copy, Debug)]
 pub struct Fact {
     pub key: &'static str,
@@ -54,6 +55,7 @@ pub struct HouseRule {
     /// The facts that it asks about, and what they must be.
     asked: u32,
     wanted: u32,
+    needs_a_foe: bool,
     /// For the roller and then the foe.
     tags: [Option<String>; 2],
     traits: [Option<String>; 2],
@@ -118,6 +120,7 @@ impl HouseRuleVocabulary {
             rounds: rounds(when),
             asked: facts(Value::is_boolean),
             wanted: facts(|value| *value == json!(true)),
+            needs_a_foe: self.facts.iter().any(|fact| fact.key.starts_with("foe_") && when[fact.key].is_boolean()),
             tags: [word("tag"), word("foe_tag")],
             traits: [word("weapon_trait"), word("foe_weapon_trait")],
         }
@@ -143,7 +146,7 @@ impl HouseRule {
 
     /// A roll against nobody fits no rule that asks about the foe.
     pub fn fits_foe(&self, foe: Option<&Bearer>) -> bool {
-        self.fits(1, foe)
+        self.fits(1, foe) && (foe.is_some() || !self.needs_a_foe)
     }
 
     fn fits(&self, who: usize, bearer: Option<&Bearer>) -> bool {

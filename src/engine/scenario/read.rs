@@ -9,6 +9,7 @@ use super::{
 use crate::engine::names::{self, listed};
 use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries, value_at};
 use crate::engine::ruleset::SECTIONS;
+use crate::engine::text::as_typed;
 use crate::engine::{Change, Problems, Record, Ruleset, Rulesets, join_path};
 
 /// The top-level keys that are not among the [`run_fields`] or a ruleset's sections.
@@ -67,7 +68,7 @@ impl Scenario {
         let member = |key: &str| given.get(key).copied().unwrap_or(&Value::Null);
         let inherited = match member("system") {
             Value::Null => rulesets.first(),
-            system => rulesets.get(&typed_name(system)).map_err(|message| Problems::one("system", message))?,
+            system => rulesets.get(&as_typed(system)).map_err(|message| Problems::one("system", message))?,
         };
         let others = [OTHER_KEYS.as_slice(), &SECTIONS].concat();
         let run =
@@ -99,12 +100,8 @@ impl Scenario {
     }
 }
 
-fn typed_name(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
 fn read_mode(ruleset: &Ruleset, given: &Value, problems: &mut Problems) -> Option<String> {
-    let name = if given.is_null() { ruleset.spec().default_mode?.to_owned() } else { typed_name(given) };
+    let name = if given.is_null() { ruleset.spec().default_mode?.to_owned() } else { as_typed(given) };
     let wanted = names::normalize(&name);
     let modes = ruleset.modes();
     let by_name = || modes.iter().find(|(_, mode)| names::normalize(&text_of(&mode["name"])) == wanted);
@@ -116,7 +113,7 @@ fn read_mode(ruleset: &Ruleset, given: &Value, problems: &mut Problems) -> Optio
 }
 
 fn read_seed(given: &Value, problems: &mut Problems) -> Option<u64> {
-    let text = typed_name(given);
+    let text = as_typed(given);
     if given.is_null() || text.trim().is_empty() {
         return None;
     }

@@ -22,6 +22,11 @@ impl From<TextError> for Problems {
     }
 }
 
+/// A value as someone would have typed it: text has no quotes.
+pub fn as_typed(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 /// Hand-edited JSON in any of the encodings that [`decode`] knows.
 pub fn read_json(bytes: &[u8]) -> Result<serde_json::Value, TextError> {
     parse_json(&decode(bytes)?.text)

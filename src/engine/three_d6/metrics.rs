@@ -5,10 +5,9 @@ use indexmap::IndexMap;
 use super::counters::{Counter, LISTED, box_slot};
 use super::era;
 use super::plan::FightPlan;
-use super::rules::core::OUT;
 use crate::engine::stats::{Estimate, Moments};
 use crate::engine::table::{Cell, ChartKind, Unit};
-use crate::engine::{Scenario, Table, Tally, names};
+use crate::engine::{Scenario, Table, Tally};
 
 pub fn metrics(plan: &FightPlan, scenario: &Scenario, tally: &Tally) -> IndexMap<String, Table> {
     let sides = scenario.side_names();
@@ -52,8 +51,6 @@ fn rates(sides: [&str; 2], tally: &Tally) -> Table {
 }
 
 fn wounds(plan: &FightPlan, sides: [&str; 2], tally: &Tally) -> Table {
-    let core = &plan.rules.core;
-    let levels = core.levels.iter().map(|level| names::title_for(&level.name)).zip(core.level_masks());
     let row = |(name, mask): (String, u64)| {
         let bits = || (0..64).filter(move |bit| mask >> bit & 1 == 1);
         by_side(&name, |side| Cell::ratio(bits().map(|bit| tally.counters[box_slot(side, bit)]).sum(), tally.fights))
@@ -62,7 +59,7 @@ fn wounds(plan: &FightPlan, sides: [&str; 2], tally: &Tally) -> Table {
         .column("level", "Level", Unit::Text)
         .side_columns(sides, Unit::Number)
         .chart(ChartKind::Bars, &["first", "second"])
-        .rows(levels.chain([("Out".to_owned(), OUT)]).map(row))
+        .rows(plan.rules.core.wound_results().map(row))
 }
 
 fn contact(tally: &Tally) -> Table {

@@ -9,7 +9,7 @@ use super::rules::core::OUT;
 use crate::engine::dice::{Edge, every_roll};
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::table::{Cell, ChartKind, Unit};
-use crate::engine::{Change, Scenario, Table, names};
+use crate::engine::{Change, Scenario, Table};
 
 pub fn attack_odds(
     plan: &FightPlan,
@@ -18,9 +18,10 @@ pub fn attack_odds(
     defender: GroupId,
 ) -> IndexMap<String, Table> {
     let name = |id: GroupId| scenario.sides[id.side].groups[id.index].name();
-    let [without, with] = [false, true].map(|luck| {
-        duel(scenario, [attacker, defender], luck).map(|duel| every_attack(&duel, attacker.side)).unwrap_or_default()
-    });
+    let duels = [false, true].map(|luck| duel(scenario, [attacker, defender], luck));
+    let [without, with] =
+        duels.each_ref().map(|duel| duel.as_ref().map_or_else(Vec::new, |it| every_attack(it, attacker.side)));
+    let arms = duels[0].as_ref().map_or_else(String::new, |duel| weapon_and_distance(duel, attacker.side));
     let row = |label: &str, test: &dyn Fn(&OneAttack) -> bool| {
         let chance = |all: &[(OneAttack, f64)]| all.iter().filter(|it| test(&it.0)).fold(0.0, |sum, it| sum + it.1);
         vec![label.into(), Cell::Number(chance(&without).min(1.0)), Cell::Number(chance(&with).min(1.0))]
@@ -32,7 +33,7 @@ pub fn attack_odds(
             .column("with_luck", "With luck", Unit::Rate)
     };
     let steps = table(
-        format!("One attack by {} on {}", name(attacker), name(defender)),
+        format!("One attack by {} on {} ({arms})", name(attacker), name(defender)),
         "Exact. It is one attack with the weapon in hand, in round 1, with nobody else near. Superiority counts it \
          against all of the defender's defense actions. With luck, each has the luck on its sheet.",
     )
@@ -41,14 +42,10 @@ pub fn attack_odds(
         row("Wounds", &|attack| attack.marked != 0),
         row("Puts out", &|attack| attack.marked == OUT),
     ]);
-    let core = &plan.rules.core;
-    let levels = core.levels.iter().map(|level| names::title_for(&level.name)).zip(core.level_masks());
     let results = table("What the attack does".to_owned(), "Exact. The rows add up to 100%.")
         .chart(ChartKind::Bars, &["without_luck", "with_luck"])
         .rows([row("Misses", &|attack| !attack.hit), row("No wound", &|attack| attack.hit && attack.marked == 0)])
-        .rows(
-            levels.chain([("Out".to_owned(), OUT)]).map(|(name, mask)| row(&name, &|attack| attack.marked & mask != 0)),
-        );
+        .rows(plan.rules.core.wound_results().map(|(name, mask)| row(&name, &|attack| attack.marked & mask != 0)));
     [("attack", steps), ("results", results), ("curves", curves())].map(|(key, table)| (key.to_owned(), table)).into()
 }
 
@@ -60,6 +57,13 @@ fn duel(scenario: &Scenario, groups: [GroupId; 2], luck: bool) -> Option<FightPl
         duel.sides[id.side].groups = vec![Group { count: 1, ..scenario.sides[id.side].groups[id.index].clone() }];
     }
     FightPlan::new(&duel).ok()
+}
+
+fn weapon_and_distance(duel: &FightPlan, attacking_side: usize) -> String {
+    match Fight::<Enumerated>::new(duel, Default::default(), ()).come_into_range(attacking_side) {
+        (weapon, 0) => weapon.name.clone(),
+        (weapon, distance) => format!("{}, distance {distance}", weapon.name),
+    }
 }
 
 /// Each different thing that the attack can do, with its chance.
@@ -95,4 +99,27 @@ fn curves() -> Table {
         .column("worst_or_more", "Worst three, or more", Unit::Rate)
         .chart(ChartKind::Lines, &["plain", "best", "worst"])
         .rows((3..=18).map(row))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::scenario::GroupId;
+    use crate::engine::three_d6::script::*;
+
+    fn opening(shooter: &serde_json::Value) -> (String, f64) {
+        let simulation = scene(with(archer(), shooter), dummy()).apart(5).simulation();
+        let table = &simulation.attack_odds(GroupId { side: 0, index: 0 }, 0).unwrap()["attack"];
+        (table.title.clone(), table.rows[0][1].value().unwrap())
+    }
+
+    #[test]
+    fn they_name_the_weapon_that_is_used_and_the_distance() {
+        assert!(opening(&json!({})).0.ends_with("distance 3)"));
+        assert_eq!(opening(&json!({"ammo": 0, "sidearm": "dagger"})).0, "One attack by A on B (Dagger)");
+    }
+
+    #[test]
+    fn a_shooter_with_no_ammunition_cannot_hit() {
+        assert!(opening(&json!({})).1 > 0.1 && opening(&json!({"ammo": 0})).1 == 0.0);
+    }
 }

@@ -60,7 +60,7 @@ fn gear(kit: &Kit<'_>) -> Vec<String> {
 
 fn notes(rules: &Rules, kit: &Kit<'_>) -> Vec<String> {
     let weapon = &kit.weapon;
-    let short = rules.draw_weight.as_ref().map_or(0, |rule| rule.shortfall(kit, weapon));
+    let short = rules.draw_penalty(kit, weapon);
     let spells: Vec<&str> = kit.spells.iter().map(|spell| spell.name.as_str()).collect();
     let notes = [
         (kit.shield.is_some() && kit.shield_with(weapon).is_none())

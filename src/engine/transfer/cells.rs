@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::engine::rulebook::{Field, Kind};
-use crate::engine::text::{from_spreadsheet_text, parse_json, spreadsheet_text};
+use crate::engine::text::{as_typed, from_spreadsheet_text, parse_json, spreadsheet_text};
 
 pub fn write(value: &Value) -> String {
     match value {
@@ -11,8 +11,7 @@ pub fn write(value: &Value) -> String {
         Value::Bool(yes) => if *yes { "yes" } else { "no" }.to_owned(),
         Value::String(text) => spreadsheet_text(text),
         Value::Array(items) if !items.iter().any(Value::is_object) => {
-            let word = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
-            spreadsheet_text(&items.iter().map(word).collect::<Vec<_>>().join(", "))
+            spreadsheet_text(&items.iter().map(as_typed).collect::<Vec<_>>().join(", "))
         }
         other => other.to_string(),
     }

@@ -6,6 +6,7 @@ use super::preview::{Column, FieldChoice};
 use super::{Batch, Options};
 use crate::engine::names::{self, quoted};
 use crate::engine::rulebook::{Field, Kind, LibraryKind, Record};
+use crate::engine::text::as_typed;
 use crate::engine::{Problems, join_path};
 
 /// The column that says which entry a row is, whatever its name.
@@ -150,6 +151,6 @@ fn squeezed(header: &str) -> String {
 
 fn samples(batch: &Batch<'_>, column: usize) -> Vec<String> {
     let values = batch.rows.iter().flat_map(|row| &row.cells).filter(|cell| cell.0 == column).map(|cell| &cell.1);
-    let texts = values.filter(|it| !it.is_null()).map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+    let texts = values.filter(|it| !it.is_null()).map(as_typed);
     texts.filter(|text| !text.is_empty()).map(|text| text.chars().take(40).collect()).take(SAMPLES_SHOWN).collect()
 }

@@ -7,6 +7,7 @@ use super::columns::{KEY, likeliest_kind};
 use super::{Batch, Contents, FORMAT, MOST_COLUMNS, MOST_ROWS, Row};
 use crate::engine::names::{self, listed, normalize, quoted};
 use crate::engine::rulebook::{LibraryKind, entries};
+use crate::engine::text::as_typed;
 use crate::engine::{Problems, Spec, join_path};
 
 /// `kinds` are those that entries may be of where the file does not say.
@@ -35,6 +36,12 @@ pub fn read<'a>(
         }
     };
     contents.custom_stats = top.shift_remove("custom_stats").cloned().unwrap_or_default();
+    for (key, _) in contents.custom_stats.as_object().into_iter().flatten().filter(|(_, stat)| stat.is_null()) {
+        problems.add(
+            join_path("custom_stats", key),
+            "A stat is an object, like {\"default\": 0}. An import deletes nothing.",
+        );
+    }
     if !top.is_empty() {
         let others: Vec<String> = top.keys().take(10).map(|key| quoted(key)).collect();
         contents.notes.push(format!("Only the library is imported. That leaves out {}.", listed(&others)));
@@ -53,11 +60,10 @@ pub fn read<'a>(
 }
 
 fn check_origin(format: Option<&Value>, system: Option<&Value>, spec: &Spec) -> Result<(), Problems> {
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    if format.is_some_and(|format| text(format).trim().parse().is_ok_and(|format: f64| format > FORMAT as f64)) {
+    if format.is_some_and(|format| as_typed(format).trim().parse().is_ok_and(|format: f64| format > FORMAT as f64)) {
         return Err(Problems::one("format", "A newer release wrote this file. Update Combat Analyzer."));
     }
-    match system.filter(|system| !system.is_null()).map(text).filter(|system| normalize(system) != spec.key) {
+    match system.filter(|system| !system.is_null()).map(as_typed).filter(|system| normalize(system) != spec.key) {
         None => Ok(()),
         Some(other) => Err(Problems::one(
             "system",

@@ -150,3 +150,11 @@ proptest! {
         prop_assert_eq!(imported.ruleset.is_ok(), imported.preview.problems.is_empty());
     }
 }
+
+#[test]
+fn a_file_cannot_delete_a_stat() {
+    let gritty = built_in().with_layer(&json!({"custom_stats": {"grit": {}}})).unwrap();
+    let file = json!({"custom_stats": {"grit": null}, "library": {"weapons": {"glaive": {"damage": 4}}}}).to_string();
+    let problems = import(file.as_bytes(), &gritty, &Options::default()).ruleset.err().unwrap().to_string();
+    assert!(problems.contains("custom_stats.grit: A stat is an object"), "{problems}");
+}

@@ -21,11 +21,20 @@ pub struct Hit<'p> {
     pub margin: i32,
     /// A shot that struck a friend, who gets no Defense Save.
     pub is_stray: bool,
+    pub was_aimed: bool,
 }
 
 impl<'p> Hit<'p> {
     pub fn placeholder(strike: &'p Strike) -> Self {
-        Self { strike, attacker: Who::at(0), target: Who::at(0), force: 0, margin: 0, is_stray: false }
+        Self {
+            strike,
+            attacker: Who::at(0),
+            target: Who::at(0),
+            force: 0,
+            margin: 0,
+            is_stray: false,
+            was_aimed: false,
+        }
     }
 }
 
@@ -34,23 +43,25 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub(super) fn act(&mut self, who: Who) {
         if !P::EXTRAS {
-            return self.fight_in_melee(who);
+            return self.fight_in_melee(who, self.fighters[who].profile.actions.attacks);
         }
         self.follow_in_log(self.fighters[who].target);
-        if self.can_act(who) && !self.cast_spells(who) {
-            if self.fighters[who].profile.weapon.is_ranged() {
-                self.use_ranged_weapon(who);
-            } else if self.is(who, Status::Engaged) {
-                self.fight_in_melee(who);
+        if self.can_act(who) {
+            let profile = self.fighters[who].profile;
+            let attacks = profile.actions.attacks - self.cast_spells(who);
+            if !profile.weapon.is_ranged() {
+                self.fight_in_melee(who, if self.is(who, Status::Engaged) { attacks } else { 0 });
+            } else if attacks > 0 || !self.extras[who].turn.casts {
+                self.use_ranged_weapon(who, attacks);
             }
         }
         self.turtle_if_idle(who);
     }
 
     #[inline(always)]
-    fn fight_in_melee(&mut self, who: Who) {
+    fn fight_in_melee(&mut self, who: Who, attacks: u8) {
         let Some(target) = self.fighters[who].target else { return };
-        for _ in 0..self.fighters[who].profile.actions.attacks {
+        for _ in 0..attacks {
             self.strike_in_melee(who, target);
         }
     }
@@ -96,7 +107,8 @@ impl<'p, P: Play> Fight<'p, P> {
         let margin = if P::EXTRAS { verdict.margin.max(0) } else { 0 };
         let force =
             if P::EXTRAS { self.plan.rules.chain.attack_force(verdict.roll, margin) } else { verdict.roll.score };
-        let hit = Hit { strike, attacker: who, target, force, margin, is_stray: false };
+        let was_aimed = P::EXTRAS && self.is(who, Status::Aiming);
+        let hit = Hit { strike, attacker: who, target, force, margin, is_stray: false, was_aimed };
         self.face(hit, verdict.success);
         if P::EXTRAS && strike.payload.area > 1 {
             self.catch_bystanders(hit, verdict.success);

@@ -5,7 +5,7 @@
 
 use serde::Deserialize;
 
-use super::{Fight, Manner, Play, Sink, Who};
+use super::{Fight, Hit, Manner, Play, Sink, Who};
 use crate::engine::dice::{Dice, Edge};
 use crate::engine::three_d6::plan::Sum;
 use crate::engine::three_d6::rules::chain::Shape;
@@ -53,6 +53,8 @@ pub struct Check {
     pub who: Who,
     pub foe: Option<Who>,
     pub manner: Option<Manner>,
+    /// For a roll that follows an attack, by when the attacker's aim is spent.
+    pub was_aimed: Option<bool>,
     pub bonus: i32,
     pub has_advantage: bool,
     pub has_disadvantage: bool,
@@ -76,12 +78,28 @@ pub struct Verdict {
 impl Check {
     #[inline(always)]
     pub fn new(test: Test, who: Who) -> Self {
-        Self { test, who, foe: None, manner: None, bonus: 0, has_advantage: false, has_disadvantage: false }
+        Self {
+            test,
+            who,
+            foe: None,
+            manner: None,
+            was_aimed: None,
+            bonus: 0,
+            has_advantage: false,
+            has_disadvantage: false,
+        }
     }
 
     #[inline(always)]
     pub fn against(self, foe: Who, manner: Manner) -> Self {
         Self { foe: Some(foe), manner: Some(manner), ..self }
+    }
+
+    /// A damage check or a save that follows from an attack.
+    #[inline(always)]
+    pub fn after(self, hit: Hit<'_>) -> Self {
+        let foe = if self.test == Test::Damage { hit.target } else { hit.attacker };
+        Self { was_aimed: Some(hit.was_aimed), ..self.against(foe, hit.strike.manner) }
     }
 }
 

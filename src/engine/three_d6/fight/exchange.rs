@@ -71,7 +71,7 @@ impl<'p, P: Play> Fight<'p, P> {
     }
 
     fn add_circumstances(&mut self, check: &mut Check, hit: Hit<'p>) {
-        *check = check.against(hit.attacker, hit.strike.manner);
+        *check = check.after(hit);
         if hit.strike.manner == Manner::Melee {
             self.add(check, "staff", self.fighters[check.who].profile.staff_bonus);
         } else {
@@ -109,7 +109,7 @@ impl<'p, P: Play> Fight<'p, P> {
         let mut check = self.check(Test::Toughness, hit.target, "toughness", profile.toughness[0]);
         let penetrated = profile.toughness[usize::from(hit.strike.payload.penetration) & DEEPEST_PENETRATION];
         self.add(&mut check, "penetration", penetrated - profile.toughness[0]);
-        let verdict = self.toughness_save(check.against(hit.attacker, hit.strike.manner), needed);
+        let verdict = self.toughness_save(check.after(hit), needed);
         // With the default chain a save fails exactly when its margin is negative.
         let marked = self.wound(hit.target, if P::EXTRAS { verdict.shortfall() } else { -verdict.margin });
         if !(P::EXTRAS && hit.is_stray) {
@@ -121,7 +121,7 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     fn damage_check(&mut self, hit: Hit<'p>, damage: &Sum) -> i32 {
         let plan = self.plan;
-        let mut check = Check::new(Test::Damage, hit.attacker).against(hit.target, hit.strike.manner);
+        let mut check = Check::new(Test::Damage, hit.attacker).after(hit);
         self.add_sum(&mut check, damage);
         let needed = if P::EXTRAS {
             self.add_charge(&mut check, hit);

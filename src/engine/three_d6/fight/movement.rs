@@ -52,6 +52,7 @@ impl<P: Play> Fight<'_, P> {
                 fight.is(who, Status::Surprised) || fight.is(who, Status::Held) || fight.extras[who].turn.flies_spotter;
             let moves = if is_stuck { 0 } else { fight.fighters[who].profile.actions.moves + fight.mount_moves(who) };
             fight.extras[who].turn.moves_left = moves;
+            fight.extras[who].turn.began_at = fight.extras[who].advance;
             fight.extras[who].turn.began_engaged = fight.is(who, Status::Engaged);
         });
         // Each try spends a move, so this ends. One who had no reason to move may find one in what the others did.

@@ -38,6 +38,7 @@ pub struct Narrator {
     roll: Option<LoggedRoll>,
     /// Dice are rolled kind by kind, but a reader wants each defender's story in one piece.
     threads: IndexMap<usize, Vec<Line>>,
+    lines_in_threads: usize,
     following: Option<Who>,
 }
 
@@ -51,6 +52,7 @@ pub fn record<D: Dice>(plan: &FightPlan, scenario: &Scenario, dice: D, seed: u64
         remarks: Vec::new(),
         roll: None,
         threads: IndexMap::new(),
+        lines_in_threads: 0,
         following: None,
     };
     let mut fight = Fight::<Recorded<D>>::new(plan, dice, narrator);
@@ -117,13 +119,17 @@ impl Narrator {
             text = format!("{text} ({})", self.take_modifiers());
         }
         let line = Line { fighter: who.map(Who::index), text, tone, depth, roll: self.roll.take() };
-        match self.following {
-            Some(defender) => self.threads.entry(defender.index()).or_default().push(line),
-            None => self.writer.line(|_| line),
+        let Some(defender) = self.following else { return self.writer.line(|_| line) };
+        self.threads.entry(defender.index()).or_default().push(line);
+        self.lines_in_threads += 1;
+        // One round can have far more lines than a log keeps.
+        if self.lines_in_threads == log::MOST_LINES {
+            self.write_threads();
         }
     }
 
     fn write_threads(&mut self) {
+        self.lines_in_threads = 0;
         for line in self.threads.drain(..).flat_map(|(_, lines)| lines) {
             self.writer.line(|_| line);
         }

@@ -2,6 +2,7 @@
 
 use super::{Fight, Play, Who};
 use crate::engine::three_d6::counters::Counter;
+use crate::engine::three_d6::gear::Weapon;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OneAttack {
@@ -10,25 +11,32 @@ pub struct OneAttack {
     pub marked: u64,
 }
 
-impl<P: Play> Fight<'_, P> {
-    /// The attacker first comes as near as its weapon needs.
-    pub fn one_attack(&mut self, attacking_side: usize) -> OneAttack {
-        let (who, target) = (Who::at(attacking_side), Who::at(1 - attacking_side));
+impl<'p, P: Play> Fight<'p, P> {
+    /// Brings the attacker as near as its weapon needs. Gives that weapon and the distance.
+    pub fn come_into_range(&mut self, attacking_side: usize) -> (&'p Weapon, i32) {
+        let who = Who::at(attacking_side);
         self.reset();
         (self.round, self.hit_count) = (1, 0);
-        let range = self.extras[who].troop.main.weapon.range;
-        self.extras[who].advance += (self.gap(who) - range).max(0);
-        self.survey_the_field();
+        let close_to = |fight: &mut Self, range: i32| {
+            fight.extras[who].advance += (fight.gap(who) - range).max(0);
+            fight.survey_the_field();
+        };
+        close_to(self, self.extras[who].troop.main.weapon.range);
         self.everyone(Self::ready_weapon);
+        let weapon = &self.fighters[who].profile.weapon;
+        close_to(self, weapon.range);
+        (weapon, self.gap(who))
+    }
+
+    pub fn one_attack(&mut self, attacking_side: usize) -> OneAttack {
+        let (who, target) = (Who::at(attacking_side), Who::at(1 - attacking_side));
+        let (weapon, _) = self.come_into_range(attacking_side);
         let hits_before = self.counters[Counter::Hits.slot(attacking_side)];
-        if self.fighters[who].profile.weapon.is_ranged() {
-            self.note_statuses();
-            self.shoot(who, target, 0);
-        } else {
-            self.extras[who].advance += self.gap(who);
-            self.survey_the_field();
-            self.note_statuses();
+        self.note_statuses();
+        if !weapon.is_ranged() {
             self.strike_in_melee(who, target);
+        } else if self.has_ammo(who) {
+            self.shoot(who, target, 0);
         }
         self.resolve_attacks();
         let defender = &self.fighters[target];

@@ -4,14 +4,18 @@ use super::{Check, Fight, Manner, Play, Test, Verdict, Who};
 use crate::engine::three_d6::counters::Counter;
 
 impl<P: Play> Fight<'_, P> {
-    pub(super) fn use_ranged_weapon(&mut self, who: Who) {
+    pub(super) fn use_ranged_weapon(&mut self, who: Who, attacks: u8) {
         let profile = self.fighters[who].profile;
         for _ in 0..self.extras[who].turn.moves_left {
             self.prepare_to_shoot(who);
         }
         let target = self.fighters[who].target.filter(|&foe| self.distance_between(who, foe) <= profile.weapon.range);
-        let parting_shot = target.is_some() && self.take_parting_shot(who);
-        for _ in 0..profile.actions.attacks + u8::from(parting_shot) {
+        if let Some(target) = target
+            && self.take_parting_shot(who)
+        {
+            self.fire(who, target);
+        }
+        for _ in 0..attacks {
             match target {
                 Some(target) if self.can_shoot(who) && !self.keeps_aiming(who) && self.takes_its_turn_to_fire(who) => {
                     self.fire(who, target);
@@ -21,7 +25,7 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 
-    fn has_ammo(&self, who: Who) -> bool {
+    pub(super) fn has_ammo(&self, who: Who) -> bool {
         self.usable(who, self.extras[who].in_hand).is_some()
     }
 
@@ -61,9 +65,9 @@ impl<P: Play> Fight<'_, P> {
         self.add_recoil(&mut check, earlier_shots);
         self.add_crowding(&mut check, target);
         let verdict = self.attack_check(check, plan.rules.core.attack_tn);
-        self.lose_aim(who);
         if self.misfires(who, verdict) {
-            return self.aim_at(who, target, &profile.strike, Verdict { success: false, ..verdict });
+            self.aim_at(who, target, &profile.strike, Verdict { success: false, ..verdict });
+            return self.lose_aim(who);
         }
         let (shooter, foe, weapon) = (plan.name(who), plan.name(target), &profile.weapon.name);
         let distance = self.distance_between(who, target);
@@ -74,6 +78,7 @@ impl<P: Play> Fight<'_, P> {
         );
         self.count(who, Counter::Shots);
         self.aim_at(who, target, &profile.strike, verdict);
+        self.lose_aim(who);
         self.note_powder_shot(who, target);
         self.note_suppressing_shot(who, target);
         if !verdict.success {

@@ -54,6 +54,8 @@ pub struct Extra<'p> {
     pub in_hand: usize,
     pub guns: [Gun; 2],
     pub aim: i32,
+    /// The round since which it has waited for its rank's turn to fire.
+    pub waiting_since: Option<u16>,
     pub luck_left: i32,
     pub has_heroism: bool,
     pub mount_wounds: u8,
@@ -80,14 +82,19 @@ pub struct Turn {
     pub moves_left: u8,
     pub step: i32,
     pub began_engaged: bool,
+    /// Its advance before it moved.
+    pub began_at: i32,
     /// Whether its mounted Maneuver succeeded.
     pub rode_well: bool,
     /// Advantage or disadvantage from a Maneuver, for its next attack check.
     pub footing: Option<bool>,
     pub has_parting_shot: bool,
+    pub is_in_firing_rank: bool,
     pub is_waiting: bool,
     pub flies_spotter: bool,
     pub casts: bool,
+    /// The boxes that are cleared when wounds next take effect.
+    pub healing: u64,
     pub has_attacked: bool,
     pub melee_attackers: i32,
     /// Where in the list of hits the strongest attack on it is.
@@ -193,6 +200,7 @@ impl<'p> Extra<'p> {
                 troop.sidearm.as_ref().map(|it| gun(it, troop.ammo[1])).unwrap_or_default(),
             ],
             aim: 0,
+            waiting_since: None,
             luck_left: troop.values.luck.abs(),
             has_heroism: true,
             mount_wounds: 0,

@@ -25,28 +25,48 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub(super) fn choose_targets(&mut self, side: usize) {
         let targeting = self.plan.sides[side].targeting;
-        // Neighbours in the roster mostly reach the same foes, so the last list is kept.
-        let mut listed_from = None;
+        if P::EXTRAS {
+            return self.choose_targets_in_range(side, targeting);
+        }
         let foes = self.places_of(1 - side);
-        let mut choices =
-            if P::EXTRAS { self.choices(0, 0, targeting) } else { self.choices(foes.start, foes.len(), targeting) };
+        let choices = self.choices(foes.start, foes.len(), targeting);
         for (rank, place) in self.places_of(side).enumerate() {
             let who = self.order[place];
-            if !P::EXTRAS && self.fighters[who].profile.actions.attacks == 0 {
+            if self.fighters[who].profile.actions.attacks > 0 {
+                self.fighters[who].target = self.pick(choices, targeting, rank);
+            }
+        }
+    }
+
+    fn choose_targets_in_range(&mut self, side: usize, targeting: Targeting) {
+        // Neighbours in the roster mostly reach the same foes, so the last list is kept.
+        let (mut listed_from, mut choices) = (None, self.choices(0, 0, targeting));
+        let mut pick_within = |fight: &mut Self, who: Who, rank, range: i32| {
+            let least_advance = fight.plan.ground.distance - fight.extras[who].advance - range;
+            if listed_from.replace(least_advance) != Some(least_advance) {
+                let count = fight.list_candidates(1 - side, least_advance);
+                choices = fight.choices(0, count, targeting);
+            }
+            fight.fighters[who].target = fight.pick(choices, targeting, rank);
+        };
+        for (rank, place) in self.places_of(side).enumerate() {
+            let who = self.order[place];
+            self.fighters[who].target = None;
+            let Some(farthest) = self.farthest_target(who) else { continue };
+            pick_within(self, who, rank, farthest);
+            // This is settled now, since ganging up counts only those in melee.
+            self.extras[who].turn.casts = self.prefers_a_spell(who);
+            if self.extras[who].turn.casts {
                 continue;
             }
-            if P::EXTRAS {
-                self.fighters[who].target = None;
-                let Some(farthest) = self.farthest_target(who) else { continue };
-                let least_advance = self.plan.ground.distance - self.extras[who].advance - farthest;
-                if listed_from.replace(least_advance) != Some(least_advance) {
-                    let count = self.list_candidates(1 - side, least_advance);
-                    choices = self.choices(0, count, targeting);
+            let weapon = &self.fighters[who].profile.weapon;
+            match self.fighters[who].target {
+                // Its spells reach farther than its weapon does.
+                Some(foe) if self.distance_between(who, foe) > weapon.range => {
+                    pick_within(self, who, rank, weapon.range)
                 }
-            }
-            self.fighters[who].target = self.pick(choices, targeting, rank);
-            if P::EXTRAS {
-                self.commit_to_target(who);
+                Some(foe) if !weapon.is_ranged() => self.extras[foe].turn.melee_attackers += 1,
+                _ => {}
             }
         }
     }
@@ -107,18 +127,6 @@ impl<P: Play> Fight<'_, P> {
         let hindered = [Status::Surprised, Status::Held, Status::Retreating].into_iter().any(|it| self.is(who, it));
         !(hindered || turn.is_waiting || turn.flies_spotter)
     }
-
-    /// Settles whether the fighter casts or uses its weapon, since ganging up counts only those in melee.
-    fn commit_to_target(&mut self, who: Who) {
-        self.extras[who].turn.casts = self.prefers_a_spell(who);
-        if let Some(target) = self.fighters[who].target
-            && !self.extras[who].turn.casts
-            && !self.fighters[who].profile.weapon.is_ranged()
-            && self.is(who, Status::Engaged)
-        {
-            self.extras[target].turn.melee_attackers += 1;
-        }
-    }
 }
 
 #[cfg(test)]
@@ -156,5 +164,12 @@ mod tests {
         let (fight, mut outcomes) = (fight.rounds(30).simulation(), Vec::new());
         fight.run(1, 0..20, &mut fight.new_tally(), Some(&mut outcomes));
         assert!((0..).zip(outcomes).all(|(index, outcome)| fight.replay(1, index).rolls["all"] == outcome.all_rolls));
+    }
+
+    #[test]
+    fn a_caster_who_casts_nothing_takes_a_target_that_its_weapon_reaches() {
+        let frail = json!({"weapon": "javelin", "spells": ["bolt"], "wil": -8, "tactics": "hold"});
+        let foes = json!([with(dummy(), &json!({"behind": 2})), dummy()]);
+        assert_eq!(scene(frail, foes).apart(1).play("3").times("shoots at B 2"), 1);
     }
 }

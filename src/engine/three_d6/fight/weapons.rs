@@ -18,7 +18,7 @@ impl<'p, P: Play> Fight<'p, P> {
     }
 
     /// From how far away the fighter is content to fight. One with a melee weapon closes, whatever its sidearm.
-    pub(super) fn standoff_range(&self, who: Who) -> i32 {
+    pub fn standoff_range(&self, who: Who) -> i32 {
         let weapon = self.usable(who, WEAPON).or_else(|| self.usable(who, SIDEARM));
         let of_spells = if self.extras[who].is_spent { 0 } else { self.spell_range(who) };
         weapon.map_or(0, |profile| profile.weapon.range).max(of_spells)

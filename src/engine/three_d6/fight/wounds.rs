@@ -70,7 +70,9 @@ impl<P: Play> Fight<'_, P> {
         }
         self.everyone(|fight, who| {
             let Fighter { boxes, settled_boxes, .. } = fight.fighters[who];
-            if P::EXTRAS && (boxes != settled_boxes || fight.is(who, Status::Mounted)) {
+            if P::EXTRAS
+                && (boxes != settled_boxes || fight.is(who, Status::Mounted) || fight.extras[who].turn.healing != 0)
+            {
                 fight.feel_wounds(who);
             }
             let fighter = &mut fight.fighters[who];
@@ -84,6 +86,9 @@ impl<P: Play> Fight<'_, P> {
     }
 
     fn feel_wounds(&mut self, who: Who) {
+        let healed = std::mem::take(&mut self.extras[who].turn.healing);
+        self.fighters[who].boxes &= !healed;
+        self.fighters[who].next_penalty -= self.plan.box_tables.penalty_of(healed);
         let fighter = self.fighters[who];
         let fresh = fighter.boxes & !fighter.settled_boxes;
         if fresh != 0 {

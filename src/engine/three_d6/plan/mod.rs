@@ -25,6 +25,8 @@ use crate::engine::{Problems, Scenario, Warning};
 
 /// A fight cannot be cancelled half way, so the longest possible one must be short.
 const MOST_HITS_IN_A_FIGHT: usize = 10_000_000;
+/// Weighing a spell takes about as long as so many hits.
+const HITS_FOR_A_SPELL: usize = 5;
 
 pub struct FightPlan {
     pub rules: Rules,
@@ -90,7 +92,8 @@ impl FightPlan {
             house_rules: draft.house_rules,
             sides: draft.sides,
         };
-        if plan.most_hits() * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
+        let spells: usize = plan.roster.iter().map(|&(_, troop)| plan.troops[troop].most_spells_weighed()).sum();
+        if (plan.most_hits() + HITS_FOR_A_SPELL * spells) * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
             let message = "One such fight could take too long. Lower the round limit, the counts or the attacks.";
             return Err(Problems::one("max_rounds", message));
         }

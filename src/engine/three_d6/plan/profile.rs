@@ -75,7 +75,7 @@ impl Profile {
         let inputs = Inputs::new(&draft.scenario.ruleset, rules, kit, weapon);
         let value = |stat| draft.formulas.value(stat, &inputs);
         let cramped = rules.constricted.as_ref().and_then(|rule| rule.penalty_for(weapon, &draft.ground));
-        let overdrawn = rules.draw_weight.as_ref().map_or(0, |rule| rule.shortfall(kit, weapon));
+        let overdrawn = rules.draw_penalty(kit, weapon);
 
         let mut toughness = [value(Stat::Toughness)?; DEEPEST_PENETRATION + 1];
         for &penetration in penetrations.iter().filter(|&&it| it > 0 && rules.penetration.is_some()) {

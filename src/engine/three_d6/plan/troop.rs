@@ -56,6 +56,11 @@ impl Troop {
         std::iter::once(&self.main).chain(&self.sidearm)
     }
 
+    /// A bound on the times that one fighter weighs a spell in a round.
+    pub(super) fn most_spells_weighed(&self) -> usize {
+        (usize::from(self.main.actions.attacks) + 1) * self.spells.len()
+    }
+
     /// A bound on one fighter's successful attacks in a round. A parting shot is one action more.
     pub(super) fn most_hits(&self) -> usize {
         let of_weapons = self.profiles().map(|it| usize::from(it.weapon.burst) * usize::from(it.strike.payload.area));

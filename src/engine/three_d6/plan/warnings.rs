@@ -5,6 +5,7 @@ use crate::engine::Warning;
 use crate::engine::names::listed;
 use crate::engine::rulebook::typed;
 use crate::engine::scenario::GroupId;
+use crate::engine::three_d6::fight::Test;
 use crate::engine::three_d6::fighter::Kit;
 use crate::engine::three_d6::gear::{SpellEffect, Trait, Weapon};
 use crate::engine::three_d6::ground::Terrain;
@@ -20,7 +21,7 @@ impl Draft<'_> {
             Some(Warning::new("terrain_no_effect", "field.terrain", message))
         });
         let of_fighters = self.kits.iter().flat_map(|(id, kit)| self.fighter_warnings(*id, kit));
-        let general = [self.distance_warning(), self.ambush_warning(), self.mode_warning()];
+        let general = [self.distance_warning(), self.ambush_warning(), self.mode_warning(), self.casting_warning()];
         general.into_iter().flatten().chain(terrain).chain(of_fighters).take(MOST_WARNINGS).collect()
     }
 
@@ -33,6 +34,14 @@ impl Draft<'_> {
     fn ambush_warning(&self) -> Option<Warning> {
         let message = "There is no ambush: it needs shadowed terrain, and the rule ambush on.";
         (self.ground.ambush.is_some() && !self.has_ambush()).then(|| Warning::new("no_ambush", "field.ambush", message))
+    }
+
+    fn casting_warning(&self) -> Option<Warning> {
+        let message = "Attack checks go under, so a spell with a higher TN is easier to cast, and casters still choose \
+                       spells as if rolls went over. Check each spell's TN.";
+        let casts = self.rules.casting.is_some() && self.any_kit(|kit| !kit.spells.is_empty());
+        (casts && self.rules.chain.shape_of(Test::Attack).sign < 0)
+            .then(|| Warning::new("rolls_under", "rules.chain.attack.direction", message))
     }
 
     fn has_ambush(&self) -> bool {
@@ -98,7 +107,7 @@ impl Draft<'_> {
             kit.weapons().zip(["weapon", "sidearm"]).zip(kit.ammo()).filter(|it| it.0.0.is_ranged())
         {
             let arm = &weapon.name;
-            let short = self.rules.draw_weight.as_ref().map_or(0, |rule| rule.shortfall(kit, weapon));
+            let short = self.rules.draw_penalty(kit, weapon);
             if short > 0 {
                 warn("bow_too_heavy", field, format!("{arm} is too heavy for {name}: -{short} to attack and damage."));
             }

@@ -32,17 +32,17 @@ impl<'p, P: Play> Fight<'p, P> {
         known.spell.tn + self.plan.rules.casting.as_ref().map_or(0, |rule| rule.tn_modifier)
     }
 
-    /// Whether the fighter's attack actions went to magic.
+    /// How many of the fighter's attack actions went to magic.
     #[inline(always)]
-    pub fn cast_spells(&mut self, who: Who) -> bool {
-        if !self.extras[who].turn.casts {
-            return false;
-        }
-        for _ in 0..self.fighters[who].profile.actions.attacks {
-            let Some(choice) = self.best_spell(who) else { break };
+    pub fn cast_spells(&mut self, who: Who) -> u8 {
+        let actions = if self.extras[who].turn.casts { self.fighters[who].profile.actions.attacks } else { 0 };
+        for spent in 0..actions {
+            let Some(choice) = self.best_spell(who).filter(|choice| self.beats_the_weapon(who, choice)) else {
+                return spent;
+            };
             self.cast(who, choice.known, choice.target);
         }
-        true
+        actions
     }
 
     fn cast(&mut self, who: Who, known: &'p KnownSpell, target: Who) {
@@ -63,17 +63,18 @@ impl<'p, P: Play> Fight<'p, P> {
         self.pay_the_toll(who, spell.toll);
     }
 
-    /// The bits of the fighter's worst marked boxes, the worst first.
+    /// The bits of the worst boxes that healing could clear, the worst first.
     pub fn worst_boxes(&self, who: Who, count: i32) -> impl Iterator<Item = u32> + use<P> {
-        let boxes = self.fighters[who].boxes;
-        (0..64).rev().filter(move |bit| boxes & (OUT | FLED) == 0 && boxes >> bit & 1 == 1).take(count as usize)
+        let Fighter { boxes, settled_boxes, .. } = self.fighters[who];
+        let open = if boxes & (OUT | FLED) == 0 { settled_boxes & !self.extras[who].turn.healing } else { 0 };
+        let worst = |boxes: u64| boxes.checked_ilog2().map(|bit| (bit, boxes ^ 1 << bit));
+        std::iter::successors(worst(open), move |&(_, left)| worst(left)).map(|(bit, _)| bit).take(count as usize)
     }
 
     fn heal(&mut self, who: Who, count: i32) {
         let plan = self.plan;
         for bit in self.worst_boxes(who, count) {
-            self.fighters[who].boxes &= !(1 << bit);
-            self.fighters[who].next_penalty -= plan.box_tables.penalty_at(bit);
+            self.extras[who].turn.healing |= 1 << bit;
             self.count(who, Counter::BoxesHealed);
             let level = plan.rules.core.level_of(1 << bit).map_or("", |level| &level.name);
             self.tell_under(who, Tone::Success, format_args!("{} clears a {level} box.", plan.name(who)));
@@ -125,5 +126,25 @@ mod tests {
         let party = json!([caster("heal"), hurt(json!({"light": 2})), hurt(json!({"light": 1, "critical": 1}))]);
         let played = scene(party, dummy()).apart(5).set("rules.toll_of_magic", false).play("10");
         assert_eq!((played.marked(1), played.marked(2)), (vec![2, 0, 0], vec![1, 0, 0]));
+    }
+
+    #[test]
+    fn an_action_that_no_spell_is_worth_goes_to_the_weapon() {
+        let healer = json!({"magic": 9, "spells": ["heal"], "wounds": {"critical": 1}, "actions": {"attacks": 2}});
+        let played = scene(healer, dummy()).set("rules.toll_of_magic", false).play("18, 3");
+        assert_eq!((played.times("casts Heal"), played.times("A attacks B")), (1, 1));
+    }
+
+    #[test]
+    fn a_box_that_is_being_healed_takes_no_new_wound_in_that_round() {
+        let healer = json!({"magic": 9, "spells": ["heal"], "wounds": {"critical": 1}, "end": 2});
+        let struck = scene(healer, json!({})).set("rules.toll_of_magic", false).set("rules.injury_penalties", false);
+        assert_eq!(struck.play("18 18, 3, 14 5").status(0), Out);
+    }
+
+    #[test]
+    fn casting_under_a_tn_gives_a_warning() {
+        let under = json!({"attack": {"direction": "under"}, "defense": {"direction": "under"}});
+        assert_eq!(scene(caster("bolt"), dummy()).set("rules.chain", under).warnings(), ["rolls_under"]);
     }
 }

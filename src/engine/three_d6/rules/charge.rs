@@ -50,4 +50,12 @@ mod tests {
         assert_eq!(rider.play("8, 12, 3, 3 18 | 12, 3, 3 18").bonus("charge"), [2]);
         assert!(rider.play("7, 12, 3, 3 18 | 3").bonus("charge").is_empty());
     }
+
+    #[test]
+    fn a_rider_who_holds_still_as_the_foe_comes_on_does_not_charge() {
+        let meeting = scene(json!({"mount": "horse"}), json!({})).apart(1).set("rules.maneuver", true);
+        let charges =
+            |coin| meeting.set("rules.heroism", false).play(&format!("10 10 d2={coin}, 3 3")).times("charges");
+        assert_eq!([charges(1), charges(2)], [0, 1]);
+    }
 }

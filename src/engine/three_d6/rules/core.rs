@@ -78,6 +78,12 @@ impl Params {
         })
     }
 
+    /// The title and bits of each level, and then of being out.
+    pub fn wound_results(&self) -> impl Iterator<Item = (String, u64)> {
+        let titles = self.levels.iter().map(|level| names::title_for(&level.name));
+        titles.zip(self.level_masks()).chain([("Out".to_owned(), OUT)])
+    }
+
     pub fn level_of(&self, bit: u64) -> Option<&Level> {
         self.levels.iter().zip(self.level_masks()).find(|(_, mask)| mask & bit != 0).map(|(level, _)| level)
     }

@@ -1,3 +1,4 @@
+use super::Rules;
 use super::prelude::*;
 use crate::engine::three_d6::fighter::Kit;
 
@@ -16,11 +17,12 @@ pub struct Params {
     penalty: i32,
 }
 
-impl Params {
+impl Rules {
     /// The penalty to attack and damage.
-    pub fn shortfall(&self, kit: &Kit<'_>, weapon: &Weapon) -> i32 {
-        let effective_draw = kit.values.str + kit.values.archery.min(self.skill_cap);
-        weapon.draw.filter(|_| weapon.is_ranged()).map_or(0, |draw| (draw - effective_draw).max(0) * self.penalty)
+    pub fn draw_penalty(&self, kit: &Kit<'_>, weapon: &Weapon) -> i32 {
+        let Some(rule) = &self.draw_weight else { return 0 };
+        let effective_draw = kit.values.str + kit.values.archery.min(rule.skill_cap);
+        weapon.draw.filter(|_| weapon.is_ranged()).map_or(0, |draw| (draw - effective_draw).max(0) * rule.penalty)
     }
 }
 

@@ -2,7 +2,8 @@ use super::prelude::*;
 
 pub fn rule() -> Rule {
     let text = "Black-powder shooters with the tactic by ranks take turns: only one rank's share of them fires in a \
-                round, while the rest reload or aim. Their volleys are smaller, but come more often.";
+                round, while the rest reload or aim. Their volleys are smaller, but come more often. Those who have \
+                waited longest fire first, and with a foe one move away nobody waits.";
     Rule::new("firing_by_ranks", "Firing by ranks", FIREARMS, Origin::Proposed, text)
         .era(era::FIREARMS)
         .param(Field::int("ranks", "Ranks", 1..=10, 3))
@@ -24,6 +25,23 @@ impl<P: Play> Fight<'_, P> {
         for side in 0..2 {
             self.sides[side].rank_left =
                 self.members(side).filter(|&who| self.fires_by_ranks(who)).count().div_ceil(rule.ranks);
+            while self.sides[side].rank_left > 0
+                && let Some(earliest) = self.members(side).filter_map(|who| self.extras[who].waiting_since).min()
+            {
+                self.each(self.places_of(side), |fight, who| {
+                    if fight.extras[who].waiting_since == Some(earliest) {
+                        fight.join_the_rank(who);
+                    }
+                });
+            }
+        }
+    }
+
+    fn join_the_rank(&mut self, who: Who) {
+        let side = &mut self.sides[self.side_of(who)];
+        if side.rank_left > 0 {
+            side.rank_left -= 1;
+            (self.extras[who].turn.is_in_firing_rank, self.extras[who].waiting_since) = (true, None);
         }
     }
 
@@ -32,10 +50,12 @@ impl<P: Play> Fight<'_, P> {
         if self.plan.rules.firing_by_ranks.is_none() || !self.fires_by_ranks(who) || self.gap(who) <= 1 {
             return true;
         }
-        let left = &mut self.sides[self.side_of(who)].rank_left;
-        let fires = *left > 0;
-        *left = left.saturating_sub(1);
+        if !self.extras[who].turn.is_in_firing_rank {
+            self.join_the_rank(who);
+        }
+        let fires = self.extras[who].turn.is_in_firing_rank;
         if !fires {
+            self.extras[who].waiting_since.get_or_insert(self.round);
             self.tell(
                 who,
                 Tone::Plain,
@@ -54,6 +74,13 @@ mod tests {
     fn one_rank_fires_each_round() {
         let line = scene(json!({"weapon": "arquebus", "count": 3, "tactics": "by_ranks"}), dummy()).apart(2).rounds(3);
         let played = line.play("6 | 6 | 6");
+        assert_eq!(["A 1 shoots", "A 2 shoots", "A 3 shoots"].map(|shot| played.times(shot)), [1, 1, 1]);
+    }
+
+    #[test]
+    fn the_rear_rank_gets_its_turn_even_when_the_front_one_has_reloaded() {
+        let line = scene(json!({"weapon": "arquebus", "count": 3, "tactics": "by_ranks"}), dummy()).apart(2).rounds(3);
+        let played = line.set("rules.reload", false).play("6 | 6 | 6");
         assert_eq!(["A 1 shoots", "A 2 shoots", "A 3 shoots"].map(|shot| played.times(shot)), [1, 1, 1]);
     }
 }

@@ -17,7 +17,9 @@ pub struct Params {
 impl<P: Play> Fight<'_, P> {
     pub fn add_gang_up(&mut self, attack: &mut Check, target: Who) {
         let Some(rule) = &self.plan.rules.gang_up else { return };
-        let allies = (self.extras[target].turn.melee_attackers - 1).max(0);
+        // One who began the round casting is not among the attackers.
+        let itself = i32::from(!self.extras[attack.who].turn.casts);
+        let allies = (self.extras[target].turn.melee_attackers - itself).max(0);
         self.add(attack, "gang up", (allies * rule.bonus).min(rule.most));
     }
 }

@@ -126,4 +126,25 @@ mod tests {
         let played = duel.set("house_rules.sitting_duck.when.foe_aiming", true).play("| 3 3, 18 18");
         assert_eq!(played.bonus("Sitting duck"), [1, 1]);
     }
+
+    #[test]
+    fn aim_still_counts_for_the_rolls_that_follow_the_shot() {
+        let rules = json!({
+            "vitals": {"when": {"aiming": true}, "roll": "damage", "amount": 2},
+            "marked": {"when": {"foe_aiming": true}, "roll": "defense", "amount": -1},
+        });
+        let shots = scene(archer(), dummy()).apart(2).rounds(2).set("house_rules", rules);
+        let played = shots.play("12, 3, 3 18 | 12, 3, 3 18");
+        assert_eq!((played.bonus("aim"), played.bonus("Vitals"), played.bonus("Marked")), (vec![1], vec![2], vec![-1]));
+    }
+
+    #[test]
+    fn a_roll_against_nobody_fits_no_rule_that_asks_about_the_foe() {
+        let duel = scene(json!({}), dummy()).set("rules.initiative", true);
+        let times = |when| {
+            let rule = json!({"when": when, "roll": "initiative"});
+            duel.set("house_rules.bold", rule).play("18 3 | 3").bonus("Bold").len()
+        };
+        assert_eq!([times(json!({"wounded": false})), times(json!({"foe_wounded": false}))], [2, 0]);
+    }
 }

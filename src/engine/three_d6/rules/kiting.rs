@@ -18,6 +18,15 @@ pub struct Params {
 
 impl<P: Play> Fight<'_, P> {
     pub fn kites_away(&self, who: Who, gap: i32, range: i32) -> bool {
+        let backs_away_too = |foe: Who| {
+            self.extras[foe].turn.moves_left > 0 && self.feels_crowded(foe, self.gap(foe), self.standoff_range(foe))
+        };
+        let nearest = || self.members(1 - self.side_of(who)).filter(|&foe| self.distance_between(who, foe) == gap);
+        // Steps are made at once, so two who back away from each other open the gap by two.
+        self.feels_crowded(who, gap, range) && (gap + 2 <= range || !nearest().all(backs_away_too))
+    }
+
+    fn feels_crowded(&self, who: Who, gap: i32, range: i32) -> bool {
         let extra = &self.extras[who];
         extra.troop.tactics.include(Tactic::Kite)
             && extra.advance > -self.plan.ground.depth
@@ -47,5 +56,12 @@ mod tests {
     fn a_foe_with_a_move_left_follows_at_once() {
         let played = scene(with(archer(), &json!({"tactics": "kite"})), json!({})).apart(0).play("3 3");
         assert_eq!((played.positions(), played.times("B attacks A")), (vec![-1, -1], 1));
+    }
+
+    #[test]
+    fn two_kiters_do_not_back_out_of_each_others_range() {
+        let kiter = with(archer(), &json!({"tactics": "kite"}));
+        let duel = scene(kiter.clone(), kiter).apart(2).set("rules.kiting.distance", 3);
+        assert_eq!(duel.play("3 3").positions(), [0, 2]);
     }
 }

@@ -2,8 +2,8 @@ use super::prelude::*;
 
 pub fn rule() -> Rule {
     let text = "A black-powder weapon misfires when the attack check's natural result is low, and more often when \
-                wet. The charge is lost and the weapon must be reloaded. If attack checks go under, the same number \
-                of high results misfire.";
+                wet. The charge is lost and the weapon must be reloaded, but superiority still counts the attack \
+                action. If attack checks go under, the same number of high results misfire.";
     Rule::new("misfire", "Misfire", FIREARMS, Origin::Proposed, text)
         .era(era::FIREARMS)
         .param(Field::int("up_to", "Misfires up to", 2..=18, 5))

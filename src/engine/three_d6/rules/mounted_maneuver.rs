@@ -25,7 +25,7 @@ impl<P: Play> Fight<'_, P> {
     pub fn finish_mounted_move(&mut self, who: Who) {
         let turn = self.extras[who].turn;
         match (turn.rode_well, turn.began_engaged, self.is(who, Status::Engaged)) {
-            (true, false, true) if self.extras[who].heading > 0 => self.charge(who),
+            (true, false, true) if self.extras[who].advance > turn.began_at => self.charge(who),
             (true, true, false) => self.extras[who].turn.has_parting_shot = self.plan.rules.parting_shot.is_some(),
             _ => {}
         }

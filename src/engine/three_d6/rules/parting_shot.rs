@@ -49,4 +49,11 @@ mod tests {
         assert_eq!(breaking_off.play("8, 3").times("parting shot"), 1);
         assert_eq!(breaking_off.play("7").times("shoots"), 0);
     }
+
+    #[test]
+    fn a_rider_who_likes_to_aim_takes_it_all_the_same() {
+        let rider = with(archer(), &json!({"archery": 9, "mount": "horse", "tactics": "kite, aim"}));
+        let breaking_off = scene(rider, dummy()).apart(0).set("rules.maneuver", true).set("rules.heroism", false);
+        assert_eq!(breaking_off.set("rules.friendly_fire", false).play("18, 3, 18").times("shoots"), 1);
+    }
 }

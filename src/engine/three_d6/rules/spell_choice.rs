@@ -50,7 +50,11 @@ impl<'p, P: Play> Fight<'p, P> {
             self.tell(who, Tone::Plain, format_args!("{} finds no spell worth its toll.", self.plan.name(who)));
         }
         self.extras[who].is_spent = is_spent;
-        best.is_some_and(|choice| choice.worth > self.worth_of_weapon(who))
+        best.is_some_and(|choice| self.beats_the_weapon(who, &choice))
+    }
+
+    pub fn beats_the_weapon(&self, who: Who, choice: &SpellChoice<'p>) -> bool {
+        choice.worth > self.worth_of_weapon(who)
     }
 
     /// The spell that is worth the most, if any is worth more than its toll.

@@ -3,7 +3,8 @@ use super::prelude::*;
 pub fn rule() -> Rule {
     let text = "A fighter who is not engaged and makes no attack gets a bonus to its save against ranged attacks, by \
                 crouching still or, with the tactic turtle, by advancing behind a shield at half speed. Anyone who \
-                neither moves nor attacks crouches, even while reloading or aiming.";
+                neither moves nor attacks crouches, even while reloading or aiming, and stays so until it next \
+                moves or attacks.";
     Rule::new("turtle", "Turtle and crouch", RANGED, Origin::Named, text)
         .param(amount("bonus", "Bonus", 2))
         .param(Field::int("slowness", "Times as many moves a step", 1..=10, 2))
