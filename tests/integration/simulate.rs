@@ -56,12 +56,12 @@ fn loading_keeps_a_files_own_modes_and_gear_that_its_fight_does_not_use() {
     let api = server.api();
     change_workspace(&api, "library.weapons.club.damage", &json!(9));
     for standalone in [false, true] {
-        let library = json!({"weapons": {"Falx": {"damage": 6}, "longbow": {"damage": 11}}});
+        let library = json!({"weapons": {"Falx": {"damage": 6}, "crossbow": {"damage": 11}}});
         let file = duel(&json!({"standalone": standalone, "modes": {"gritty": {}}, "library": library}));
         let loaded = load(&api, file.to_string()).expect(200).json()["scenario"].take();
         let weapons = &loaded["library"]["weapons"];
         assert_eq!((&loaded["modes"]["gritty"]["name"], &weapons["falx"]["damage"]), (&json!("Gritty"), &json!(6)));
-        assert_eq!((&weapons["longbow"], &weapons["club"]), (&json!({"damage": 11}), &Value::Null));
+        assert_eq!((&weapons["crossbow"], &weapons["club"]), (&json!({"damage": 11}), &Value::Null));
         assert_eq!(load(&api, loaded.to_string()).expect(200).json()["scenario"], loaded);
     }
 }

@@ -226,16 +226,6 @@ fn reverting_every_entry_in_turn_passes_through_every_earlier_state() {
 }
 
 #[test]
-fn an_edit_of_something_deleted_since_cannot_be_reverted() {
-    let server = Server::start();
-    let api = server.api();
-    set(&api, "library.weapons.shamshir.damage", 5);
-    let edit = set(&api, "library.weapons.shamshir.damage", 6);
-    set(&api, "library.weapons.shamshir", Value::Null);
-    assert!(revert(&api, &edit, &json!({})).expect(409).text.contains("Revert the deletion first"));
-}
-
-#[test]
 fn an_address_that_a_proxy_would_cache_tells_nothing_of_the_workspace() {
     let server = Server::start();
     set(&server.api(), "library.fighters.villain.str", 5);

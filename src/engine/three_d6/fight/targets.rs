@@ -63,7 +63,7 @@ impl<P: Play> Fight<'_, P> {
             match self.fighters[who].target {
                 // Its spells reach farther than its weapon does.
                 Some(foe) if self.distance_between(who, foe) > weapon.range => {
-                    pick_within(self, who, rank, weapon.range)
+                    pick_within(self, who, rank, weapon.range);
                 }
                 Some(foe) if !weapon.is_ranged() => self.extras[foe].turn.melee_attackers += 1,
                 _ => {}
