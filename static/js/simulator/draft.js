@@ -103,7 +103,7 @@ export class Draft {
    */
   savedAs(source) {
     this.source = source;
-    lastEdited.write(null);
+    if (same(this.scenario, lastEdited.read())) lastEdited.write(null);
     this.#keep();
   }
 
