@@ -1,6 +1,7 @@
 // The combat log: choose a fight of a run, and read it.
 
 import { fill, h } from "../../core/dom.js";
+import { numberOrText } from "../../fields/values.js";
 import { fightView } from "./fight.js";
 
 /** @import {FightLog, Sample} from "../types.js" */
@@ -21,7 +22,7 @@ export function showLogs(element, { samples, trials, replay, engineVersion }) {
   const readable = samples.filter((sample) => sample.log || replay);
   const body = h("div", { class: "stack log-body" });
   const buttons = readable.map((sample) => h("button", { type: "button", onclick: () => open(sample) }, sample.label));
-  const number = h("input", { type: "number", min: 0, max: (trials ?? 1) - 1, step: 1, required: true, class: "log-number" });
+  const number = h("input", { type: "text", inputmode: "numeric", autocomplete: "off", class: "log-number" });
   let latest = 0;
 
   /** @param {Sample | {trial: number, log?: null}} fight */
@@ -29,6 +30,7 @@ export function showLogs(element, { samples, trials, replay, engineVersion }) {
     const ticket = ++latest;
     buttons.forEach((button, index) => (button.ariaPressed = String(readable[index] === fight)));
     number.value = String(fight.trial);
+    number.setCustomValidity("");
     body.ariaBusy = "true";
     const content = await read(fight).catch((error) => h("p", { class: "notice danger", role: "alert" }, error.message));
     if (ticket !== latest) return;
@@ -49,9 +51,13 @@ export function showLogs(element, { samples, trials, replay, engineVersion }) {
   /** @param {Event} event */
   function openByNumber(event) {
     event.preventDefault();
-    if (number.reportValidity()) void open({ trial: number.valueAsNumber });
+    const [trial, last] = [numberOrText(number.value), (trials ?? 1) - 1];
+    if (typeof trial === "number" && Number.isInteger(trial) && trial >= 0 && trial <= last) return void open({ trial });
+    number.setCustomValidity(`Enter a whole number from 0 to ${last.toLocaleString("en")}.`);
+    number.reportValidity();
   }
 
+  number.addEventListener("input", () => number.setCustomValidity(""));
   // This may sit inside another page's form, so it is not one itself.
   number.addEventListener("keydown", (event) => event.key === "Enter" && openByNumber(event));
   const byNumber = h(
