@@ -12,7 +12,8 @@ export const ENDING_TONES = { first: "side-a", second: "side-b", draw: "draw", t
 
 /** @param {Cell} cell */
 export function figure({ text, interval }) {
-  return interval ? [text, " ", h("span", { class: "interval" }, interval)] : [text];
+  if (!interval) return [text];
+  return [text, " ", h("span", { class: interval.startsWith("(") ? "interval by-ends" : "interval" }, interval)];
 }
 
 /** @param {Cell} cell */

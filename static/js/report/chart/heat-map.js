@@ -15,6 +15,8 @@ const KEY_HEIGHT = 34;
 /** The width that a column needs for a name that stands upright, and for one that leans. */
 const UPRIGHT = 13;
 const LEANING = 30;
+/** Chart.js draws an upright name this far to the left of its column. */
+const HALF_A_LINE = 7;
 
 /**
  * @param {TableView} table
@@ -56,13 +58,15 @@ function namedScale(labels) {
   const callback = function (index) {
     return rowLabel(labels[index], this.chart.width);
   };
+  /** @param {{scale: Scale}} context */
+  const labelOffset = ({ scale }) => (scale.labelRotation === 90 ? HALF_A_LINE : 0);
   return {
     type: "linear",
     min: -0.5,
     max: labels.length - 0.5,
     /** @param {Scale} scale */
     afterBuildTicks: (scale) => void (scale.ticks = labels.map((_, value) => ({ value }))),
-    ticks: { callback, autoSkip: false },
+    ticks: { callback, autoSkip: false, labelOffset },
     grid: { display: false },
     border: { display: false },
   };
