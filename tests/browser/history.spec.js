@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
+import { DUEL, firstSide, sheetNumber } from "./support/simulator.js";
 
 const HOSTILE = "=1+1<script>alert(1)</script><img src=x>";
 
@@ -151,4 +152,30 @@ test("an experiment is kept, shared and run again like a simulation", async ({ p
   const again = await server.api("GET", `/api/v1${new URL(page.url()).pathname}`);
   expect(again.kind).toBe("sweep");
   expect(again.result.seed).not.toBe(3);
+});
+
+test("a stored experiment runs again, and opens its points, under the rules that it had", async ({ page, server }) => {
+  const sides = [{ fighters: [{ base: "kaveh" }] }, { fighters: [{ base: "bandit", count: 4 }] }];
+  const axes = [{ path: "sides[0].fighters[0].weapon", values: ["sword", "greatsword"] }];
+  const { id, tables } = await server.api("POST", "/api/v1/lab/sweep", { scenario: { sides, trials: 100, seed: 3 }, axes });
+  await server.api("POST", "/api/v1/workspace/changes", { system: "3d6", changes: [{ path: "formulas.toughness", value: "0" }] });
+
+  await page.goto(`/runs/${id}`);
+  await choose(page, "Run again", "With the same seed");
+  await expect(page.getByText("Ran it again, with the same seed.")).toBeVisible();
+  expect((await server.api("GET", `/api/v1${new URL(page.url()).pathname}`)).result.tables).toEqual(tables);
+
+  for (const path of [`/runs/${id}`, `/lab/sweep?run=${id}`]) {
+    await page.goto(path);
+    await page.getByRole("row", { name: "Greatsword", includeHidden: true }).locator(".point").first().dispatchEvent("click");
+    await expect(firstSide(page).locator(".sheet-gear")).toContainText("Greatsword");
+    await expect(sheetNumber(firstSide(page), "Toughness")).toHaveText("6");
+  }
+});
+
+test("stored exact odds have no seed to run again with", async ({ page, server }) => {
+  const { id } = await server.api("POST", "/api/v1/lab/odds", { scenario: DUEL });
+  await page.goto(`/runs/${id}`);
+  await expect(page.getByRole("button", { name: "Export", exact: true })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Run again" })).toHaveCount(0);
 });
