@@ -32,7 +32,7 @@ fn melee(a_side: u32) -> Value {
     json!({"mode": "standard", "sides": [side("kaveh"), side("roshan")]})
 }
 
-fn cases() -> [Case; 7] {
+fn cases() -> [Case; 9] {
     let brawler = json!({"fighters": [{"base": "brawler"}]});
     let mixed = json!({
         "mode": "standard",
@@ -43,6 +43,10 @@ fn cases() -> [Case; 7] {
         "field": {"distance": 5},
         "rules": {"zones": true},
     });
+    let mut house_ruled = melee(1);
+    house_ruled["house_rules"] = json!({"fury": {"when": {"wounded": true}, "roll": "attack", "amount": 1}});
+    let mut elaborate = melee(4);
+    elaborate["rules"] = json!({"initiative": true, "morale": true, "gang_up": true, "flanking": true});
     let case = |name, scenario, fights| Case { name, scenario, fights };
     [
         case("Duel", melee(1), 1_000_000),
@@ -51,6 +55,8 @@ fn cases() -> [Case; 7] {
         case("200 against 200", melee(200), 6_000),
         case("4 against 4", melee(4), 300_000),
         case("100 against 100", melee(100), 12_000),
+        case("Duel, a house rule", house_ruled, 500_000),
+        case("4 against 4, modules", elaborate, 150_000),
         case("Mixed 10 against 10", mixed, 12_000),
     ]
 }

@@ -42,7 +42,7 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Spends the fighter's attack actions.
     #[inline(always)]
     pub(super) fn act(&mut self, who: Who) {
-        if !P::EXTRAS {
+        if !P::ERAS {
             return self.fight_in_melee(who, self.fighters[who].profile.actions.attacks);
         }
         self.follow_in_log(self.fighters[who].target);
@@ -84,7 +84,7 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Rolls an attack check or a casting, with what bears on all of them.
     #[inline(always)]
     pub fn attack_check(&mut self, mut check: Check, tn: i32) -> Verdict {
-        if P::EXTRAS {
+        if P::ERAS {
             self.extras[check.who].turn.has_attacked = true;
             self.use_footing(&mut check);
             self.add_mount_superiority(&mut check);
@@ -107,7 +107,7 @@ impl<'p, P: Play> Fight<'p, P> {
         let margin = if P::EXTRAS { verdict.margin.max(0) } else { 0 };
         let force =
             if P::EXTRAS { self.plan.rules.chain.attack_force(verdict.roll, margin) } else { verdict.roll.score };
-        let was_aimed = P::EXTRAS && self.is(who, Status::Aiming);
+        let was_aimed = self.is(who, Status::Aiming);
         let hit = Hit { strike, attacker: who, target, force, margin, is_stray: false, was_aimed };
         self.face(hit, verdict.success);
         if P::EXTRAS && strike.payload.area > 1 {
@@ -118,8 +118,9 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     fn face(&mut self, hit: Hit<'p>, success: bool) {
         let defender = &mut self.fighters[hit.target];
-        if P::EXTRAS && success && hit.force > defender.force_faced {
-            self.extras[hit.target].turn.strongest_hit = self.hit_count;
+        if P::EXTRAS {
+            let strongest = &mut self.extras[hit.target].turn.strongest_hit;
+            *strongest = select_unpredictable(success & (hit.force > defender.force_faced), self.hit_count, *strongest);
         }
         defender.attacks_faced += 1;
         defender.force_faced = defender.force_faced.max(select_unpredictable(success, hit.force, UNTOUCHED));
@@ -146,6 +147,7 @@ impl<'p, P: Play> Fight<'p, P> {
         })
     }
 
+    #[inline(always)]
     fn catch_bystanders(&mut self, hit: Hit<'p>, success: bool) {
         let plan = self.plan;
         let mut caught = [None; WIDEST_AREA];

@@ -137,6 +137,7 @@ impl<P: Play> Fight<'_, P> {
     }
 
     /// Gives advantage if `good`, else disadvantage. Neither stacks, and they cancel.
+    #[inline(always)]
     pub fn favour(&mut self, check: &mut Check, good: bool, source: &str) {
         check.has_advantage |= good;
         check.has_disadvantage |= !good;

@@ -17,7 +17,7 @@ impl<'p, P: Play> Fight<'p, P> {
         for index in 0..self.hit_count {
             let hit = self.hits[index];
             self.follow_in_log(Some(hit.target));
-            let is_stopped = if P::EXTRAS && hit.is_stray {
+            let is_stopped = if P::ERAS && hit.is_stray {
                 false
             } else if aggregated {
                 self.fighters[hit.target].has_saved
@@ -47,7 +47,7 @@ impl<'p, P: Play> Fight<'p, P> {
     fn defense_save(&mut self, who: Who, force: i32, hit: Option<Hit<'p>>) -> bool {
         let (plan, profile) = (self.plan, self.fighters[who].profile);
         let name = plan.name(who);
-        if profile.actions.defenses == 0 || (P::EXTRAS && self.is(who, Status::Surprised)) {
+        if profile.actions.defenses == 0 || self.is(who, Status::Surprised) {
             self.tell_under(who, Tone::Failure, format_args!("{name} has no defense action, and gets no save."));
             return false;
         }
@@ -70,9 +70,10 @@ impl<'p, P: Play> Fight<'p, P> {
         saved
     }
 
+    #[inline(always)]
     fn add_circumstances(&mut self, check: &mut Check, hit: Hit<'p>) {
         *check = check.after(hit);
-        if hit.strike.manner == Manner::Melee {
+        if !P::ERAS || hit.strike.manner == Manner::Melee {
             self.add(check, "staff", self.fighters[check.who].profile.staff_bonus);
         } else {
             self.add_turtle(check);
@@ -89,20 +90,20 @@ impl<'p, P: Play> Fight<'p, P> {
     /// An attack that nothing stopped.
     #[inline(always)]
     fn land(&mut self, hit: Hit<'p>) {
-        if P::EXTRAS && hit.is_stray {
+        if P::ERAS && hit.is_stray {
             self.count(hit.attacker, Counter::FriendlyHits);
         } else {
             self.count(hit.attacker, Counter::Hits);
-            if P::EXTRAS && hit.strike.manner == Manner::Ranged {
+            if P::ERAS && hit.strike.manner == Manner::Ranged {
                 self.count(hit.attacker, Counter::ShotsLanded);
             }
         }
-        if P::EXTRAS {
+        if P::ERAS {
             self.inflict_condition(hit);
         }
         let Some(damage) = &hit.strike.damage else { return };
         let needed = self.damage_check(hit, damage);
-        if P::EXTRAS && self.hits_the_mount(hit, needed) {
+        if P::ERAS && self.hits_the_mount(hit, needed) {
             return;
         }
         let profile = self.fighters[hit.target].profile;
@@ -112,7 +113,7 @@ impl<'p, P: Play> Fight<'p, P> {
         let verdict = self.toughness_save(check.after(hit), needed);
         // With the default chain a save fails exactly when its margin is negative.
         let marked = self.wound(hit.target, if P::EXTRAS { verdict.shortfall() } else { -verdict.margin });
-        if !(P::EXTRAS && hit.is_stray) {
+        if !(P::ERAS && hit.is_stray) {
             self.credit(hit.attacker, marked);
         }
     }
@@ -139,9 +140,7 @@ impl<'p, P: Play> Fight<'p, P> {
 
     #[inline(always)]
     pub fn toughness_save(&mut self, mut check: Check, needed: i32) -> Verdict {
-        if P::EXTRAS {
-            self.add_ward(&mut check);
-        }
+        self.add_ward(&mut check);
         let verdict = self.roll_to_reach(check, needed);
         self.count_result(check.who, Counter::ToughnessFailed, verdict.success);
         verdict

@@ -1,7 +1,7 @@
 //! One fight after another, on state that is allocated once.
 //!
-//! There is one combat code path. [`Play`] chooses, at compile time, its dice, whether it keeps a log, and whether it
-//! looks at anything beyond plain melee. All of them roll the same dice in the same order, so a replay is the very
+//! There is one combat code path. [`Play`] chooses, at compile time, its dice, whether it keeps a log, and how much
+//! it looks at beyond plain melee. All of them roll the same dice in the same order, so a replay is the very
 //! fight that was counted.
 
 mod attack;
@@ -42,9 +42,12 @@ pub trait Play {
     type Sink: Sink;
     /// False only for a plan that has nothing for the code under `if P::EXTRAS` to do.
     const EXTRAS: bool = true;
+    /// False only for a plan that uses no era, so that everyone is engaged in melee throughout.
+    const ERAS: bool = Self::EXTRAS;
 }
 
 pub struct Lean;
+pub struct Melee;
 pub struct Full;
 pub struct Enumerated;
 pub struct Recorded<D>(PhantomData<D>);
@@ -53,6 +56,12 @@ impl Play for Lean {
     type Dice = SeededDice;
     type Sink = ();
     const EXTRAS: bool = false;
+}
+
+impl Play for Melee {
+    type Dice = SeededDice;
+    type Sink = ();
+    const ERAS: bool = false;
 }
 
 impl Play for Full {
@@ -162,6 +171,8 @@ impl<'p, P: Play> Fight<'p, P> {
                 self.extras[Who::at(index)] = Extra::new(plan, &plan.troops[troop]);
             }
             (self.sides, self.smoke, self.has_had_contact) = (Default::default(), 0, false);
+        }
+        if P::ERAS {
             self.survey_the_field();
         }
     }
@@ -207,7 +218,11 @@ impl<'p, P: Play> Fight<'p, P> {
 
     #[inline(always)]
     pub fn is(&self, who: Who, status: Status) -> bool {
-        self.extras[who].statuses.has(status)
+        if P::ERAS || status == Status::Wounded {
+            self.extras[who].statuses.has(status)
+        } else {
+            status == Status::Engaged
+        }
     }
 
     #[inline(always)]

@@ -37,15 +37,22 @@ impl<P: Play> Fight<'_, P> {
         if !P::EXTRAS {
             return self.trade_blows(0..2);
         }
-        self.begin_round();
-        self.move_everyone();
-        if self.is_decided() {
-            return;
+        for side in &mut self.sides {
+            (side.lost_someone, side.powder_shots) = (false, 0);
         }
-        self.everyone(Self::ready_weapon);
-        self.roll_bottleneck();
-        self.spot_for_shooters();
-        self.form_ranks();
+        if P::ERAS {
+            self.begin_round();
+            self.move_everyone();
+            if self.is_decided() {
+                return;
+            }
+            self.everyone(Self::ready_weapon);
+            self.roll_bottleneck();
+            self.spot_for_shooters();
+            self.form_ranks();
+        } else if self.plan.counts_attackers() {
+            self.everyone(|fight, who| fight.extras[who].turn.melee_attackers = 0);
+        }
         let (first, second) = match self.roll_initiative() {
             None => (0..2, None),
             Some(side) => (side..side + 1, Some(1 - side..2 - side)),
@@ -56,13 +63,14 @@ impl<P: Play> Fight<'_, P> {
                 return;
             }
         }
-        self.end_round();
+        if P::ERAS {
+            self.end_round();
+        }
+        self.test_morale();
+        self.settle_if_needed();
     }
 
     fn begin_round(&mut self) {
-        for side in &mut self.sides {
-            (side.lost_someone, side.powder_shots) = (false, 0);
-        }
         self.everyone(|fight, who| {
             fight.extras[who].turn = Turn::default();
             for status in [Status::Moved, Status::Charging, Status::Surprised] {
@@ -83,17 +91,21 @@ impl<P: Play> Fight<'_, P> {
     /// The acting sides pick targets and attack, their foes save, and wounds are marked.
     #[inline(always)]
     pub(super) fn trade_blows(&mut self, acting: Range<usize>) {
-        if P::EXTRAS || !self.targets_stand {
-            for side in acting.clone() {
+        if P::ERAS || !self.targets_stand {
+            for side in if self.can_keep_targets() { 0..2 } else { acting.clone() } {
                 self.choose_targets(side);
             }
             self.targets_stand = self.can_keep_targets();
         }
-        if P::EXTRAS {
+        let actors = self.places_of(acting.start).start..self.places_of(acting.end - 1).end;
+        if P::EXTRAS && self.plan.counts_attackers() {
+            self.each(actors.clone(), Self::count_as_attacker);
+        }
+        if P::ERAS {
             self.note_statuses();
         }
         self.hit_count = 0;
-        self.each(self.places_of(acting.start).start..self.places_of(acting.end - 1).end, Self::act);
+        self.each(actors, Self::act);
         self.resolve_attacks();
         self.settle();
     }
@@ -108,8 +120,6 @@ impl<P: Play> Fight<'_, P> {
         self.thin_smoke();
         self.test_volleys();
         self.let_the_retreating_escape();
-        self.settle_if_needed();
-        self.test_morale();
         self.settle_if_needed();
     }
 }

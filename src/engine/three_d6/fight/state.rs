@@ -186,6 +186,7 @@ impl<'p> Extra<'p> {
         };
         let mut statuses = Statuses::default();
         statuses.set(Status::Wounded, troop.starting_boxes != 0);
+        statuses.set(Status::Engaged, plan.rules.zones.is_none());
         statuses.set(Status::Mounted, troop.mount.is_some());
         Self {
             troop,

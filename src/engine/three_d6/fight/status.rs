@@ -82,19 +82,20 @@ impl<P: Play> Fight<'_, P> {
     }
 
     /// Which of the [`FACTS`] hold for a roll.
+    #[inline(always)]
     pub fn facts_of(&self, check: &Check) -> u32 {
         let side = self.side_of(check.who);
         let attacker = if check.test == Test::Damage { Some(check.who) } else { check.foe };
         let statuses = |who| {
             let mut statuses = self.extras[who].statuses;
-            if let Some(was_aimed) = check.was_aimed.filter(|_| attacker == Some(who)) {
+            if let Some(was_aimed) = check.was_aimed.filter(|_| P::ERAS && attacker == Some(who)) {
                 statuses.set(Status::Aiming, was_aimed);
             }
             u32::from(statuses.0)
         };
         // One side's attack checks are rolled first, and must not see a foe that is any different for that.
         let of_foe = |foe| match check.test {
-            Test::Attack => u32::from(self.extras[foe].turn.statuses_before_acting.0),
+            Test::Attack if P::ERAS => u32::from(self.extras[foe].turn.statuses_before_acting.0),
             _ => statuses(foe),
         };
         check.manner.map_or(0, |manner| 1 << manner as u32)

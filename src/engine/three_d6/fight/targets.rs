@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Fight, Play, Status, Who};
+use super::{Fight, Fighter, Play, Status, Who};
 use crate::engine::dice::Dice;
 use crate::engine::targeting::Targeting;
 
@@ -18,14 +18,14 @@ struct Choices {
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub(super) fn can_keep_targets(&self) -> bool {
-        !P::EXTRAS
+        !P::ERAS
             && self.plan.sides.iter().all(|side| matches!(side.targeting, Targeting::Spread | Targeting::Strongest))
     }
 
     #[inline(always)]
     pub(super) fn choose_targets(&mut self, side: usize) {
         let targeting = self.plan.sides[side].targeting;
-        if P::EXTRAS {
+        if P::ERAS {
             return self.choose_targets_in_range(side, targeting);
         }
         let foes = self.places_of(1 - side);
@@ -54,26 +54,31 @@ impl<P: Play> Fight<'_, P> {
             self.fighters[who].target = None;
             let Some(farthest) = self.farthest_target(who) else { continue };
             pick_within(self, who, rank, farthest);
-            // This is settled now, since ganging up counts only those in melee.
             self.extras[who].turn.casts = self.prefers_a_spell(who);
-            if self.extras[who].turn.casts {
-                continue;
+            // Its spells may reach farther than its weapon does.
+            let range = self.fighters[who].profile.weapon.range;
+            if range < farthest
+                && !self.extras[who].turn.casts
+                && self.fighters[who].target.is_some_and(|foe| self.distance_between(who, foe) > range)
+            {
+                pick_within(self, who, rank, range);
             }
-            let weapon = &self.fighters[who].profile.weapon;
-            match self.fighters[who].target {
-                // Its spells reach farther than its weapon does.
-                Some(foe) if self.distance_between(who, foe) > weapon.range => {
-                    pick_within(self, who, rank, weapon.range);
-                }
-                Some(foe) if !weapon.is_ranged() => self.extras[foe].turn.melee_attackers += 1,
-                _ => {}
-            }
+        }
+    }
+
+    /// Ganging up and flanking count only those who attack in melee.
+    #[inline(always)]
+    pub(super) fn count_as_attacker(&mut self, who: Who) {
+        let Fighter { profile, target, .. } = self.fighters[who];
+        if let Some(foe) = target.filter(|_| !(P::ERAS && (self.extras[who].turn.casts || profile.weapon.is_ranged())))
+        {
+            self.extras[foe].turn.melee_attackers += 1;
         }
     }
 
     #[inline(always)]
     fn choice(&self, place: usize) -> Who {
-        if P::EXTRAS { self.candidates[place] } else { self.order[place] }
+        if P::ERAS { self.candidates[place] } else { self.order[place] }
     }
 
     #[inline(always)]

@@ -70,10 +70,13 @@ impl<P: Play> Fight<'_, P> {
         }
         self.everyone(|fight, who| {
             let Fighter { boxes, settled_boxes, .. } = fight.fighters[who];
-            if P::EXTRAS
+            if P::ERAS
                 && (boxes != settled_boxes || fight.is(who, Status::Mounted) || fight.extras[who].turn.healing != 0)
             {
                 fight.feel_wounds(who);
+            }
+            if P::EXTRAS {
+                fight.set(who, Status::Wounded, fight.fighters[who].boxes != 0);
             }
             let fighter = &mut fight.fighters[who];
             (fighter.settled_boxes, fighter.penalty) = (fighter.boxes, fighter.next_penalty);
@@ -98,7 +101,6 @@ impl<P: Play> Fight<'_, P> {
             self.fall_with_the_mount(who);
             self.keep_the_saddle(who, fresh);
         }
-        self.set(who, Status::Wounded, fighter.boxes != 0);
     }
 
     #[inline(always)]
@@ -125,6 +127,8 @@ impl<P: Play> Fight<'_, P> {
             for side in 0..2 {
                 self.sides[side].lost_someone |= kept[side] < before[side];
             }
+        }
+        if P::ERAS {
             self.survey_the_field();
         }
     }

@@ -45,8 +45,8 @@ pub struct FightPlan {
     pub eras: Vec<&'static str>,
     /// Whether anything can give a fighter a lasting condition.
     pub has_conditions: bool,
-    /// Whether the fight needs anything beyond plain melee with the default chain of rolls.
-    needs_extras: bool,
+    /// Whether its melee is more than the plainest, with the default chain of rolls.
+    complicates_melee: bool,
     warnings: Vec<Warning>,
 }
 
@@ -77,7 +77,7 @@ impl FightPlan {
         let roster = scenario.roster().into_iter().map(|it| (it.name, it.side * first_groups + it.group.index));
         let eras = draft.eras();
         let plan = Self {
-            needs_extras: !eras.is_empty() || draft.complicates_melee(),
+            complicates_melee: draft.complicates_melee(),
             warnings: draft.warnings(),
             has_conditions: eras.contains(&era::MAGIC) || draft.rules.suppression.is_some(),
             eras,
@@ -104,6 +104,12 @@ impl FightPlan {
     #[inline(always)]
     pub fn name(&self, who: Who) -> impl std::fmt::Display {
         std::fmt::from_fn(move |out| out.write_str(&self.roster[who.index()].0))
+    }
+
+    /// Whether any rule asks how many attack a fighter in melee.
+    #[inline(always)]
+    pub fn counts_attackers(&self) -> bool {
+        self.rules.gang_up.is_some() || self.rules.flanking.is_some()
     }
 
     /// The most successful attacks that one round can hold.

@@ -131,10 +131,11 @@ impl Shape {
 
     #[inline(always)]
     pub fn succeeds(self, natural: u8, margin: i32) -> bool {
-        self.automatic(natural).unwrap_or(margin >= self.least_margin)
+        // Dice are unpredictable, so this has no branch.
+        let is_among = |naturals: u32| naturals >> natural & 1 == 1;
+        is_among(self.always_succeeds) | (!is_among(self.always_fails) & (margin >= self.least_margin))
     }
 
-    #[inline(always)]
     pub fn automatic(self, natural: u8) -> Option<bool> {
         ((self.always_succeeds | self.always_fails) >> natural & 1 == 1)
             .then_some(self.always_succeeds >> natural & 1 == 1)
@@ -152,6 +153,7 @@ impl Shape {
 
 impl Save {
     /// The score that this save must reach after an earlier roll.
+    #[inline(always)]
     fn needed(&self, earlier: Rolled, margin: i32) -> i32 {
         match self.tn {
             Source::Total => earlier.score,
@@ -182,6 +184,7 @@ impl Params {
         }
     }
 
+    #[inline(always)]
     pub fn attack_force(&self, attack: Rolled, margin: i32) -> i32 {
         self.defense.needed(attack, margin)
     }
@@ -212,6 +215,7 @@ impl Params {
 
 impl<P: Play> Fight<'_, P> {
     /// Makes a damage check as the chain says, and gives the score that the Toughness save must reach.
+    #[inline(always)]
     pub fn damage_by_the_chain(&mut self, mut check: Check, attack_margin: i32) -> i32 {
         let chain = &self.plan.rules.chain;
         if chain.damage.add_margin {

@@ -15,6 +15,7 @@ pub struct Params {
 }
 
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
     pub fn add_flanking(&mut self, save: &mut Check) {
         if let Some(rule) = &self.plan.rules.flanking
             && self.extras[save.who].turn.melee_attackers >= rule.attackers

@@ -15,6 +15,7 @@ pub struct Params {
 }
 
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
     pub fn add_gang_up(&mut self, attack: &mut Check, target: Who) {
         let Some(rule) = &self.plan.rules.gang_up else { return };
         // One who began the round casting is not among the attackers.

@@ -57,6 +57,7 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 
+    #[inline(always)]
     fn apply_each(&mut self, check: &mut Check, of_this_roll: u64) {
         let house = &self.plan.house_rules;
         let of_foe = check.foe.map_or(house.without_a_foe, |foe| self.fighters[foe].profile.house_rules.as_foe);

@@ -108,6 +108,7 @@ impl<'p, P: Play> Fight<'p, P> {
         }
     }
 
+    #[inline(always)]
     pub fn add_hold(&mut self, save: &mut Check) {
         if let Some(rule) = self.plan.rules.lasting_conditions.as_ref().filter(|_| self.is(save.who, Status::Held)) {
             self.add(save, "held", -rule.held_penalty);
