@@ -16,7 +16,10 @@ const KEY_HEIGHT = 34;
 const UPRIGHT = 13;
 const LEANING = 30;
 /** Chart.js draws an upright name this far to the left of its column. */
-const HALF_A_LINE = 7;
+const LINE_HEIGHT = 14.4;
+/** More names than this may have to be turned, and Chart.js cuts them off at half of the chart's height. */
+const FEW_NAMES = 3;
+const HEIGHT_FOR_TURNED_NAMES = 320;
 
 /**
  * @param {TableView} table
@@ -44,12 +47,18 @@ export function heatMapChart(table) {
     },
     plugins: { legend: { display: false }, tooltip: { displayColors: false, callbacks } },
   };
+  const leastHeight = across.length > FEW_NAMES && !areNumbers(across) ? HEIGHT_FOR_TURNED_NAMES : 0;
   const datasets = [{ data: squares, pointRadius: 0, pointHoverRadius: 0 }];
   return {
     config: { type: "scatter", data: { datasets }, options, plugins: [painter(squares, ramp)] },
     cellOf: ({ index }) => ({ row: squares[index].y, column: table.columns[places[squares[index].x]].key }),
-    height: 60 + KEY_HEIGHT + down.length * (down.length > 14 ? 24 : 34),
+    height: Math.max(leastHeight, 60 + KEY_HEIGHT + down.length * (down.length > 14 ? 24 : 34)),
   };
+}
+
+/** @param {string[]} labels */
+function areNumbers(labels) {
+  return labels.every((label) => /^[−\d.,]+$/.test(label));
 }
 
 /** @param {string[]} labels */
@@ -58,15 +67,13 @@ function namedScale(labels) {
   const callback = function (index) {
     return rowLabel(labels[index], this.chart.width);
   };
-  /** @param {{scale: Scale}} context */
-  const labelOffset = ({ scale }) => (scale.labelRotation === 90 ? HALF_A_LINE : 0);
   return {
     type: "linear",
     min: -0.5,
     max: labels.length - 0.5,
     /** @param {Scale} scale */
     afterBuildTicks: (scale) => void (scale.ticks = labels.map((_, value) => ({ value }))),
-    ticks: { callback, autoSkip: false, labelOffset },
+    ticks: { callback, autoSkip: false },
     grid: { display: false },
     border: { display: false },
   };
@@ -78,7 +85,7 @@ function namedScale(labels) {
  * @param {string[]} labels
  */
 function keptApart(labels) {
-  const isNumbered = labels.every((label) => /^[−\d.,]+$/.test(label));
+  const isNumbered = areNumbers(labels);
   /** @param {Scale} scale */
   function measure({ ctx, chart, maxWidth }) {
     ctx.save();
@@ -94,10 +101,11 @@ function keptApart(labels) {
       const every = Math.ceil((isNumbered ? level : UPRIGHT) / column);
       scale.ticks = labels.flatMap((_, value) => (value % every === 0 ? { value } : []));
     },
-    /** @param {Scale} scale */
+    /** @param {import("chart.js").LinearScale} scale */
     afterCalculateLabelRotation(scale) {
       const { level, column } = measure(scale);
       scale.labelRotation = isNumbered || level <= column ? 0 : column >= LEANING ? 45 : 90;
+      scale.options.ticks.labelOffset = scale.labelRotation === 90 ? LINE_HEIGHT : 0;
     },
   };
 }
