@@ -24,6 +24,8 @@ import { describe, differs, edits, joinPath, resolve, resolveOne } from "./value
 const SEVERAL_CONTROLS = ["choices", "refs", "table"];
 /** A number whose label has no more characters than this fits a narrow column. */
 const LONGEST_SHORT_LABEL = 10;
+/** The help button is as wide as this many characters. */
+const HELP_BUTTON_LENGTH = 2;
 
 /**
  * @param {Field} field
@@ -33,7 +35,8 @@ const LONGEST_SHORT_LABEL = 10;
 export function fieldEditor(field, options = {}) {
   const editor = field.type === "group" ? groupEditor(field, options) : valueEditor(field, options);
   editor.element.dataset.type = isNote(field) ? "note" : field.type;
-  editor.element.classList.toggle("short", field.type === "int" && field.label.length <= LONGEST_SHORT_LABEL);
+  const length = field.label.length + (options.compact && field.help ? HELP_BUTTON_LENGTH : 0);
+  editor.element.classList.toggle("short", field.type === "int" && length <= LONGEST_SHORT_LABEL);
   if (field.era) editor.element.dataset.era = field.era;
   return editor;
 }
