@@ -66,5 +66,8 @@ try {
   await mount(await firstDraft(find('input[name="system"]', HTMLInputElement).value));
 } catch (error) {
   const reason = error instanceof Error ? error.message : String(error);
-  fill(find("#failure", HTMLElement), h("p", { class: "notice danger", role: "alert" }, `The simulator did not load. ${reason}`));
+  const again = h("a", { href: "/" }, "Reload");
+  fill(find("#failure", HTMLElement), h("p", { class: "notice danger", role: "alert" }, `The simulator did not load. ${reason} `, again));
+  // Controls that never came to life would seem to be loading still.
+  page.hidden = page.inert;
 }
