@@ -7,6 +7,7 @@ import { fill, find, findAll, h, readData } from "../core/dom.js";
 import { clearProblems, showProblems } from "../core/problems.js";
 import { toastAfterLoad } from "../core/toast.js";
 import { guardUnsaved } from "../core/unsaved.js";
+import { numberOrText } from "../fields/values.js";
 import { JobProgress } from "../jobs/index.js";
 import { currentScenario, openInSimulator } from "../simulator/current.js";
 import { ExpectationRow } from "./expectation.js";
@@ -63,6 +64,7 @@ function offerSources() {
   source.prepend(...offers.map(({ value, label }) => h("option", { value }, label)));
   source.value = `saved:${new URLSearchParams(location.search).get("scenario")}`;
   if (source.selectedIndex < 0) source.selectedIndex = 0;
+  source.closest(".row")?.toggleAttribute("hidden", source.length === 0);
 }
 
 /** @param {Json} saved */
@@ -120,7 +122,7 @@ function showResult(scenario, result) {
 
 async function save() {
   const problems = rows.flatMap((row) => row.problems());
-  if (!source.value) problems.push({ path: "scenario", message: "Set up a fight in the simulator first." });
+  if (!source.value) problems.push({ path: "", message: "Set up a fight in the simulator first." });
   if (problems.length > 0) throw new ApiError(422, "", problems);
   const body = {
     name: name.value,
@@ -128,7 +130,7 @@ async function save() {
     calibration: calibration.checked,
     beside_mode: beside.value || null,
     ...Object.fromEntries(rows.map((row) => [row.quantity, row.get()])),
-    scenario: { ...(await chosenScenario()), trials: trials.value.replace(/[,\s](?=\d{3}\b)/g, ""), precision: null },
+    scenario: { ...(await chosenScenario()), trials: numberOrText(trials.value), precision: null },
   };
   const saved = await (target ? api.put(urlOf(target), { ...body, revision: target.revision }) : api.post("/api/v1/targets", body));
   leave(`Saved "${saved.name}".`);
