@@ -102,3 +102,43 @@ test("after quick clicks only the last question is answered", async ({ page, ser
   const running = async () => (await server.api("GET", "/api/v1/jobs")).filter((job) => job.status === "running");
   await expect.poll(running).toEqual([]);
 });
+
+test("Run does not reload a page that is still loading", async ({ page, server }) => {
+  const { id } = await server.api("POST", "/api/v1/lab/odds", { scenario: MOB });
+  const hold = async (url) => {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await page.route(url, (route) => released.then(() => route.continue()));
+    return release;
+  };
+  const [sendScript, sendResult] = [await hold("**/js/lab/index.js"), await hold(`**/api/v1/runs/${id}`)];
+  const pages = [];
+  page.on("request", (request) => request.isNavigationRequest() && pages.push(request.url()));
+  await page.goto(`/lab/odds?run=${id}`, { waitUntil: "commit" });
+  await page.getByRole("button", { name: "Run", exact: true }).press("Enter");
+  sendScript();
+  await run(page);
+  sendResult();
+  await expect.poll(async () => (await server.api("GET", "/api/v1/runs")).total).toBe(2);
+  expect(pages).toHaveLength(1);
+});
+
+test("Run tries again when the scenario could not be read", async ({ page, allowStatus }) => {
+  allowStatus("ERR_FAILED");
+  await page.route("**/api/v1/lab/options", (route) => route.abort(), { times: 1 });
+  await open(page, "/lab/odds");
+  await expect(page.getByRole("alert")).toContainText("The server cannot be reached");
+  await run(page);
+  await finished(page);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a long list of warnings is folded above the chart", async ({ page, server }) => {
+  const axes = [{ path: "sides[0].fighters[0].weapon", values: ["selfbow", "crossbow", "sling", "musket"] }];
+  const { id, warnings } = await server.api("POST", "/api/v1/lab/sweep", { scenario: MOB, axes });
+  await page.goto(`/lab/sweep?run=${id}`);
+  const shown = page.locator("#answer .notice.warning:visible");
+  await expect(shown).toHaveCount(1);
+  await page.getByText(`${warnings.length - 1} more warnings`).click();
+  await expect(shown).toHaveText(warnings.map((warning) => warning.message));
+});

@@ -25,7 +25,7 @@ const FORMS = {
 const experiment = readData("experiment");
 const form = find("#question", HTMLFormElement);
 const answer = new Answer();
-// It is not awaited here: until the form has its listener, Run would reload the page.
+// It is not awaited here: until the form has its listener, Run would do nothing.
 const question = storedResult().then((stored) => {
   if (stored) answer.show(stored).catch(toastError);
   return new Question(FORMS[experiment], experiment !== "odds", stored?.request ?? null);

@@ -42,6 +42,8 @@ export class Question {
   /** @returns {Promise<Request | null>} Null if the scenario is faulty, which the form then says. */
   async request() {
     await this.#ready;
+    // The server may have been out of reach, or the library mended since.
+    if (!this.#controls) await (this.#ready = this.#load(null));
     if (!this.#controls) return null;
     clearProblems(this.element);
     return { scenario: { ...this.#scenario, ...this.#controls.effort.value() }, ...this.#controls.options.value() };
@@ -69,7 +71,7 @@ export class Question {
     this.#controls = controls;
     fill(find("#options", HTMLElement), controls?.options.element);
     fill(find("#effort", HTMLElement), controls?.effort.element);
-    find("#start-note", HTMLElement).textContent = offer ? `${[offer.title, offer.mode].filter(Boolean).join(", ")}.` : "";
+    find("#start-note", HTMLElement).textContent = offer ? `${[offer.title, offer.mode].filter(Boolean).join(", ")}.` : "This scenario could not be read.";
     clearProblems(this.element);
     if (fault) showProblems(this.element, fault);
   }

@@ -7,6 +7,9 @@ import { tableBlock } from "./table.js";
 
 /** @import {Cell, FightLog, Highlight, PointOptions, ReportView, TableView} from "./types.js" */
 
+/** More than this are folded, or they would push the figures off the screen. */
+const MOST_WARNINGS = 3;
+
 /**
  * Who wins and when.
  * @param {Element} element
@@ -46,10 +49,18 @@ function summary(view) {
     { class: "report-summary" },
     h("p", { class: "finding" }, view.finding),
     view.notes.map((note) => h("p", { class: "muted" }, note)),
-    view.warnings.map((warning) => h("p", { class: "notice warning" }, warning.message)),
+    warnings(view),
     view.highlights.length > 0 && h("dl", { class: "scoreboard" }, view.highlights.map(highlight)),
     view.changes_since && h("p", { class: "hint" }, `Changes are since ${view.changes_since}.`),
   );
+}
+
+/** @param {ReportView} view */
+function warnings(view) {
+  const notices = view.warnings.map((warning) => h("p", { class: "notice warning" }, warning.message));
+  if (notices.length <= MOST_WARNINGS) return notices;
+  const [first, ...rest] = notices;
+  return [first, h("details", null, h("summary", null, `${rest.length} more warnings`), h("div", { class: "stack tight" }, rest))];
 }
 
 /** @param {Highlight} it */

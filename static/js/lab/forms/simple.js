@@ -28,7 +28,7 @@ export function weightsForm(offer, earlier) {
   const step = numberControl("Add to each stat", "step", earlier.step, "1, or 10 for a percentage");
   const allEras = checkControl("Also gear from other eras", "all_eras", earlier.all_eras ?? false);
   return {
-    element: h("div", { class: "stack" }, h("div", { class: "lab-line" }, fighter.element, step.element), allEras.element),
+    element: h("div", { class: "stack" }, fighter.element, step.element, allEras.element),
     value: () => ({ fighter: placeOf(fighter.value()), step: step.value(), all_eras: allEras.value() }),
   };
 }
@@ -42,7 +42,10 @@ export function balanceForm(offer, earlier) {
   const winRate = numberControl("The first side wins, in %", "win_rate", Number((100 * (earlier.win_rate ?? 0.75)).toPrecision(12)));
   const rounds = numberControl("Rounds on average", "rounds", earlier.rounds ?? 5);
   const target = h("div");
-  const showTarget = () => fill(target, { win_rate: winRate, rounds }[goal.value()]?.element);
+  const showTarget = () => {
+    fill(target, { win_rate: winRate, rounds }[goal.value()]?.element);
+    target.hidden = !target.hasChildNodes();
+  };
   const goal = segmentedControl("Aim at", GOALS, GOALS.find(([key]) => earlier[key])?.[0], showTarget);
   showTarget();
   const wanted = () => {
