@@ -18,7 +18,7 @@ mod sums;
 mod tests;
 
 pub use limits::Limits;
-pub use paired::{Difference, Effect, Figures, Verdict};
+pub use paired::{Difference, Effect, FEWEST_TO_JUDGE, Figures, Verdict};
 pub use pool::{MOST_THREADS, Pool};
 pub use runner::{Progress, RunError, Runner, Study};
 pub use stop::{JAVASCRIPT_INTEGERS, Stop, StopReason, Stopped, seed_for};

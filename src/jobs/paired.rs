@@ -11,7 +11,7 @@ use crate::engine::stats::{Estimate, LARGE_SAMPLE, Moments, Z_95};
 /// The chance, for a whole experiment, of calling any difference real that is not.
 const FALSE_ALARMS: f64 = 0.05;
 /// In fewer fights than this the spread is too uncertain to call any difference real.
-const FEWEST_TO_JUDGE: u64 = 30;
+pub const FEWEST_TO_JUDGE: u64 = 30;
 
 /// How one variant plays.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

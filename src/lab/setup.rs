@@ -13,7 +13,7 @@ use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId, Setting, apply_changes, run_fields};
 use crate::engine::table::Unit;
 use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Rulesets, Scenario, Simulation, Warning, names};
-use crate::jobs::{RunError, Stop, Study, Sums, seed_for};
+use crate::jobs::{FEWEST_TO_JUDGE, RunError, Stop, Study, Sums, seed_for};
 
 const MOST_VARIANTS: usize = 1000;
 const MOST_WARNINGS: usize = 30;
@@ -122,7 +122,7 @@ impl<'a> Setup<'a> {
         let counted = |sums: &Sums| {
             let mut answer = Answer { trials: sums.fights, fights: self.lab.runner.progress().done, ..answer(sums) };
             answer.warnings.splice(..0, of_variants.iter().cloned());
-            answer.warnings.extend(timeout_warning(sums));
+            answer.warnings.extend(timeout_warning(sums).into_iter().chain(few_fights_warning(sums)));
             answer
         };
         let played = self.lab.runner.run_study(study, |sums| self.share(counted(sums)));
@@ -201,6 +201,11 @@ pub fn side_names(simulations: &[Arc<Simulation>]) -> [String; 2] {
 fn the_same(mut names: impl Iterator<Item = String>) -> Option<String> {
     let first = names.next()?;
     names.all(|name| name == first).then_some(first)
+}
+
+fn few_fights_warning(sums: &Sums) -> Option<Warning> {
+    let message = format!("In under {FEWEST_TO_JUDGE} fights no difference is called real, however large. Run more.");
+    (sums.fights < FEWEST_TO_JUDGE).then(|| Warning::new("few_fights", "trials", message))
 }
 
 fn timeout_warning(sums: &Sums) -> Option<Warning> {

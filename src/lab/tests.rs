@@ -242,6 +242,15 @@ fn a_sweep_of_something_useless_says_that_it_does_nothing() {
 }
 
 #[test]
+fn too_few_fights_to_judge_give_a_warning() {
+    let codes = |trials: u32| {
+        let request = json!({"scenario": with(duel(), "trials", json!(trials)), "modes": ["standard", "classic"]});
+        run(Experiment::Compare, &request).warnings.into_iter().map(|it| it.code).collect::<Vec<_>>()
+    };
+    assert_eq!([codes(29), codes(30)], [vec!["few_fights"], vec![]]);
+}
+
+#[test]
 fn a_decimal_is_swept_around_its_value() {
     let scenario = Simulation::built_in(&duel()).scenario().clone();
     let caution = settings::find(&settings::all(&scenario), "rules.toll_of_magic.caution").unwrap();
