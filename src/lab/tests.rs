@@ -244,7 +244,7 @@ fn a_sweep_of_something_useless_says_that_it_does_nothing() {
 #[test]
 fn too_few_fights_to_judge_give_a_warning() {
     let codes = |trials: u32| {
-        let request = json!({"scenario": with(duel(), "trials", json!(trials)), "modes": ["standard", "classic"]});
+        let request = json!({"scenario": with(duel(), "trials", json!(trials))});
         run(Experiment::Compare, &request).warnings.into_iter().map(|it| it.code).collect::<Vec<_>>()
     };
     assert_eq!([codes(29), codes(30)], [vec!["few_fights"], vec![]]);
