@@ -32,6 +32,8 @@ try {
     for (const [screen, size] of Object.entries(SCREENS)) {
       const file = join(folder, `${target.match(/\w+/g)?.join("-") ?? "home"}-${screen}.png`);
       await page.setViewportSize(size);
+      // Scrolled, the sticky masthead would cover the middle of the picture.
+      await page.evaluate("scrollTo(0, 0)");
       await page.waitForTimeout(SETTLE_MS / 5);
       await page.screenshot({ path: file, fullPage: true });
       console.log(file);

@@ -62,6 +62,14 @@ impl Dice for EnumeratingDice {
     }
 }
 
+/// The chance of the marked ones among all cases. As a share of their sum it is exactly 1 for what is certain, which
+/// a sum of rounded chances may not be.
+pub fn chance_that(cases: impl Iterator<Item = (bool, f64)>) -> f64 {
+    let add = |(marked, all), (is_marked, chance)| (if is_marked { marked + chance } else { marked }, all + chance);
+    let (marked, all): (f64, f64) = cases.fold((0.0, 0.0), add);
+    if all > 0.0 { marked / all } else { 0.0 }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

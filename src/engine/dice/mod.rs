@@ -5,7 +5,7 @@ mod enumerating;
 mod scripted;
 mod seeded;
 
-pub use enumerating::{EnumeratingDice, every_roll};
+pub use enumerating::{EnumeratingDice, chance_that, every_roll};
 #[cfg(test)]
 pub use scripted::ScriptedDice;
 pub use seeded::SeededDice;

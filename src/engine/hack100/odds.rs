@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::attack;
 use super::mechanics::Grade;
 use super::plan::FightPlan;
-use crate::engine::dice::every_roll;
+use crate::engine::dice::{chance_that, every_roll};
 use crate::engine::names::title_for;
 use crate::engine::scenario::GroupId;
 use crate::engine::table::{Cell, ChartKind, Unit};
@@ -17,6 +17,7 @@ use crate::engine::{Scenario, Table};
 struct Odds {
     /// By the attack's grade: the chance of that grade, and of a hit with it.
     grades: [[f64; 2]; Grade::ALL.len()],
+    miss: f64,
     /// The chance of a hit for each amount of damage.
     damage: BTreeMap<i32, f64>,
 }
@@ -33,6 +34,8 @@ pub fn tables(plan: &FightPlan, scenario: &Scenario, attacker: GroupId, defender
             if attack.hits {
                 *hit += chance;
                 *odds.damage.entry(attack.damage).or_default() += chance;
+            } else {
+                odds.miss += chance;
             }
         },
     );
@@ -50,7 +53,7 @@ fn chance(sum: f64) -> Cell {
 
 impl Odds {
     fn at_least(&self, damage: i32) -> f64 {
-        self.damage.range(damage..).map(|(_, chance)| chance).sum()
+        chance_that(self.damage.iter().map(|(&dealt, &chance)| (dealt >= damage, chance)).chain([(false, self.miss)]))
     }
 
     fn summary(&self, title: String, health: i32) -> Table {
@@ -63,7 +66,7 @@ impl Odds {
     }
 
     fn by_damage(&self) -> Table {
-        let miss = vec!["Miss".into(), chance(1.0 - self.at_least(0)), Cell::Empty];
+        let miss = vec!["Miss".into(), chance(self.miss), Cell::Empty];
         let row = |(&damage, &exactly): (&i32, &f64)| {
             vec![damage.to_string().into(), chance(exactly), chance(self.at_least(damage))]
         };

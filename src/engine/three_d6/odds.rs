@@ -6,7 +6,7 @@ use serde_json::json;
 use super::fight::{Enumerated, Fight, OneAttack};
 use super::plan::FightPlan;
 use super::rules::core::OUT;
-use crate::engine::dice::{Edge, every_roll};
+use crate::engine::dice::{Edge, chance_that, every_roll};
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::table::{Cell, ChartKind, Unit};
 use crate::engine::{Change, Scenario, Table};
@@ -23,8 +23,8 @@ pub fn attack_odds(
         duels.each_ref().map(|duel| duel.as_ref().map_or_else(Vec::new, |it| every_attack(it, attacker.side)));
     let arms = duels[0].as_ref().map_or_else(String::new, |duel| weapon_and_distance(duel, attacker.side));
     let row = |label: &str, test: &dyn Fn(&OneAttack) -> bool| {
-        let chance = |all: &[(OneAttack, f64)]| all.iter().filter(|it| test(&it.0)).fold(0.0, |sum, it| sum + it.1);
-        vec![label.into(), Cell::Number(chance(&without).min(1.0)), Cell::Number(chance(&with).min(1.0))]
+        let chance = |all: &[(OneAttack, f64)]| chance_that(all.iter().map(|(attack, chance)| (test(attack), *chance)));
+        vec![label.into(), Cell::Number(chance(&without)), Cell::Number(chance(&with))]
     };
     let table = |title: String, note: &str| {
         Table::new(title, note)
@@ -33,7 +33,7 @@ pub fn attack_odds(
             .column("with_luck", "With luck", Unit::Rate)
     };
     let steps = table(
-        format!("One attack by {} on {} ({arms})", name(attacker), name(defender)),
+        format!("One attack by {} ({arms}) on {}", name(attacker), name(defender)),
         "Exact. It is one attack with the weapon in hand, in round 1, with nobody else near. Superiority counts it \
          against all of the defender's defense actions. With luck, each has the luck on its sheet.",
     )
@@ -86,7 +86,7 @@ fn curves() -> Table {
     let edges = [Edge::Plain, Edge::Highest, Edge::Lowest];
     let row = |natural: u8| {
         let exactly = edges.map(|edge| edge.chance_of(natural));
-        let at_least = edges.map(|edge| (natural..=18).map(|sum| edge.chance_of(sum)).sum::<f64>().min(1.0));
+        let at_least = edges.map(|edge| chance_that((3..=18).map(|sum| (sum >= natural, edge.chance_of(sum)))));
         std::iter::once(f64::from(natural)).chain(exactly).chain(at_least).map(Cell::Number).collect()
     };
     Table::new("The dice", "The chance of each result, and of that result or more.")
@@ -114,8 +114,14 @@ mod tests {
 
     #[test]
     fn they_name_the_weapon_that_is_used_and_the_distance() {
-        assert!(opening(&json!({})).0.ends_with("distance 3)"));
-        assert_eq!(opening(&json!({"ammo": 0, "sidearm": "dagger"})).0, "One attack by A on B (Dagger)");
+        assert!(opening(&json!({})).0.ends_with("distance 3) on B"));
+        assert_eq!(opening(&json!({"ammo": 0, "sidearm": "dagger"})).0, "One attack by A (Dagger) on B");
+    }
+
+    #[test]
+    fn what_is_certain_has_a_chance_of_exactly_one() {
+        let at_least_three = &super::curves().rows[0][4..];
+        assert!(at_least_three.iter().all(|cell| cell.value() == Some(1.0)), "{at_least_three:?}");
     }
 
     #[test]
