@@ -98,7 +98,7 @@ impl<P: Play> Fight<'_, P> {
             Targeting::Spread if rank < choices.count => rank,
             Targeting::Spread => rank.checked_rem(choices.count)?,
             // This is the fighter's whim, not a roll at the table, so it is not counted.
-            Targeting::Random if choices.count > 1 => self.dice.die(choices.count as u32) as usize - 1,
+            Targeting::Random if choices.count > 1 => self.dice.index_below(choices.count),
             Targeting::Random => choices.count.checked_sub(1)?,
             Targeting::Focus | Targeting::Strongest => return choices.favourite,
         };

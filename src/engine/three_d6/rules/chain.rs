@@ -137,8 +137,7 @@ impl Shape {
     }
 
     pub fn automatic(self, natural: u8) -> Option<bool> {
-        ((self.always_succeeds | self.always_fails) >> natural & 1 == 1)
-            .then_some(self.always_succeeds >> natural & 1 == 1)
+        ((self.always_succeeds | self.always_fails) >> natural & 1 == 1).then(|| self.succeeds(natural, 0))
     }
 
     pub fn describe(self, tn: i32) -> String {

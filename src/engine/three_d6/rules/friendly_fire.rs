@@ -43,7 +43,7 @@ impl<P: Play> Fight<'_, P> {
         if self.roll_die(6) > rule.strikes_on {
             return self.tell_under(who, Tone::Plain, format_args!("The stray shot misses everyone."));
         }
-        let number = if allies > 1 { self.dice.die(allies as u32) as usize - 1 } else { 0 };
+        let number = if allies > 1 { self.dice.index_below(allies) } else { 0 };
         let ally = self.members(self.side_of(who)).filter(|&ally| ally != who && self.is_in_melee(ally)).nth(number);
         if let Some(ally) = ally {
             self.tell_under(who, Tone::Harm, format_args!("The stray shot strikes {}.", plan.name(ally)));
