@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::comparison::against_first;
 use super::measure::with_outcome_columns;
 use super::setup::{blame, plan, side_names};
-use super::{Answer, Setup, settings, wording};
+use super::{Answer, Setup, settings, switches, wording};
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::engine::{Change, Problems, Scenario, Simulation, Warning};
 use crate::jobs::{Effect, RunError, Sums};
@@ -100,7 +100,7 @@ fn prepare(
     }
     let (mut parts, changes): (Vec<_>, Vec<_>) =
         variant.changes.iter().map(|it| understood(setup, it, &variant.changes)).unzip();
-    variant.changes = settings::switches_last(&changes);
+    variant.changes = switches::switches_last(&changes);
     let simulation = match &variant.snapshot {
         None => setup.variant(&variant.changes),
         Some(id) => {
@@ -132,7 +132,7 @@ fn understood(setup: &Setup<'_>, change: &Change, asked: &[Change]) -> (String, 
         Ok(setting) if !change.value.is_object() => {
             let value = settings::understood(&setting.field, &change.value);
             let shown = settings::value_label(&setup.scenario().ruleset, &setting.field, &value);
-            let turns_on = settings::turned_on(&setup.scenario().ruleset, &setting, asked).is_some();
+            let turns_on = switches::turned_on(&setup.scenario().ruleset, &setting, asked).is_some();
             let shown = if turns_on { format!("{shown} (rule turned on)") } else { shown };
             (format!("{}: {shown}", settings::label(&setting)), settings::changes(&setting, &value))
         }

@@ -15,6 +15,7 @@ mod result;
 pub mod settings;
 mod setup;
 pub mod sweep;
+mod switches;
 #[cfg(test)]
 mod tests;
 pub mod tournament;

@@ -14,7 +14,6 @@ use crate::engine::{Change, Ruleset, Scenario, Simulation, is_in_use};
 /// The usual sweep of a number takes this many values, if its range has them.
 const USUAL_STEPS: i64 = 10;
 pub const MOST_VALUES: usize = 50;
-const SWITCHABLE: [&str; 2] = ["rules", "house_rules"];
 
 /// Every setting, each with the value that it has in effect.
 pub fn all(scenario: &Scenario) -> Vec<Setting> {
@@ -95,44 +94,6 @@ pub fn understood(field: &Field, value: &Value) -> Value {
 pub fn changes(setting: &Setting, value: &Value) -> Vec<Change> {
     let switch = setting.field.turns_on.map(|rule| Change::new(format!("rules.{rule}"), true));
     switch.into_iter().chain([Change::new(&setting.path, value.clone())]).collect()
-}
-
-/// Joins the [`changes`] of several settings. Switches go last, since a parameter or `turns_on` would undo an "off".
-pub fn switches_last(each: &[Vec<Change>]) -> Vec<Change> {
-    let switches: Vec<Change> = each.iter().filter_map(|changes| switch_in(changes.last()?)).collect();
-    each.iter().flatten().filter(|change| !switches.contains(change)).chain(&switches).cloned().collect()
-}
-
-/// The part of a change that says outright whether a rule is on.
-fn switch_in(change: &Change) -> Option<Change> {
-    let enabled = [Step::Key("enabled".to_owned())];
-    let steps = parse_path(&change.path).ok()?;
-    let [Step::Key(section), Step::Key(rule), rest @ ..] = &steps[..] else { return None };
-    match (rest, &change.value) {
-        _ if !SWITCHABLE.contains(&section.as_str()) => None,
-        ([], Value::Null) => None,
-        ([], Value::Object(_)) => {
-            Some(Change::new(format!("{section}.{rule}.enabled"), value_at(&change.value, &enabled)?.clone()))
-        }
-        _ => (rest.is_empty() || rest == enabled).then(|| change.clone()),
-    }
-}
-
-/// The title of the rule that is off and that a value for this setting turns on, unless `asked` has its switch.
-pub fn turned_on<'a>(ruleset: &'a Ruleset, setting: &Setting, asked: &[Change]) -> Option<&'a str> {
-    let (section, key) = match (setting.field.turns_on, &setting.path.splitn(3, '.').collect::<Vec<_>>()[..]) {
-        (Some(rule), _) => ("rules", rule),
-        (None, &[section, rule, parameter]) if parameter != "enabled" => (section, rule),
-        _ => return None,
-    };
-    let rule = [section, key].map(|word| Step::Key(word.to_owned()));
-    let is_its_switch = |switch: Change| parse_path(&switch.path).is_ok_and(|steps| steps.starts_with(&rule));
-    match section {
-        _ if asked.iter().filter_map(switch_in).any(is_its_switch) => None,
-        "rules" => ruleset.spec().rule(key).filter(|_| !ruleset.is_on(key)).map(|rule| rule.title),
-        "house_rules" => ruleset.house_rules().get(key).filter(|it| it["enabled"] != true).map(|it| name_of(it)),
-        _ => None,
-    }
 }
 
 /// Every choice of a listed setting, or some numbers around its present value. Free text has none.

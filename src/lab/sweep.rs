@@ -10,7 +10,7 @@ use super::result::Point;
 use super::settings::{self, MOST_VALUES};
 use super::setup::{blame, side_names};
 use super::wording::capitalized;
-use super::{Answer, Setup};
+use super::{Answer, Setup, switches};
 use crate::engine::scenario::Setting;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::engine::{Change, Problems, figures};
@@ -167,7 +167,7 @@ impl Grid {
 
     fn changes(&self, cell: usize) -> Vec<Change> {
         let each = self.places(cell).map(|(scale, place)| settings::changes(&scale.setting, &scale.values[place]));
-        settings::switches_last(&each.collect::<Vec<_>>())
+        switches::switches_last(&each.collect::<Vec<_>>())
     }
 
     fn title(&self, cell: usize) -> String {
@@ -179,7 +179,7 @@ impl Grid {
     fn notes(&self, setup: &Setup<'_>) -> Vec<String> {
         let asked: Vec<Change> =
             self.scales.iter().map(|it| Change::new(&it.setting.path, it.values[0].clone())).collect();
-        let turned_on = |scale: &Scale| settings::turned_on(&setup.scenario().ruleset, &scale.setting, &asked);
+        let turned_on = |scale: &Scale| switches::turned_on(&setup.scenario().ruleset, &scale.setting, &asked);
         let mut rules: Vec<&str> = self.scales.iter().filter_map(turned_on).collect();
         rules.dedup();
         let note =
