@@ -10,15 +10,15 @@ use crate::engine::rulebook::{LibraryKind, Origin};
 use crate::engine::ruleset::Entries;
 use crate::engine::scenario::{DEFAULT_TRIALS, MOST_FIGHTERS_A_SIDE, run_fields};
 use crate::engine::system::Preset;
-use crate::engine::{Field, Record, Ruleset, SYSTEMS, Spec};
+use crate::engine::{Field, Record, Ruleset, Rulesets, Spec};
 
 #[derive(Serialize, ToSchema)]
 pub struct SystemSummary {
-    pub key: &'static str,
-    pub title: &'static str,
-    pub summary: &'static str,
+    pub key: String,
+    pub title: String,
+    pub summary: String,
     /// Whose game it is, and how much of it here is our reconstruction.
-    pub credit: &'static str,
+    pub credit: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -47,7 +47,7 @@ pub struct Catalog {
     house_rules: Entries,
     /// Entries by kind and key. An entry leaves out the fields that have their default.
     #[schema(value_type = Object)]
-    library: IndexMap<&'static str, IndexMap<String, Record>>,
+    library: IndexMap<String, IndexMap<String, Record>>,
     presets: Vec<Preset>,
 }
 
@@ -61,8 +61,8 @@ struct OriginMeaning {
 
 /// Every system. The first is the default.
 pub fn systems() -> Vec<SystemSummary> {
-    let summary = |&Spec { key, title, summary, credit, .. }| SystemSummary { key, title, summary, credit };
-    SYSTEMS.iter().map(|system| summary(system.spec())).collect()
+    let summary = |Spec { key, title, summary, credit, .. }| SystemSummary { key, title, summary, credit };
+    Rulesets::built_in().iter().map(|ruleset| summary(ruleset.spec().clone())).collect()
 }
 
 impl App {
@@ -86,7 +86,7 @@ impl Catalog {
             formulas: ruleset.formulas().clone(),
             modes: ruleset.modes().clone(),
             house_rules: ruleset.house_rules().clone(),
-            library: spec.library.iter().map(|kind| (kind.key, without_defaults(ruleset, kind))).collect(),
+            library: spec.library.iter().map(|kind| (kind.key.clone(), without_defaults(ruleset, kind))).collect(),
             presets: ruleset.system().presets().to_vec(),
         }
     }
@@ -99,5 +99,5 @@ fn without_defaults(ruleset: &Ruleset, kind: &LibraryKind) -> IndexMap<String, R
         Some((field.key.clone(), value.clone()))
     };
     let slim = |record: &Record| kind.fields.iter().filter_map(|field| given(record, field)).collect();
-    ruleset.library(kind.key).iter().map(|(key, record)| (key.clone(), slim(record))).collect()
+    ruleset.library(&kind.key).iter().map(|(key, record)| (key.clone(), slim(record))).collect()
 }

@@ -90,8 +90,8 @@ impl App {
 
 /// Puts back the modes and library entries that the `file` defines and its fight does not use.
 fn with_unused_entries(mut scenario: Value, file: &Value, ruleset: &Ruleset, rulesets: &Rulesets) -> Value {
-    let layer = rulesets.get(ruleset.spec().key).map(|base| ruleset.additions_over(base)).unwrap_or_default();
-    let kinds = ruleset.spec().library.iter().map(|kind| vec!["library", kind.key]);
+    let layer = rulesets.get(&ruleset.spec().key).map(|base| ruleset.additions_over(base)).unwrap_or_default();
+    let kinds = ruleset.spec().library.iter().map(|kind| vec!["library", &kind.key]);
     for section in kinds.chain([vec!["modes"]]) {
         for (key, entry) in section.iter().fold(&layer, |place, step| &place[step]).as_object().into_iter().flatten() {
             let steps: Vec<Step> =

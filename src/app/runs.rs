@@ -118,7 +118,7 @@ impl App {
         let contents = Contents { engine_version: ENGINE_VERSION, scenario: standalone, request, result, report };
         let packed = contents.pack(&names.join(" "))?;
         self.store.write(|db| {
-            let id = runs::insert(db, kind, scenario.ruleset.spec().key, &packed)?;
+            let id = runs::insert(db, kind, &scenario.ruleset.spec().key, &packed)?;
             runs::prune(db, self.config.history_limit)?;
             Ok(id)
         })

@@ -26,6 +26,8 @@ pub mod text;
 mod three_d6;
 pub mod transfer;
 
+use std::sync::Arc;
+
 pub use log::FightLog;
 pub use problem::{Problem, Problems, Warning, join_path};
 pub use result::RunResult;
@@ -40,5 +42,7 @@ pub use table::Table;
 /// Rises whenever some seed's result changes.
 pub const ENGINE_VERSION: u32 = 1;
 
-/// Every game. The first is the default.
-pub static SYSTEMS: &[&dyn System] = &[&three_d6::ThreeD6, &hack100::Hack100];
+/// The games that ship. The first is the default.
+fn shipped_systems() -> Vec<Arc<dyn System>> {
+    vec![Arc::new(three_d6::ThreeD6), Arc::new(hack100::Hack100)]
+}

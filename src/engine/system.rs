@@ -3,27 +3,26 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::log::Track;
 use super::scenario::GroupId;
-use super::{
-    Field, FightLog, Outcome, Problems, Record, Ruleset, SYSTEMS, Scenario, Spec, Table, Tally, Warning, names,
-};
+use super::{Field, FightLog, Outcome, Problems, Record, Ruleset, Scenario, Spec, Table, Tally, Warning};
 
-pub trait System: Sync {
+pub trait System: Send + Sync {
     /// Its rules and fields, before a designer adds stats of their own.
-    fn spec(&self) -> &'static Spec;
+    fn spec(&self) -> &Spec;
 
-    /// The built-in library and modes, as JSON layers in the format that users import.
-    fn built_in_layers(&self) -> &'static [&'static str];
+    /// The built-in library and modes, as layers in the format that users import.
+    fn built_in_layers(&self) -> Vec<Value>;
 
-    fn presets(&self) -> &'static [Preset];
+    fn presets(&self) -> &[Preset];
 
     /// The targets that a new workspace starts with.
-    fn targets(&self) -> &'static [BuiltInTarget];
+    fn targets(&self) -> &[BuiltInTarget];
 
     /// The spec's `placement_fields` under these rules, where they depend on them.
     fn placement_fields(&self, _rules: &Ruleset) -> Option<Vec<Field>> {
@@ -124,9 +123,7 @@ pub struct Derived {
     pub main: bool,
 }
 
-/// The system with this key, or the message for an unknown one.
-pub fn find(key: &str) -> Result<&'static dyn System, String> {
-    let wanted = names::normalize(key);
-    let found = SYSTEMS.iter().copied().find(|system| system.spec().key == wanted);
-    found.ok_or_else(|| names::unknown("system", key, SYSTEMS.iter().map(|system| system.spec().key)))
+/// A file that ships with the product. A test shows that each one reads.
+pub(super) fn shipped<T: DeserializeOwned + Default>(json: &str) -> T {
+    serde_json::from_str(json).unwrap_or_default()
 }

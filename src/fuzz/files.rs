@@ -15,7 +15,7 @@ fn damaged_export(mut sound: Random, mutations: Vec<Random>) -> Vec<u8> {
     let rulesets = Rulesets::built_in();
     let ruleset = rulesets.iter().choose(&mut sound).unwrap();
     let kind = ruleset.spec().library.choose(&mut sound).unwrap();
-    let layer = json!({"library": {kind.key: {"new": values::record(&kind.fields, 0.7, ruleset, &mut sound)}}});
+    let layer = json!({"library": {kind.key.clone(): {"new": values::record(&kind.fields, 0.7, ruleset, &mut sound)}}});
     let ruleset = ruleset.with_layer(&layer).unwrap_or_else(|_| ruleset.clone());
     if sound.random() {
         return damage::to_file(to_json(&ruleset, std::slice::from_ref(kind)), mutations);
@@ -37,7 +37,7 @@ fn check_import(bytes: &[u8]) {
                 continue;
             }
         };
-        for kind in after.spec().library.iter().filter(|kind| after.library(kind.key) != before.library(kind.key)) {
+        for kind in after.spec().library.iter().filter(|kind| after.library(&kind.key) != before.library(&kind.key)) {
             let options = Options { kind: Some(kind.key.to_owned()), ..Options::default() };
             let json = to_json(&after, std::slice::from_ref(kind)).to_string().into_bytes();
             for exported in [to_csv(&after, kind).unwrap(), json] {

@@ -9,7 +9,7 @@ use crate::engine::rulebook::{FIGHTERS, Formula, Kind};
 use crate::engine::scenario::{GroupId, apply_changes};
 use crate::engine::table::Unit;
 use crate::engine::text::read_json;
-use crate::engine::{Change, Field, Problems, Rulesets, RunResult, SYSTEMS, Scenario, Simulation, Table};
+use crate::engine::{Change, Field, Problems, Rulesets, RunResult, Scenario, Simulation, Table};
 use crate::report::{Report, log_text};
 
 /// Fighters times rounds. Larger fights are cut short, to keep a test quick.
@@ -18,7 +18,9 @@ const FIGHTS: u64 = 6;
 
 /// A preset of any system, with changes that its fields allow.
 pub fn extreme_scenario(mut sound: Random, mutations: Vec<Random>) -> Value {
-    let system = if sound.random() { SYSTEMS[0] } else { pick(&mut sound, SYSTEMS) };
+    let rulesets = Rulesets::built_in();
+    let systems: Vec<_> = rulesets.iter().map(super::super::engine::ruleset::Ruleset::system).collect();
+    let system = if sound.random() { systems[0] } else { pick(&mut sound, &systems) };
     let (rulesets, preset) = (Rulesets::built_in(), system.presets().choose(&mut sound).unwrap());
     let mut json = preset.scenario.clone();
     let mut scenario = Scenario::read(&json, &rulesets).unwrap();
@@ -61,7 +63,7 @@ fn mutation(json: &Value, scenario: &Scenario, random: &mut Random) -> Vec<Chang
         11 => {
             let is_gear = |field: &&Field| matches!(field.kind, Kind::Ref { .. } | Kind::Refs { .. });
             let field = group_fields.iter().filter(is_gear).choose(random).unwrap();
-            let (Kind::Ref { library } | Kind::Refs { library }) = field.kind else { return Vec::new() };
+            let (Kind::Ref { library } | Kind::Refs { library }) = &field.kind else { return Vec::new() };
             let entry = values::record(&spec.kind(library).unwrap().fields, 0.5, ruleset, random);
             vec![
                 Change::new(format!("library.{library}.{key}"), entry),

@@ -5,13 +5,13 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use super::{Random, damage, fuzz, values};
-use crate::engine::{Change, Rulesets, SYSTEMS, Scenario};
+use crate::engine::{Change, Rulesets, Scenario};
 use crate::playtester::provider::{FaultKind, ProviderKind, Reader};
 use crate::playtester::reply::{self, Proposals};
 use crate::playtester::{Bench, markdown};
 
 fn scenario() -> Scenario {
-    Scenario::read(&SYSTEMS[0].presets()[0].scenario, &Rulesets::built_in()).unwrap()
+    Scenario::read(&Rulesets::built_in().first().system().presets()[0].scenario, &Rulesets::built_in()).unwrap()
 }
 
 fn damaged_reply(mut sound: Random, mutations: Vec<Random>) -> Vec<u8> {

@@ -32,7 +32,7 @@ pub fn value(field: &Field, ruleset: &Ruleset, random: &mut Random) -> Value {
         Kind::Text { max_length } if random.random_ratio(1, 8) => json!("é".repeat(max_length)),
         Kind::Text { .. } => json!(pick(random, TEXTS)),
         Kind::Choice { options } => json!(options.choose(random).map(|option| &option.key)),
-        Kind::Ref { library } => json!(ruleset.library(library).keys().choose(random)),
+        Kind::Ref { library } => json!(ruleset.library(&library).keys().choose(random)),
         Kind::Tag => json!(pick(random, TAGS)),
         Kind::Choices { options } => several(Kind::Choice { options }, random),
         Kind::Refs { library } => several(Kind::Ref { library }, random),

@@ -39,7 +39,7 @@ struct Design {
     /// The rule off, then on.
     pairs: Vec<(usize, usize)>,
     /// By system and path.
-    rules: IndexMap<(&'static str, String), Rule>,
+    rules: IndexMap<(String, String), Rule>,
     warnings: Vec<Warning>,
 }
 
@@ -97,8 +97,8 @@ impl Design {
     fn add(&mut self, setup: &Setup<'_>, name: String, json: &Value, base: &Arc<Simulation>) -> Result<(), RunError> {
         let (ruleset, eras, rulesets) = (&base.scenario().ruleset, base.eras(), setup.lab.rulesets);
         let modules = ruleset.spec().rules.iter().filter(|it| it.switchable && is_in_use(it.era, &eras));
-        let modules =
-            modules.map(|it| (format!("rules.{}", it.key), it.title, it.origin.label(), ruleset.is_on(it.key)));
+        let modules = modules
+            .map(|it| (format!("rules.{}", it.key), it.title.as_str(), it.origin.label(), ruleset.is_on(&it.key)));
         let house_rules = ruleset.house_rules().iter();
         let house_rules = house_rules
             .map(|(key, it)| (format!("house_rules.{key}"), name_of(it), "House rule", it["enabled"] == true));
@@ -119,7 +119,7 @@ impl Design {
             setup.check_size(self.simulations.iter())?;
             let flipped = self.simulations.len() - 1;
             let unseen = || Rule { title: title.to_owned(), origin, flips: Vec::new() };
-            let rule = self.rules.entry((ruleset.spec().key, path)).or_insert_with(unseen);
+            let rule = self.rules.entry((ruleset.spec().key.clone(), path)).or_insert_with(unseen);
             rule.flips.push(Flip { scenario, pair: self.pairs.len(), was_on });
             self.pairs.push(if was_on { (flipped, as_it_is) } else { (as_it_is, flipped) });
         }

@@ -15,7 +15,7 @@ use crate::jobs::Stop;
 #[derive(Serialize, ToSchema)]
 #[schema(as = ExperimentOptions)]
 pub struct Offer {
-    system: &'static str,
+    system: String,
     title: String,
     /// The name of the mode, in a system that has them.
     mode: Option<String>,
@@ -30,7 +30,7 @@ pub struct Offer {
     comparisons: Value,
     /// The `name` of each entry, by kind and key.
     #[schema(value_type = Object)]
-    library: IndexMap<&'static str, Value>,
+    library: IndexMap<String, Value>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -67,7 +67,7 @@ impl Offer {
         let names =
             |kind| ruleset.library(kind).iter().map(|(key, it)| (key.clone(), json!({"name": name_of(it)}))).collect();
         Self {
-            system: spec.key,
+            system: spec.key.clone(),
             title: scenario.title(),
             mode: scenario.mode_record().map(|mode| name_of(mode).to_owned()),
             trials: scenario.precision.is_none().then(|| Stop::of(scenario).most),
@@ -75,7 +75,7 @@ impl Offer {
             fighters: scenario.groups().map(|(id, group)| Line { id, path: id.path(), label: group.label() }).collect(),
             settings: settings::in_play(simulation).into_iter().map(offered).collect(),
             comparisons: if spec.comparisons.is_array() { spec.comparisons.clone() } else { json!([]) },
-            library: spec.library.iter().map(|kind| (kind.key, names(kind.key))).collect(),
+            library: spec.library.iter().map(|kind| (kind.key.clone(), names(&kind.key))).collect(),
         }
     }
 }

@@ -20,7 +20,7 @@ pub fn all(scenario: &Scenario) -> Vec<Setting> {
     let mut settings = scenario.settings();
     let whole = LazyCell::new(|| scenario.spelled_out());
     for setting in settings.iter_mut().filter(|setting| setting.value.is_null()) {
-        let source = setting.field.empty_means.and_then(|path| parse_path(path).ok());
+        let source = setting.field.empty_means.as_deref().and_then(|path| parse_path(path).ok());
         setting.value = source.and_then(|steps| value_at(&whole, &steps).cloned()).unwrap_or_default();
     }
     settings
@@ -92,7 +92,7 @@ pub fn understood(field: &Field, value: &Value) -> Value {
 
 /// The changes that give a setting this value and let it take effect.
 pub fn changes(setting: &Setting, value: &Value) -> Vec<Change> {
-    let switch = setting.field.turns_on.map(|rule| Change::new(format!("rules.{rule}"), true));
+    let switch = setting.field.turns_on.clone().map(|rule| Change::new(format!("rules.{rule}"), true));
     switch.into_iter().chain([Change::new(&setting.path, value.clone())]).collect()
 }
 

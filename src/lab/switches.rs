@@ -32,7 +32,8 @@ fn switch_in(change: &Change) -> Option<Change> {
 
 /// The title of the rule that is off and that a value for this setting turns on, unless `asked` has its switch.
 pub fn turned_on<'a>(ruleset: &'a Ruleset, setting: &Setting, asked: &[Change]) -> Option<&'a str> {
-    let (section, key) = match (setting.field.turns_on, &setting.path.splitn(3, '.').collect::<Vec<_>>()[..]) {
+    let (section, key) = match (setting.field.turns_on.as_deref(), &setting.path.splitn(3, '.').collect::<Vec<_>>()[..])
+    {
         (Some(rule), _) => ("rules", rule),
         (None, &[section, rule, parameter]) if parameter != "enabled" => (section, rule),
         _ => return None,
@@ -41,7 +42,7 @@ pub fn turned_on<'a>(ruleset: &'a Ruleset, setting: &Setting, asked: &[Change]) 
     let is_its_switch = |switch: Change| parse_path(&switch.path).is_ok_and(|steps| steps.starts_with(&rule));
     match section {
         _ if asked.iter().filter_map(switch_in).any(is_its_switch) => None,
-        "rules" => ruleset.spec().rule(key).filter(|_| !ruleset.is_on(key)).map(|rule| rule.title),
+        "rules" => ruleset.spec().rule(key).filter(|_| !ruleset.is_on(key)).map(|rule| rule.title.as_str()),
         "house_rules" => ruleset.house_rules().get(key).filter(|it| it["enabled"] != true).map(|it| name_of(it)),
         _ => None,
     }

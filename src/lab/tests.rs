@@ -1,9 +1,9 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::engine::Simulation;
 use crate::engine::scenario::apply_changes;
 use crate::engine::table::Cell;
-use crate::engine::{SYSTEMS, Simulation};
 
 struct Saved(Vec<(String, Value)>);
 
@@ -63,7 +63,7 @@ fn cell<'a>(answer: &'a Answer, table: &str, row: impl Into<Cell>, column: &str)
 
 #[test]
 fn every_experiment_answers_in_every_system_and_its_request_repeats_it() {
-    for system in SYSTEMS {
+    for system in Rulesets::built_in().iter().map(super::super::engine::ruleset::Ruleset::system) {
         let mut scenario = with(system.presets()[0].scenario.clone(), "trials", json!(20));
         scenario["seed"] = Value::Null;
         for experiment in Experiment::ALL {
@@ -198,7 +198,7 @@ fn impact_flips_house_rules_and_covers_the_saved_scenarios() {
 
 #[test]
 fn the_rules_that_impact_passes_over_cannot_change_the_fight() {
-    for preset in SYSTEMS.iter().flat_map(|system| system.presets()) {
+    for preset in Rulesets::built_in().iter().flat_map(|it| it.system().presets()) {
         let base = Simulation::built_in(&preset.scenario);
         let ruleset = &base.scenario().ruleset;
         let passed_over = ruleset
@@ -207,7 +207,7 @@ fn the_rules_that_impact_passes_over_cannot_change_the_fight() {
             .iter()
             .filter(|it| it.switchable && it.era.is_some_and(|era| !base.eras().contains(&era)));
         let flips: Vec<_> = passed_over
-            .map(|it| crate::engine::Change::new(format!("rules.{}", it.key), !ruleset.is_on(it.key)))
+            .map(|it| crate::engine::Change::new(format!("rules.{}", it.key), !ruleset.is_on(&it.key)))
             .collect();
         let flipped = Simulation::built_in(&apply_changes(&preset.scenario, &flips, &Rulesets::built_in()).unwrap());
         let [before, after] = [base, flipped].map(|it| it.tally_of(1, 20));

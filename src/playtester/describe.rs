@@ -17,7 +17,7 @@ pub fn rules(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
     let words = Words { scenario, eras };
     let (ruleset, spec) = (&scenario.ruleset, scenario.ruleset.spec());
     let (on, off): (Vec<&Rule>, Vec<&Rule>) =
-        spec.rules.iter().filter(|rule| is_in_use(rule.era, eras)).partition(|rule| ruleset.is_on(rule.key));
+        spec.rules.iter().filter(|rule| is_in_use(rule.era, eras)).partition(|rule| ruleset.is_on(&rule.key));
     let origins = [Origin::Published, Origin::Named, Origin::Proposed, Origin::Assumed].into_iter();
     let origins = origins.filter(|&origin| on.iter().chain(&off).any(|rule| rule.origin == origin));
     let legend: Vec<String> = origins.map(|origin| format!("{}: {}", origin.label(), origin.meaning())).collect();
@@ -74,7 +74,11 @@ pub fn sheets(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
     }
     pieces.push(Piece::optional(Need::Detail, "the list of choices", &words.choices()));
     let all = spec.library.iter().flat_map(|kind| {
-        ruleset.library(kind.key).keys().take(MOST_KEYS_LISTED).map(|key| EntryId { kind: kind.key, key: key.clone() })
+        ruleset
+            .library(&kind.key)
+            .keys()
+            .take(MOST_KEYS_LISTED)
+            .map(|key| EntryId { kind: kind.key.clone(), key: key.clone() })
     });
     let spare = join_lines(all.filter(|id| !used.contains(id)).filter_map(|id| words.gear(&id)));
     if !spare.is_empty() {
@@ -90,7 +94,7 @@ struct Words<'a> {
 
 impl Words<'_> {
     fn rule(&self, rule: &Rule) -> String {
-        let values = self.values(&rule.params, &self.scenario.ruleset.rules()[rule.key]);
+        let values = self.values(&rule.params, &self.scenario.ruleset.rules()[&rule.key]);
         format!("- `rules.{}` {} ({}): {} {values}", rule.key, rule.title, rule.origin.label(), rule.text).trim().into()
     }
 
@@ -113,8 +117,8 @@ impl Words<'_> {
 
     fn gear(&self, id: &EntryId) -> Option<String> {
         let ruleset = &self.scenario.ruleset;
-        let kind = ruleset.spec().kind(id.kind).filter(|kind| kind.key != FIGHTERS)?;
-        let values = self.values(&kind.fields, ruleset.library(id.kind).get(&id.key)?);
+        let kind = ruleset.spec().kind(&id.kind).filter(|kind| kind.key != FIGHTERS)?;
+        let values = self.values(&kind.fields, ruleset.library(&id.kind).get(&id.key)?);
         (!values.is_empty()).then(|| format!("- `library.{}.{}`: {values}", id.kind, id.key))
     }
 

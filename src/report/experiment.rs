@@ -1,13 +1,13 @@
 //! An experiment as a report.
 
 use super::Report;
-use crate::engine::{figures, system};
+use crate::engine::{Rulesets, figures};
 use crate::lab::ExperimentResult;
 
 impl Report {
     pub fn of_experiment(result: &ExperimentResult) -> Self {
         let answer = &result.answer;
-        let game = system::find(&result.system).map_or(result.system.as_str(), |system| system.spec().title);
+        let game = Rulesets::shipped(&result.system).map_or(&result.system, |ruleset| &ruleset.spec().title);
         let mut report = Self {
             notes: answer.notes.clone(),
             tables: answer.tables.clone(),

@@ -8,7 +8,7 @@ use crate::engine::figures::{self, Figure};
 use crate::engine::ruleset::name_of;
 use crate::engine::stats::{Estimate, Mean, Z_95};
 use crate::engine::table::{Cell, Table, Unit};
-use crate::engine::{Ending, Rulesets, RunResult, Scenario, Simulation, names, system};
+use crate::engine::{Ending, Rulesets, RunResult, Scenario, Simulation, names};
 use crate::jobs::Stopped;
 
 /// A run as it is printed, stored and exported.
@@ -93,7 +93,7 @@ impl Report {
     }
 
     fn titled(title: String, mode: Option<String>, result: &RunResult) -> Self {
-        let game = system::find(&result.system).map_or(result.system.as_str(), |system| system.spec().title);
+        let game = Rulesets::shipped(&result.system).map_or(&result.system, |ruleset| &ruleset.spec().title);
         let mut tables = result.metrics.clone();
         // A result may come from a client, and inserting a key that is there already can panic.
         tables.shift_remove("averages");

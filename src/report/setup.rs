@@ -62,15 +62,15 @@ impl Setup<'_> {
     fn rules(&self) -> Table {
         let (ruleset, spec) = (&self.scenario.ruleset, self.scenario.ruleset.spec());
         let in_use = spec.rules.iter().filter(|rule| is_in_use(rule.era, &self.eras));
-        let (on, off): (Vec<&Rule>, Vec<&Rule>) = in_use.partition(|rule| ruleset.is_on(rule.key));
+        let (on, off): (Vec<&Rule>, Vec<&Rule>) = in_use.partition(|rule| ruleset.is_on(&rule.key));
         let row = |title: &str, origin: &str, values: String| vec![title.into(), origin.into(), Cell::Text(values)];
         let modules = on
             .iter()
-            .map(|rule| row(rule.title, rule.origin.label(), self.values(&rule.params, &ruleset.rules()[rule.key])));
+            .map(|rule| row(&rule.title, rule.origin.label(), self.values(&rule.params, &ruleset.rules()[&rule.key])));
         let house_rules = ruleset.house_rules().values().filter(|rule| rule["enabled"] == true);
         let house_rules =
             house_rules.map(|it| row(name_of(it), "House rule", self.values(&spec.house_rule_fields, it)));
-        let off: Vec<&str> = off.iter().map(|rule| rule.title).collect();
+        let off: Vec<&str> = off.iter().map(|rule| rule.title.as_str()).collect();
         let note =
             if off.is_empty() { spec.credit.to_owned() } else { format!("{} Off: {}.", spec.credit, off.join(", ")) };
         text_table("Rules in force", &note, &["Rule", "Origin", "Values"]).rows(modules.chain(house_rules))

@@ -81,7 +81,7 @@ impl Standing {
     pub const ALL: [Self; 3] = [Self::BuiltIn, Self::Edited, Self::Own];
 
     pub(super) fn of(ruleset: &Ruleset, kind: &LibraryKind, key: &str) -> Self {
-        match (ruleset.library(kind.key).get(key), built_in(ruleset, kind, key)) {
+        match (ruleset.library(&kind.key).get(key), built_in(ruleset, kind, key)) {
             (Some(entry), Some(original)) if **entry == original => Self::BuiltIn,
             (_, Some(_)) => Self::Edited,
             (_, None) => Self::Own,
@@ -109,7 +109,7 @@ impl App {
     pub fn library_entry(&self, address: &Address) -> Result<Entry, AppError> {
         let workspace = self.workspace();
         let (ruleset, kind, values) = look_up(&workspace, address)?;
-        let item = item_of(ruleset, kind.key, &address.key);
+        let item = item_of(ruleset, &kind.key, &address.key);
         Ok(Entry {
             key: address.key.clone(),
             revision: workspace.revision(&item),
@@ -127,16 +127,16 @@ impl App {
         self.edit(Edit::new(), |draft: &mut Workspace| {
             let ruleset = ruleset_of(draft, system)?;
             let kind = kind_of(ruleset, kind)?;
-            let entries = ruleset.library(kind.key);
+            let entries = ruleset.library(&kind.key);
             let original = |key: &String| {
-                entries.get(key).ok_or_else(|| Problems::one("copy", ruleset.unknown_entry(kind.key, key)))
+                entries.get(key).ok_or_else(|| Problems::one("copy", ruleset.unknown_entry(&kind.key, key)))
             };
             let base = new.copy.as_ref().map(original).transpose()?;
             let record = named(ruleset, kind, base.map(|base| &**base), &new.values)?;
             // A deleted built-in keeps its key, so that it can be brought back.
             let is_taken =
-                |key: &str| entries.contains_key(key) || ruleset.built_in().library(kind.key).contains_key(key);
-            address.key = free_key(name_of(&record), kind.singular, is_taken);
+                |key: &str| entries.contains_key(key) || ruleset.built_in().library(&kind.key).contains_key(key);
+            address.key = free_key(name_of(&record), &kind.singular, is_taken);
             let changed = with_entry(ruleset, kind, &address.key, &record)?;
             draft.set_ruleset(&changed);
             Ok(())
@@ -158,13 +158,13 @@ impl App {
     pub fn delete_library_entry(&self, address: &Address, revision: Option<&str>) -> Result<Edited, AppError> {
         self.edit(self.expecting(address, revision)?, |draft: &mut Workspace| {
             let (ruleset, kind, _) = look_up(draft, address)?;
-            Ok(draft.remove(&item_of(ruleset, kind.key, &address.key))?)
+            Ok(draft.remove(&item_of(ruleset, &kind.key, &address.key))?)
         })
     }
 
     fn expecting(&self, address: &Address, revision: Option<&str>) -> Result<Edit, AppError> {
         let ruleset = self.ruleset(&address.system)?;
-        let item = item_of(&ruleset, kind_of(&ruleset, &address.kind)?.key, &address.key);
+        let item = item_of(&ruleset, &kind_of(&ruleset, &address.kind)?.key, &address.key);
         Ok(Edit::new().expecting(revision.map(|it| (item, it.to_owned())).into_iter().collect::<Revisions>()))
     }
 }
@@ -172,13 +172,13 @@ impl App {
 fn look_up<'a>(workspace: &'a Workspace, at: &Address) -> Result<(&'a Ruleset, &'a LibraryKind, &'a Record), AppError> {
     let ruleset = ruleset_of(workspace, &at.system)?;
     let kind = kind_of(ruleset, &at.kind)?;
-    let entry = ruleset.library(kind.key).get(&at.key);
-    Ok((ruleset, kind, entry.ok_or_else(|| AppError::NotFound(ruleset.unknown_entry(kind.key, &at.key)))?))
+    let entry = ruleset.library(&kind.key).get(&at.key);
+    Ok((ruleset, kind, entry.ok_or_else(|| AppError::NotFound(ruleset.unknown_entry(&kind.key, &at.key)))?))
 }
 
 /// The built-in entry with this key, with the designer's own stats at their defaults.
 fn built_in(ruleset: &Ruleset, kind: &LibraryKind, key: &str) -> Option<Record> {
-    let original = ruleset.built_in().library(kind.key).get(key)?;
+    let original = ruleset.built_in().library(&kind.key).get(key)?;
     Some(Checker { ruleset, problems: &mut Problems::default() }.record(&kind.fields, Some(original), &Value::Null, ""))
 }
 
@@ -194,7 +194,7 @@ fn named(ruleset: &Ruleset, kind: &LibraryKind, base: Option<&Record>, values: &
 
 fn with_entry(ruleset: &Ruleset, kind: &LibraryKind, key: &str, record: &Record) -> Result<Ruleset, Problems> {
     let prefix = format!("library.{}.{key}.", kind.key);
-    ruleset.with_layer(&json!({"library": {kind.key: {key: record}}})).map_err(|problems| {
+    ruleset.with_layer(&json!({"library": {kind.key.clone(): {key: record}}})).map_err(|problems| {
         let shortened = problems.into_iter().map(|mut problem| {
             if let Some(path) = problem.path.strip_prefix(&prefix) {
                 problem.path = path.to_owned();

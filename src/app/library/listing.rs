@@ -107,7 +107,7 @@ impl App {
     pub fn list_library(&self, system: &str, kind: &str, query: &ListQuery) -> Result<Listing, AppError> {
         let ruleset = self.ruleset(system)?;
         let kind = kind_of(&ruleset, kind)?;
-        let (entries, built_in) = (ruleset.library(kind.key), ruleset.built_in().library(kind.key));
+        let (entries, built_in) = (ruleset.library(&kind.key), ruleset.built_in().library(&kind.key));
         let mut found: Vec<Candidate<'_>> = (entries.iter())
             .map(|(key, record)| Candidate { key, record, standing: Standing::of(&ruleset, kind, key) })
             .collect();

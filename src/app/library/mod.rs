@@ -27,6 +27,6 @@ fn ruleset_of<'a>(workspace: &'a Workspace, system: &str) -> Result<&'a Ruleset,
 }
 
 pub fn kind_of<'a>(ruleset: &'a Ruleset, kind: &str) -> Result<&'a LibraryKind, AppError> {
-    let kinds = ruleset.spec().library.iter().map(|kind| kind.key);
+    let kinds = ruleset.spec().library.iter().map(|kind| kind.key.as_str());
     ruleset.spec().kind(kind).ok_or_else(|| AppError::NotFound(names::unknown("kind of entry", kind, kinds)))
 }

@@ -110,7 +110,7 @@ impl App {
                 ("json", format!("{json:#}\n").into_bytes())
             }
         };
-        let name = format!("{} {}", ruleset.spec().key, kind.map_or("library", |kind| kind.key));
+        let name = format!("{} {}", ruleset.spec().key, kind.map_or("library", |kind| &kind.key));
         Ok(Export { name, extension, contents })
     }
 }

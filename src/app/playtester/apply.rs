@@ -81,7 +81,7 @@ fn apply(
         |problems: Problems| AppError::Conflict(format!("The workspace cannot take this as it is now. {problems}"));
     let before = draft.rulesets().clone();
     let scenario = Scenario::read(&suggestion.scenario, &before).map_err(unfit)?;
-    let system = scenario.ruleset.spec().key;
+    let system = &scenario.ruleset.spec().key;
     let after = rules_with(suggestion, system, &before).map_err(unfit)?;
     let (old, new) = (before.get(system).map_err(AppError::internal)?, after.get(system).map_err(AppError::internal)?);
     draft.set_ruleset(new);

@@ -163,7 +163,7 @@ fn measure_all(
                 }
                 let mut effect = MeasuredEffect::new(&comparison, variant, scenario.side_names(), warnings);
                 (effect.targets, effect.targets_summary) =
-                    app.effect_on_targets(runner, suggestion, scenario.ruleset.spec().key)?;
+                    app.effect_on_targets(runner, suggestion, &scenario.ruleset.spec().key)?;
                 (suggestion.status, suggestion.effect) = (SuggestionStatus::Tested, Some(effect));
             }
         }

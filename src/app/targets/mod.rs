@@ -214,7 +214,7 @@ fn finding(verdicts: &[TargetVerdict]) -> String {
 mod tests {
     use super::TargetVerdict::{Drifted, Holds, TooClose};
     use super::*;
-    use crate::engine::{Change, SYSTEMS};
+    use crate::engine::{Change, Rulesets};
 
     #[test]
     fn the_finding_puts_the_worst_first() {
@@ -227,7 +227,7 @@ mod tests {
 
     #[test]
     fn no_built_in_target_is_lost_to_a_fault_or_a_shared_key() {
-        let shipped: usize = SYSTEMS.iter().map(|system| system.targets().len()).sum();
+        let shipped: usize = Rulesets::built_in().iter().map(|it| it.system().targets().len()).sum();
         assert_eq!(Workspace::built_in().targets().len(), shipped);
     }
 

@@ -124,7 +124,7 @@ impl App {
     pub fn adopt_overrides(&self, scenario: &Value) -> Result<Edited, AppError> {
         self.edit(Edit::new(), |draft| {
             let scenario = Scenario::read(scenario, draft.rulesets()).map_err(|problems| problems.under("scenario"))?;
-            let own = draft.rulesets().get(scenario.ruleset.spec().key).map_err(AppError::internal)?;
+            let own = draft.rulesets().get(&scenario.ruleset.spec().key).map_err(AppError::internal)?;
             draft.set_ruleset(&scenario.adopted_into(own)?);
             Ok(())
         })

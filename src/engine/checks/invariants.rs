@@ -54,7 +54,7 @@ fn draw_scenario(random: &mut Xoshiro256PlusPlus, rulesets: &Rulesets) -> Value 
         .rules
         .iter()
         .filter(|rule| rule.switchable && random.random_bool(if rule.on_by_default { 0.1 } else { 0.6 }));
-    let rules: Value = flipped.map(|rule| (rule.key, !rule.on_by_default)).collect();
+    let rules: Value = flipped.map(|rule| (rule.key.clone(), !rule.on_by_default)).collect();
     let mode = json!(ruleset.modes().keys().collect::<Vec<_>>().choose(random));
     let field = some_of(random, &spec.ground_fields, 0.7);
     json!({"system": spec.key, "mode": mode, "sides": sides, "rules": rules, "field": field, "max_rounds": 30})
@@ -92,7 +92,7 @@ fn a_replay_is_the_fight_that_was_counted_and_the_logs_add_up_to_the_figures() {
             for kind in &simulation.scenario().ruleset.spec().roll_kinds {
                 assert_eq!(
                     rolls().filter(|roll| roll.kind == kind.key).count() as u32,
-                    log.rolls[kind.key],
+                    log.rolls[&kind.key],
                     "{scenario}"
                 );
             }
@@ -192,7 +192,7 @@ fn a_rule_of_an_era_that_a_fight_does_not_use_changes_nothing() {
         for rule in
             ruleset.spec().rules.iter().filter(|rule| rule.era.is_some_and(|era| !simulation.eras().contains(&era)))
         {
-            flipped["rules"][rule.key] = json!(!ruleset.is_on(rule.key));
+            flipped["rules"][rule.key.clone()] = json!(!ruleset.is_on(&rule.key));
         }
         assert!(Simulation::built_in(&flipped).tally_of(6, 10) == simulation.tally_of(6, 10), "{scenario}");
     }

@@ -7,10 +7,15 @@ mod reference;
 mod vectors;
 
 use super::system::Preset;
-use super::{SYSTEMS, System};
+use super::{Rulesets, System};
+
+fn every_system() -> impl Iterator<Item = &'static dyn System> {
+    static SHIPPED: std::sync::LazyLock<Rulesets> = std::sync::LazyLock::new(Rulesets::built_in);
+    SHIPPED.iter().map(super::Ruleset::system)
+}
 
 fn every_preset() -> impl Iterator<Item = (&'static dyn System, &'static Preset)> {
-    SYSTEMS.iter().flat_map(|&system| system.presets().iter().map(move |preset| (system, preset)))
+    every_system().flat_map(|system| system.presets().iter().map(move |preset| (system, preset)))
 }
 
 /// Compares a file of the repository with what the code says today. `UPDATE_GENERATED=1` rewrites it instead.

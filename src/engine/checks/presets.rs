@@ -1,8 +1,8 @@
 //! The presets run cleanly, and the pairs of them that ask a question get the answer that the docs give.
 
 use super::every_preset;
+use crate::engine::Simulation;
 use crate::engine::stats::Estimate;
-use crate::engine::{SYSTEMS, Simulation};
 
 fn first_side_wins(key: &str) -> Estimate {
     let (_, preset) = every_preset().find(|(_, preset)| preset.key == key).unwrap();
@@ -11,7 +11,7 @@ fn first_side_wins(key: &str) -> Estimate {
 
 #[test]
 fn every_system_has_presets_and_targets_whose_fights_end_without_a_warning() {
-    for system in SYSTEMS {
+    for system in super::every_system() {
         assert!(!system.presets().is_empty() && !system.targets().is_empty());
         let targets = system.targets().iter().map(|target| &target.scenario);
         for scenario in system.presets().iter().map(|preset| &preset.scenario).chain(targets) {

@@ -84,7 +84,7 @@ fn reference(ruleset: &Ruleset) -> Result<String, std::fmt::Error> {
     for kind in &spec.library {
         writeln!(out, "\n## Library: {}", kind.title.to_lowercase())?;
         write_fields(&mut out, &kind.fields)?;
-        write_entries(&mut out, &kind.fields, ruleset.library(kind.key))?;
+        write_entries(&mut out, &kind.fields, ruleset.library(&kind.key))?;
     }
     Ok(out)
 }

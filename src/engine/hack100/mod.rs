@@ -32,21 +32,21 @@ use super::{Problems, Record, Ruleset, Scenario, Spec, System};
 pub struct Hack100;
 
 impl System for Hack100 {
-    fn spec(&self) -> &'static Spec {
+    fn spec(&self) -> &Spec {
         static SPEC: LazyLock<Spec> = LazyLock::new(spec::spec);
         &SPEC
     }
 
-    fn built_in_layers(&self) -> &'static [&'static str] {
-        &[include_str!("data/library.json")]
+    fn built_in_layers(&self) -> Vec<serde_json::Value> {
+        [include_str!("data/library.json")].map(super::system::shipped).into()
     }
 
-    fn presets(&self) -> &'static [Preset] {
+    fn presets(&self) -> &[Preset] {
         static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| built_in(include_str!("data/presets.json")));
         &PRESETS
     }
 
-    fn targets(&self) -> &'static [BuiltInTarget] {
+    fn targets(&self) -> &[BuiltInTarget] {
         static TARGETS: LazyLock<Vec<BuiltInTarget>> = LazyLock::new(|| built_in(include_str!("data/targets.json")));
         &TARGETS
     }

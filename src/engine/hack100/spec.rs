@@ -33,11 +33,11 @@ pub enum Roll {
     Other,
 }
 
-pub const ROLL_KINDS: [RollKind; 4] = [
-    RollKind { key: "initiative", label: "Initiative", in_total: true },
-    RollKind { key: "attack", label: "Attack", in_total: true },
-    RollKind { key: "defense", label: "Defense", in_total: true },
-    RollKind { key: "other", label: "Other", in_total: false },
+pub const ROLL_KINDS: [(&str, &str, bool); 4] = [
+    ("initiative", "Initiative", true),
+    ("attack", "Attack", true),
+    ("defense", "Defense", true),
+    ("other", "Other", false),
 ];
 
 pub fn spec() -> Spec {
@@ -46,15 +46,17 @@ pub fn spec() -> Spec {
         .section("Condition");
     let placements = rules::MODULES.iter().flat_map(|module| module.placement_fields());
     Spec {
-        key: "hack100",
-        title: "Hack100",
+        key: "hack100".to_owned(),
+        title: "Hack100".to_owned(),
         summary: "A percentile game. Fighters act in initiative order, once a round. A melee attack is a d100 opposed \
                   by a parry or a dodge, doubles are criticals or fumbles, and the attack's tens die is its damage, \
-                  which wears down Health.",
+                  which wears down Health."
+            .to_owned(),
         credit: "Hack100 is its author's game, published at https://hack100rpg.com. We describe its mechanics in our \
                  own words. Rules marked Published are the author's, as is the gear table, which the author calls \
-                 provisional. Rules marked Assumed, and every fighter but the Brawler, are ours.",
-        harm: "the damage dealt",
+                 provisional. Rules marked Assumed, and every fighter but the Brawler, are ours."
+            .to_owned(),
+        harm: "the damage dealt".to_owned(),
         eras: Vec::new(),
         rules: rules::MODULES.iter().map(|module| module.rule()).collect(),
         formulas: formulas::fields(),
@@ -68,20 +70,20 @@ pub fn spec() -> Spec {
         comparisons: built_in(include_str!("data/comparisons.json")),
         house_rule_fields: VOCABULARY.fields(),
         custom_stat_fields: Spec::usual_custom_stat_fields(),
-        roll_kinds: ROLL_KINDS.to_vec(),
+        roll_kinds: ROLL_KINDS.map(|(key, label, in_total)| RollKind::new(key, label, in_total)).into(),
     }
 }
 
 fn library() -> Vec<LibraryKind> {
     let gear = |key, title, singular, own: Vec<Field>| {
         let fields = [vec![Field::name()], own, vec![Field::tags(), Field::notes()]].concat();
-        LibraryKind { key, title, singular, fields }
+        LibraryKind::new(key, title, singular, fields)
     };
     let modifier = |help| Field::int("modifier", "Damage modifier", -99..=99, 0).help(help);
     let protection = || vec![modifier("Added to the damage of each hit taken, so protection is negative.")];
     let traits = Field::choices("traits", "Traits", WEAPON_TRAITS);
     vec![
-        LibraryKind { key: FIGHTERS, title: "Fighters", singular: "fighter", fields: fighter_fields() },
+        LibraryKind::new(FIGHTERS, "Fighters", "fighter", fighter_fields()),
         gear("weapons", "Weapons", "weapon", vec![modifier("Added to the damage of each hit dealt."), traits]),
         gear("armor", "Armor", "armor", protection()),
         gear("shields", "Shields", "shield", protection()),

@@ -130,7 +130,7 @@ fn a_mirror_match_is_even_under_every_targeting() {
 #[test]
 fn a_replay_is_the_fight_that_the_run_counted() {
     let optional =
-        Hack100.spec().rules.iter().map(|rule| Bout::under(rule.key).first("count", 2).second("armor", "plate"));
+        Hack100.spec().rules.iter().map(|rule| Bout::under(&rule.key).first("count", 2).second("armor", "plate"));
     for bout in optional.chain([
         Bout::brawl(),
         Bout::brawl().first("weapon", "bow"),

@@ -21,15 +21,15 @@ pub struct Field {
     /// Whether null is a value, meaning "none". Elsewhere null stands for the default.
     pub optional: bool,
     /// The heading that forms put it under.
-    pub section: Option<&'static str>,
+    pub section: Option<String>,
     /// It only matters in fights that use this era.
     pub era: Option<&'static str>,
     /// Whether it only describes, like a name, so that experiments leave it alone.
     pub descriptive: bool,
     /// The rule that it needs. A form turns that rule on when the field leaves its default.
-    pub turns_on: Option<&'static str>,
+    pub turns_on: Option<String>,
     /// The path of the setting whose value it has when it is left empty.
-    pub empty_means: Option<&'static str>,
+    pub empty_means: Option<String>,
     /// For a whole number, the least change that always counts: 10 where rules go by the tens digit.
     pub step: i64,
 }
@@ -58,10 +58,10 @@ pub enum Kind {
     },
     /// The key of a library entry.
     Ref {
-        library: &'static str,
+        library: String,
     },
     Refs {
-        library: &'static str,
+        library: String,
     },
     /// A word of the designer's own.
     Tag,
@@ -167,12 +167,12 @@ impl Field {
     }
 
     /// None by default.
-    pub fn reference(key: &str, label: &str, library: &'static str) -> Self {
-        Self::new(key, label, Kind::Ref { library }, Value::Null).optional()
+    pub fn reference(key: &str, label: &str, library: &str) -> Self {
+        Self::new(key, label, Kind::Ref { library: library.to_owned() }, Value::Null).optional()
     }
 
-    pub fn references(key: &str, label: &str, library: &'static str) -> Self {
-        Self::new(key, label, Kind::Refs { library }, json!([]))
+    pub fn references(key: &str, label: &str, library: &str) -> Self {
+        Self::new(key, label, Kind::Refs { library: library.to_owned() }, json!([]))
     }
 
     pub fn ints(key: &str, label: &str, range: RangeInclusive<i64>) -> Self {
@@ -205,8 +205,8 @@ impl Field {
         Self { default, optional: false, ..self }
     }
 
-    pub fn section(self, section: &'static str) -> Self {
-        Self { section: Some(section), ..self }
+    pub fn section(self, section: &str) -> Self {
+        Self { section: Some(section.to_owned()), ..self }
     }
 
     pub fn era(self, era: &'static str) -> Self {
@@ -217,16 +217,16 @@ impl Field {
         Self { descriptive: true, ..self }
     }
 
-    pub fn turns_on(self, rule: &'static str) -> Self {
-        Self { turns_on: Some(rule), ..self }
+    pub fn turns_on(self, rule: &str) -> Self {
+        Self { turns_on: Some(rule.to_owned()), ..self }
     }
 
     pub fn step(self, step: i64) -> Self {
         Self { step, ..self }
     }
 
-    pub fn empty_means(self, path: &'static str) -> Self {
-        Self { empty_means: Some(path), ..self }
+    pub fn empty_means(self, path: &str) -> Self {
+        Self { empty_means: Some(path.to_owned()), ..self }
     }
 
     /// A value in words, as a list of differences shows it.

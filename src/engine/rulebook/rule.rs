@@ -20,13 +20,13 @@ pub enum Origin {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Rule {
-    pub key: &'static str,
-    pub title: &'static str,
+    pub key: String,
+    pub title: String,
     /// The heading that it is listed under.
-    pub group: &'static str,
+    pub group: String,
     pub origin: Origin,
     /// What it does at its defaults. Where only a part is the author's, it says which.
-    pub text: &'static str,
+    pub text: String,
     pub on_by_default: bool,
     /// False for the settings of the game's core, which cannot be turned off.
     pub switchable: bool,
@@ -57,13 +57,8 @@ impl Origin {
 
 impl Rule {
     /// A rule that is on by default and has no parameters.
-    pub fn new(
-        key: &'static str,
-        title: &'static str,
-        group: &'static str,
-        origin: Origin,
-        text: &'static str,
-    ) -> Self {
+    pub fn new(key: &str, title: &str, group: &str, origin: Origin, text: &str) -> Self {
+        let [key, title, group, text] = [key, title, group, text].map(str::to_owned);
         Self { key, title, group, origin, text, on_by_default: true, switchable: true, era: None, params: Vec::new() }
     }
 

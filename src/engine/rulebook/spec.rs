@@ -11,14 +11,14 @@ pub const CUSTOM_STATS: &str = "custom";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Spec {
-    pub key: &'static str,
-    pub title: &'static str,
+    pub key: String,
+    pub title: String,
     /// The game in a paragraph.
-    pub summary: &'static str,
+    pub summary: String,
     /// Whose game it is, and how much of this is ours.
-    pub credit: &'static str,
+    pub credit: String,
     /// What "harm done" counts.
-    pub harm: &'static str,
+    pub harm: String,
     pub eras: Vec<Era>,
     pub rules: Vec<Rule>,
     pub formulas: Vec<Field>,
@@ -57,18 +57,30 @@ pub struct Variable {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct LibraryKind {
-    pub key: &'static str,
-    pub title: &'static str,
+    pub key: String,
+    pub title: String,
     /// One of them, in lower case.
-    pub singular: &'static str,
+    pub singular: String,
     pub fields: Vec<Field>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct RollKind {
-    pub key: &'static str,
-    pub label: &'static str,
+    pub key: String,
+    pub label: String,
     pub in_total: bool,
+}
+
+impl LibraryKind {
+    pub fn new(key: &str, title: &str, singular: &str, fields: Vec<Field>) -> Self {
+        Self { key: key.to_owned(), title: title.to_owned(), singular: singular.to_owned(), fields }
+    }
+}
+
+impl RollKind {
+    pub fn new(key: &str, label: &str, in_total: bool) -> Self {
+        Self { key: key.to_owned(), label: label.to_owned(), in_total }
+    }
 }
 
 impl Spec {
@@ -96,10 +108,10 @@ impl Spec {
 
     /// Pairs figures with their kinds of roll, and puts `total` after the kinds that it adds and `all` last.
     pub fn by_roll_kind<T: Copy>(&self, by_kind: &[T], total: T, all: T) -> Vec<(RollKind, T)> {
-        let mut rows: Vec<(RollKind, T)> = self.roll_kinds.iter().copied().zip(by_kind.iter().copied()).collect();
+        let mut rows: Vec<(RollKind, T)> = self.roll_kinds.iter().cloned().zip(by_kind.iter().copied()).collect();
         let counted = self.roll_kinds.iter().filter(|kind| kind.in_total).count();
-        rows.insert(counted, (RollKind { key: "total", label: "Total", in_total: false }, total));
-        rows.push((RollKind { key: "all", label: "All rolls", in_total: false }, all));
+        rows.insert(counted, (RollKind::new("total", "Total", false), total));
+        rows.push((RollKind::new("all", "All rolls", false), all));
         rows
     }
 

@@ -52,9 +52,15 @@ impl Ruleset {
     pub fn differences(&self, after: &Self) -> Vec<Difference> {
         let mut found = Vec::new();
         for rule in &self.spec.rules {
-            let (old, new) = (&self.rules[rule.key], &after.rules[rule.key]);
+            let (old, new) = (&self.rules[&rule.key], &after.rules[&rule.key]);
             if old != new {
-                found.extend(Difference::between(&rule.fields(), old, new, &join_path("rules", rule.key), rule.title));
+                found.extend(Difference::between(
+                    &rule.fields(),
+                    old,
+                    new,
+                    &join_path("rules", &rule.key),
+                    &rule.title,
+                ));
             }
         }
         found.extend(Difference::between(&self.spec.formulas, &self.formulas, &after.formulas, "formulas", "Formulas"));

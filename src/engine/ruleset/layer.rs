@@ -42,35 +42,36 @@ impl Ruleset {
 
     /// Reads what [`to_json`](Self::to_json) wrote, in this release or an earlier one.
     /// It has only the entries that `whole` has. A rule that `whole` does not mention came later, so it is off.
-    pub fn from_whole(system: &'static dyn System, whole: &Value) -> Result<Self, Problems> {
-        let mut blank = Self::blank(system);
+    pub fn with_whole(&self, whole: &Value) -> Result<Self, Problems> {
+        let mut blank = Self { built_in: self.built_in.clone(), ..Self::blank(Arc::clone(&self.system)) };
         let rules = Arc::make_mut(&mut blank.rules);
-        for rule in system.spec().rules.iter().filter(|rule| rule.switchable) {
-            Arc::make_mut(&mut rules[rule.key]).insert("enabled".to_owned(), json!(false));
+        for rule in self.system.spec().rules.iter().filter(|rule| rule.switchable) {
+            Arc::make_mut(&mut rules[&rule.key]).insert("enabled".to_owned(), json!(false));
         }
         blank.with_layer(whole)
     }
 
-    pub(super) fn read_built_in(system: &'static dyn System, problems: &mut Problems) -> Self {
-        system.built_in_layers().iter().fold(Self::blank(system), |ruleset, text| {
-            let layer = serde_json::from_str(text).unwrap_or_else(|error| json!(error.to_string()));
-            let sections = entries(&layer, "", problems);
+    pub(super) fn read_built_in(system: Arc<dyn System>, problems: &mut Problems) -> Self {
+        let built_in = system.built_in_layers().iter().fold(Self::blank(system), |ruleset, layer| {
+            let sections = entries(layer, "", problems);
             ruleset.with_sections(&sections, problems)
-        })
+        });
+        Self { built_in: Some(Arc::new(built_in.clone())), ..built_in }
     }
 
     /// The default rules and formulas, and no entries.
-    fn blank(system: &'static dyn System) -> Self {
-        let spec = system.spec();
+    fn blank(system: Arc<dyn System>) -> Self {
+        let spec = Arc::new(system.spec().clone());
         let mut blank = Self {
             system,
-            spec: Arc::new(spec.clone()),
+            built_in: None,
+            spec: Arc::clone(&spec),
             custom_stats: Arc::default(),
             rules: Arc::default(),
             formulas: Arc::default(),
             modes: Arc::default(),
             house_rules: Arc::default(),
-            library: spec.library.iter().map(|kind| (kind.key, Arc::default())).collect(),
+            library: spec.library.iter().map(|kind| (kind.key.clone(), Arc::default())).collect(),
         };
         let mut checker = Checker { ruleset: &blank, problems: &mut Problems::default() };
         let mut defaults = |fields: &[Field]| Arc::new(checker.record(fields, None, &Value::Null, ""));
@@ -138,7 +139,8 @@ impl Ruleset {
     }
 
     fn merge_custom_stats(&mut self, layer: &Value, problems: &mut Problems) {
-        let plain = self.system.spec();
+        let system = Arc::clone(&self.system);
+        let plain = system.spec();
         let fields = &plain.custom_stat_fields;
         let stats = self.merged(&self.custom_stats, fields, layer, "custom_stats", MOST_CUSTOM_STATS, problems);
         if Arc::ptr_eq(&stats, &self.custom_stats) {
@@ -161,7 +163,7 @@ impl Ruleset {
             (key.clone(), Arc::new(checker.record(self.fighter_fields(), Some(fighter), &Value::Null, "")))
         });
         let refilled = Arc::new(refilled.collect());
-        self.library.insert(FIGHTERS, refilled);
+        self.library.insert(FIGHTERS.to_owned(), refilled);
     }
 
     fn merge_rules(&mut self, layer: &Value, problems: &mut Problems) {
@@ -170,7 +172,7 @@ impl Ruleset {
                 let message = if self.house_rules.contains_key(&key) {
                     "This is a house rule. Set it under house_rules.".to_owned()
                 } else {
-                    names::unknown("rule", &key, self.spec.rules.iter().map(|rule| rule.key))
+                    names::unknown("rule", &key, self.spec.rules.iter().map(|rule| rule.key.as_str()))
                 };
                 problems.add(join_path("rules", &names::key_for(&key)), message);
                 continue;
@@ -214,14 +216,15 @@ impl Ruleset {
     fn merge_library(&mut self, layer: &Value, problems: &mut Problems) {
         let spec = Arc::clone(&self.spec);
         let given = entries(layer, "library", problems);
-        let kinds: Vec<&str> = spec.library.iter().map(|kind| kind.key).collect();
+        let kinds: Vec<&str> = spec.library.iter().map(|kind| kind.key.as_str()).collect();
         Checker { ruleset: self, problems }.members(&[], None, &given, &kinds, "library");
         // An entry names only kinds listed after its own, so those are read first.
         for kind in spec.library.iter().rev() {
-            if let Some(layer) = given.get(kind.key) {
-                let path = join_path("library", kind.key);
-                let merged = self.merged(&self.library[kind.key], &kind.fields, layer, &path, MOST_OF_A_KIND, problems);
-                self.library.insert(kind.key, merged);
+            if let Some(layer) = given.get(&kind.key) {
+                let path = join_path("library", &kind.key);
+                let merged =
+                    self.merged(&self.library[&kind.key], &kind.fields, layer, &path, MOST_OF_A_KIND, problems);
+                self.library.insert(kind.key.clone(), merged);
             }
         }
     }
@@ -240,7 +243,7 @@ fn with_switch(setting: &Value) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Rulesets, SYSTEMS};
+    use crate::engine::{Rulesets, shipped_systems};
 
     fn built_in() -> Ruleset {
         Rulesets::built_in().first().clone()
@@ -248,7 +251,7 @@ mod tests {
 
     #[test]
     fn the_built_in_data_has_no_faults() {
-        for &system in SYSTEMS {
+        for system in shipped_systems() {
             let mut problems = Problems::default();
             Ruleset::read_built_in(system, &mut problems);
             assert!(problems.is_empty(), "{problems}");
@@ -290,10 +293,10 @@ mod tests {
     #[test]
     fn a_whole_ruleset_reads_back_and_a_rule_that_it_does_not_mention_is_off() {
         for ruleset in Rulesets::built_in().iter() {
-            assert_eq!(Ruleset::from_whole(ruleset.system(), &ruleset.to_json()).unwrap().to_json(), ruleset.to_json());
+            assert_eq!(ruleset.with_whole(&ruleset.to_json()).unwrap().to_json(), ruleset.to_json());
         }
         let mut older = built_in().to_json();
         older["rules"].as_object_mut().unwrap().remove("reach");
-        assert!(!Ruleset::from_whole(built_in().system(), &older).unwrap().is_on("reach"));
+        assert!(!built_in().with_whole(&older).unwrap().is_on("reach"));
     }
 }

@@ -19,7 +19,7 @@ pub use references::EntryId;
 
 use super::rulebook::{FIGHTERS, Field, Formula, Record, Spec, typed};
 use super::system::{Sheet, Sheets};
-use super::{Problems, SYSTEMS, System, names, system};
+use super::{Problems, System, names, shipped_systems};
 
 /// The keys of a layer, in the order in which they are read.
 pub const SECTIONS: [&str; 6] = ["custom_stats", "rules", "formulas", "modes", "house_rules", "library"];
@@ -29,14 +29,16 @@ pub type Entries = IndexMap<String, Arc<Record>>;
 
 #[derive(Clone)]
 pub struct Ruleset {
-    system: &'static dyn System,
+    system: Arc<dyn System>,
+    /// The system as it ships, or none if this is that.
+    built_in: Option<Arc<Self>>,
     spec: Arc<Spec>,
     custom_stats: Arc<Entries>,
     rules: Arc<Entries>,
     formulas: Arc<Record>,
     modes: Arc<Entries>,
     house_rules: Arc<Entries>,
-    library: IndexMap<&'static str, Arc<Entries>>,
+    library: IndexMap<String, Arc<Entries>>,
 }
 
 /// A ruleset for every system.
@@ -45,12 +47,17 @@ pub struct Rulesets(Vec<Ruleset>);
 
 static BUILT_IN: LazyLock<Rulesets> = LazyLock::new(|| {
     // A test shows that the built-in data is free of faults.
-    Rulesets(SYSTEMS.iter().map(|&system| Ruleset::read_built_in(system, &mut Problems::default())).collect())
+    Rulesets(shipped_systems().into_iter().map(|it| Ruleset::read_built_in(it, &mut Problems::default())).collect())
 });
 
 impl Rulesets {
     pub fn built_in() -> Self {
         BUILT_IN.clone()
+    }
+
+    /// The built-in rules of the game with this key, if one ships.
+    pub fn shipped(system: &str) -> Result<&'static Ruleset, String> {
+        BUILT_IN.get(system)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Ruleset> {
@@ -64,8 +71,9 @@ impl Rulesets {
 
     /// The ruleset of the system with this key, or the message for an unknown one.
     pub fn get(&self, system: &str) -> Result<&Ruleset, String> {
-        let key = system::find(system)?.spec().key;
-        Ok(self.iter().find(|ruleset| ruleset.spec.key == key).unwrap_or(self.first()))
+        let wanted = names::normalize(system);
+        let found = self.iter().find(|ruleset| ruleset.spec.key == wanted);
+        found.ok_or_else(|| names::unknown("system", system, self.iter().map(|ruleset| ruleset.spec.key.as_str())))
     }
 
     /// These, with `ruleset` in place of its system's.
@@ -75,8 +83,8 @@ impl Rulesets {
 }
 
 impl Ruleset {
-    pub fn system(&self) -> &'static dyn System {
-        self.system
+    pub fn system(&self) -> &dyn System {
+        &*self.system
     }
 
     /// The system's spec, with this ruleset's custom stats in it.
@@ -85,8 +93,8 @@ impl Ruleset {
     }
 
     /// The built-in ruleset of the same system.
-    pub fn built_in(&self) -> &'static Self {
-        BUILT_IN.get(self.spec.key).unwrap_or(BUILT_IN.first())
+    pub fn built_in(&self) -> &Self {
+        self.built_in.as_deref().unwrap_or(self)
     }
 
     pub fn custom_stats(&self) -> &Entries {
@@ -128,7 +136,7 @@ impl Ruleset {
 
     /// The message for a name that [`find`](Self::find) does not know.
     pub fn unknown_entry(&self, kind: &str, name: &str) -> String {
-        let what = self.spec.kind(kind).map_or(kind, |kind| kind.singular);
+        let what = self.spec.kind(kind).map_or(kind, |kind| &kind.singular);
         let message = names::unknown(what, name, self.library(kind).keys().map(String::as_str));
         let mut others = BUILT_IN.iter().filter(|other| other.spec.key != self.spec.key);
         match others.find(|other| other.library(kind).contains_key(&names::normalize(name))) {
@@ -189,7 +197,7 @@ impl Ruleset {
             collection("house_rules", "house rule", &self.house_rules, &spec.house_rule_fields),
         ];
         all.extend(spec.library.iter().map(|kind| {
-            collection(&format!("library.{}", kind.key), kind.singular, &self.library[kind.key], &kind.fields)
+            collection(&format!("library.{}", kind.key), &kind.singular, &self.library[&kind.key], &kind.fields)
         }));
         all
     }
@@ -201,7 +209,7 @@ impl Ruleset {
 
 struct Collection<'a> {
     path: String,
-    noun: &'static str,
+    noun: &'a str,
     entries: &'a Arc<Entries>,
     fields: &'a Vec<Field>,
 }

@@ -13,7 +13,7 @@ const MOST_USERS_NAMED: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct EntryId {
-    pub kind: &'static str,
+    pub kind: String,
     pub key: String,
 }
 
@@ -26,7 +26,9 @@ impl EntryId {
             {
                 let keys = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
                 named.extend(
-                    keys.iter().filter_map(Value::as_str).map(|key| Self { kind: library, key: key.to_owned() }),
+                    keys.iter()
+                        .filter_map(Value::as_str)
+                        .map(|key| Self { kind: library.clone(), key: key.to_owned() }),
                 );
             }
         }
@@ -41,8 +43,8 @@ impl Ruleset {
         for user_kind in &self.spec.library {
             let uses =
                 |record| EntryId::named_by(&user_kind.fields, record).iter().any(|it| it.kind == kind && it.key == key);
-            let using = self.library(user_kind.key).iter().filter(|(_, record)| uses(record));
-            users.extend(using.map(|(key, _)| EntryId { kind: user_kind.key, key: key.clone() }));
+            let using = self.library(&user_kind.key).iter().filter(|(_, record)| uses(record));
+            users.extend(using.map(|(key, _)| EntryId { kind: user_kind.key.clone(), key: key.clone() }));
         }
         users
     }
@@ -84,12 +86,12 @@ impl Ruleset {
 
     fn reason_to_keep(&self, kind: &str, key: &str) -> Option<String> {
         let is_default =
-            |field: &Field| matches!(field.kind, Kind::Ref { library } if library == kind) && field.default == key;
+            |field: &Field| matches!(&field.kind, Kind::Ref { library } if library == kind) && field.default == key;
         if self.spec.library.iter().flat_map(|kind| &kind.fields).any(is_default) {
             return Some("is what a fighter has by default. Change it instead of deleting it.".to_owned());
         }
         let users = self.users_of(kind, key);
-        let names = listed_up_to(users.iter().map(|id| name_of(&self.library(id.kind)[&id.key])), MOST_USERS_NAMED);
+        let names = listed_up_to(users.iter().map(|id| name_of(&self.library(&id.kind)[&id.key])), MOST_USERS_NAMED);
         (!users.is_empty()).then(|| format!("is used by {names}. Give them something else first."))
     }
 }

@@ -45,14 +45,14 @@ impl Scenario {
         for rule in &spec.rules {
             let fields = rule.fields().into_iter().skip(usize::from(!rule.switchable));
             let fields: Vec<Field> = fields.map(|field| Field { era: field.era.or(rule.era), ..field }).collect();
-            all.add_each(&fields, &ruleset.rules()[rule.key], &join_path("rules", rule.key), rule.title);
+            all.add_each(&fields, &ruleset.rules()[&rule.key], &join_path("rules", &rule.key), &rule.title);
         }
         for (key, record) in ruleset.house_rules() {
             all.add_each(&spec.house_rule_fields, record, &join_path("house_rules", key), name_of(record));
         }
         all.add_each(&spec.formulas, ruleset.formulas(), "formulas", "Formulas");
         for id in self.entries_used().into_iter().filter(|id| id.kind != FIGHTERS) {
-            if let (Some(kind), Some(entry)) = (spec.kind(id.kind), ruleset.library(id.kind).get(&id.key)) {
+            if let (Some(kind), Some(entry)) = (spec.kind(&id.kind), ruleset.library(&id.kind).get(&id.key)) {
                 all.add_each(&kind.fields, entry, &format!("library.{}.{}", id.kind, id.key), name_of(entry));
             }
         }

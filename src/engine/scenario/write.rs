@@ -39,7 +39,7 @@ impl Scenario {
         let fields = self.ruleset.spec().group_fields();
         let mut used = Vec::new();
         for (_, group) in self.groups() {
-            let base = group.base.iter().map(|key| EntryId { kind: FIGHTERS, key: key.clone() });
+            let base = group.base.iter().map(|key| EntryId { kind: FIGHTERS.to_owned(), key: key.clone() });
             let of_base = self.base_of(group).into_iter().flat_map(|base| EntryId::named_by(&fields, base));
             for id in base.chain(of_base).chain(EntryId::named_by(&fields, &group.values)) {
                 if !used.contains(&id) {
@@ -66,7 +66,7 @@ impl Scenario {
     }
 
     fn counterpart<'a>(&self, rulesets: &'a Rulesets) -> &'a Ruleset {
-        rulesets.get(self.ruleset.spec().key).unwrap_or(rulesets.first())
+        rulesets.get(&self.ruleset.spec().key).unwrap_or(rulesets.first())
     }
 
     fn rules_used(&self) -> Ruleset {

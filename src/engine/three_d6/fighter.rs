@@ -180,7 +180,7 @@ pub fn kind() -> LibraryKind {
         Field::tags().section("Tags and notes"),
         Field::notes().section("Tags and notes"),
     ]);
-    LibraryKind { key: FIGHTERS, title: "Fighters", singular: "fighter", fields }
+    LibraryKind::new(FIGHTERS, "Fighters", "fighter", fields)
 }
 
 pub fn placement_fields(levels: &[Level]) -> Vec<Field> {

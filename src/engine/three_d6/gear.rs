@@ -159,7 +159,7 @@ pub fn entry<T: DeserializeOwned>(ruleset: &Ruleset, kind: &str, key: &str) -> R
 pub fn kinds() -> Vec<LibraryKind> {
     let kind = |key, title, singular, own: Vec<Field>| {
         let fields = [Field::name(), era::field()].into_iter().chain(own).chain([Field::notes()]).collect();
-        LibraryKind { key, title, singular, fields }
+        LibraryKind::new(key, title, singular, fields)
     };
     let load = || Field::int("load", "Load", 0..=20, 0).help("It hampers defense and movement.");
     let armor = vec![

@@ -28,13 +28,13 @@ use super::{Field, Problems, Ruleset, Scenario, Spec, System};
 pub struct ThreeD6;
 
 impl System for ThreeD6 {
-    fn spec(&self) -> &'static Spec {
+    fn spec(&self) -> &Spec {
         static SPEC: LazyLock<Spec> = LazyLock::new(spec::spec);
         &SPEC
     }
 
-    fn built_in_layers(&self) -> &'static [&'static str] {
-        &[
+    fn built_in_layers(&self) -> Vec<serde_json::Value> {
+        [
             include_str!("data/modes.json"),
             include_str!("data/melee.json"),
             include_str!("data/ranged.json"),
@@ -43,17 +43,19 @@ impl System for ThreeD6 {
             include_str!("data/firearms.json"),
             include_str!("data/modern.json"),
         ]
+        .map(super::system::shipped)
+        .into()
     }
 
-    fn presets(&self) -> &'static [Preset] {
+    fn presets(&self) -> &[Preset] {
         static PRESETS: LazyLock<Vec<Preset>> =
-            LazyLock::new(|| serde_json::from_str(include_str!("data/presets.json")).unwrap_or_default());
+            LazyLock::new(|| super::system::shipped(include_str!("data/presets.json")));
         &PRESETS
     }
 
-    fn targets(&self) -> &'static [BuiltInTarget] {
+    fn targets(&self) -> &[BuiltInTarget] {
         static TARGETS: LazyLock<Vec<BuiltInTarget>> =
-            LazyLock::new(|| serde_json::from_str(include_str!("data/targets.json")).unwrap_or_default());
+            LazyLock::new(|| super::system::shipped(include_str!("data/targets.json")));
         &TARGETS
     }
 

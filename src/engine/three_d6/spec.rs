@@ -14,12 +14,12 @@ use crate::engine::{Field, Spec};
 pub const HOUSE_RULES: HouseRuleVocabulary =
     HouseRuleVocabulary { rolls: TESTS, facts: FACTS, traits: gear::TRAITS, terrains: TERRAINS };
 
-pub const ROLL_KINDS: [RollKind; 5] = [
-    RollKind { key: "attack", label: "Attack checks", in_total: true },
-    RollKind { key: "defense", label: "Defense Saves", in_total: true },
-    RollKind { key: "damage", label: "Damage checks", in_total: true },
-    RollKind { key: "toughness", label: "Toughness saves", in_total: true },
-    RollKind { key: "other", label: "Other rolls", in_total: false },
+pub const ROLL_KINDS: [(&str, &str, bool); 5] = [
+    ("attack", "Attack checks", true),
+    ("defense", "Defense Saves", true),
+    ("damage", "Damage checks", true),
+    ("toughness", "Toughness saves", true),
+    ("other", "Other rolls", false),
 ];
 
 /// An action economy.
@@ -41,16 +41,18 @@ pub struct Split {
 
 pub fn spec() -> Spec {
     Spec {
-        key: "3d6",
-        title: "3d6 vs TN",
+        key: "3d6".to_owned(),
+        title: "3d6 vs TN".to_owned(),
         summary: "Every roll is 3d6 plus a bonus against a target number (TN). An attack takes up to four: the attack \
                   check, the Defense Save, the damage check and the Toughness save. Wounds mark condition boxes. A \
-                  mode gives each fighter so many move, attack and defense actions a round, and both sides act at once.",
+                  mode gives each fighter so many move, attack and defense actions a round, and both sides act at once."
+            .to_owned(),
         credit: "The game is gi7b's 3d6-versus-TN system for the EAS setting. Its author has described the mechanics \
                  but not published the formulas or stat blocks, so the formulas, equipment and fighters here are ours. \
                  The numbers of Kaveh, Roshan, Vahram and the Bandit were fitted to four duels that the author \
-                 recorded: that match is a calibration, not a proof.",
-        harm: "wounds that mark a box or put a foe out",
+                 recorded: that match is a calibration, not a proof."
+            .to_owned(),
+        harm: "wounds that mark a box or put a foe out".to_owned(),
         eras: era::all(),
         rules: rules::declared(),
         formulas: formulas::fields(),
@@ -64,7 +66,7 @@ pub fn spec() -> Spec {
         comparisons: comparisons(),
         house_rule_fields: HOUSE_RULES.fields(),
         custom_stat_fields: Spec::usual_custom_stat_fields(),
-        roll_kinds: ROLL_KINDS.into(),
+        roll_kinds: ROLL_KINDS.map(|(key, label, in_total)| RollKind::new(key, label, in_total)).into(),
     }
 }
 

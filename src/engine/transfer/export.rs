@@ -16,7 +16,7 @@ pub fn to_csv(ruleset: &Ruleset, kind: &LibraryKind) -> csv::Result<Vec<u8>> {
         .terminator(csv::Terminator::CRLF)
         .from_writer("\u{FEFF}".as_bytes().to_vec());
     table.write_record(std::iter::once(KEY).chain(leaves.iter().map(|leaf| leaf.path.as_str())))?;
-    for (key, entry) in ruleset.library(kind.key) {
+    for (key, entry) in ruleset.library(&kind.key) {
         let values = leaves.iter().map(|leaf| cells::write(leaf.value_in(entry)));
         table.write_record(std::iter::once(key.clone()).chain(values))?;
     }
@@ -29,6 +29,6 @@ pub fn to_json(ruleset: &Ruleset, kinds: &[LibraryKind]) -> Value {
     if kinds.iter().any(|kind| kind.key == FIGHTERS) && !ruleset.custom_stats().is_empty() {
         file["custom_stats"] = json!(ruleset.custom_stats());
     }
-    file["library"] = kinds.iter().map(|kind| (kind.key, json!(ruleset.library(kind.key)))).collect();
+    file["library"] = kinds.iter().map(|kind| (kind.key.clone(), json!(ruleset.library(&kind.key)))).collect();
     file
 }

@@ -23,7 +23,7 @@ pub struct Import {
 }
 
 /// The place in the file of each entry, by kind and key.
-type Places = IndexMap<(&'static str, String), String>;
+type Places = IndexMap<(String, String), String>;
 
 /// A row's values, before it is known which entry it is.
 struct Draft<'a> {
@@ -68,10 +68,10 @@ impl Importer<'_> {
         let mut layer = json!({});
         let mut places = Places::new();
         for batch in &contents.batches {
-            let prefix = if contents.batches.len() > 1 { batch.kind.key } else { "" };
+            let prefix = if contents.batches.len() > 1 { &batch.kind.key } else { "" };
             for (key, draft) in self.entries(batch, prefix, json.is_none()) {
-                layer["library"][batch.kind.key][&key] = draft.values;
-                places.insert((batch.kind.key, key), draft.place.to_owned());
+                layer["library"][&batch.kind.key][&key] = draft.values;
+                places.insert((batch.kind.key.clone(), key), draft.place.to_owned());
             }
         }
         if places.is_empty() && self.problems.is_empty() {
@@ -89,7 +89,7 @@ impl Importer<'_> {
     }
 
     fn contents<'s>(&mut self, text: &str, json: Option<&Value>, spec: &'s Spec) -> Result<Contents<'s>, Problems> {
-        let keys = spec.library.iter().map(|kind| kind.key);
+        let keys = spec.library.iter().map(|kind| kind.key.as_str());
         let kinds = match &self.options.kind {
             None => &spec.library,
             Some(name) => std::slice::from_ref(
@@ -117,7 +117,7 @@ impl Importer<'_> {
         }
 
         let drafts: Vec<Draft<'b>> = batch.rows.iter().map(|row| self.draft(row, &targets, are_cells)).collect();
-        let existing = self.before.library(batch.kind.key);
+        let existing = self.before.library(&batch.kind.key);
         let mut identities = Identities::new(existing, drafts.iter().map(|draft| draft.key.as_str()));
         let claim = |draft: &Draft<'_>| {
             let key = identities.claim(&draft.key, &text_of(&draft.values["name"]), draft.place);
@@ -156,11 +156,12 @@ impl Importer<'_> {
     }
 
     fn list_entries(&mut self, after: &Ruleset, places: Places) {
-        let by_kind: IndexMap<&str, _> = after.spec().library.iter().map(|it| (it.key, leaves(&it.fields))).collect();
+        let by_kind: IndexMap<&str, _> =
+            after.spec().library.iter().map(|it| (it.key.as_str(), leaves(&it.fields))).collect();
         for ((kind, key), place) in places {
-            let was = self.before.library(kind).get(&key).map(|it| &**it);
-            let entry = &after.library(kind)[&key];
-            self.list((kind, key), place, &by_kind[kind], was, entry);
+            let was = self.before.library(&kind).get(&key).map(|it| &**it);
+            let entry = &after.library(&kind)[&key];
+            self.list((&kind, key), place, &by_kind[kind.as_str()], was, entry);
         }
     }
 

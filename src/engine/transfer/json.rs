@@ -49,11 +49,14 @@ pub fn read<'a>(
     for (key, collection) in by_kind {
         match spec.kind(&key) {
             Some(kind) => {
-                let (headers, rows) = rows_of(collection, kind.key, problems)?;
+                let (headers, rows) = rows_of(collection, &kind.key, problems)?;
                 contents.batches.push(Batch { kind, headers, rows });
             }
             None if problems.is_full() => break,
-            None => problems.add("library", names::unknown("kind", &key, spec.library.iter().map(|kind| kind.key))),
+            None => {
+                problems
+                    .add("library", names::unknown("kind", &key, spec.library.iter().map(|kind| kind.key.as_str())));
+            }
         }
     }
     Ok(contents)

@@ -23,7 +23,7 @@ pub fn load(db: &Connection) -> Result<Workspace, StoreError> {
     }
     let mut workspace = Workspace::built_in().clone();
     for built_in in Workspace::built_in().rulesets.iter() {
-        let system = built_in.spec().key;
+        let system = &built_in.spec().key;
         let edited = layered(built_in, within(&rows, system).collect());
         workspace.set_ruleset(&edited.map_err(|problems| StoreError::UnreadableEdits(problems.under(system)))?);
     }

@@ -70,7 +70,7 @@ impl Workspace {
     pub fn changes_to(&self, after: &Self) -> Vec<ItemChange> {
         let mut changes = Vec::new();
         for (old, new) in self.rulesets.iter().zip(after.rulesets.iter()) {
-            let system = old.spec().key;
+            let system = &old.spec().key;
             for ((path, old), (_, new)) in collections(old).zip(collections(new)) {
                 compare(&format!("{system}.{path}"), old, new, &mut changes);
             }
@@ -117,12 +117,14 @@ impl Workspace {
         let (mut layers, mut shelved) = (BTreeMap::new(), Vec::new());
         for (item, value) in items {
             match self.locate(&item) {
-                Some((ruleset, path)) => place(layers.entry(ruleset.spec().key).or_insert(json!({})), path, value),
+                Some((ruleset, path)) => {
+                    place(layers.entry(ruleset.spec().key.clone()).or_insert(json!({})), path, value);
+                }
                 None => shelved.push((item, value)),
             }
         }
         for ruleset in self.rulesets.clone().iter() {
-            if let Some(mut layer) = layers.remove(ruleset.spec().key) {
+            if let Some(mut layer) = layers.remove(&ruleset.spec().key) {
                 align_custom_stats(&mut layer, ruleset);
                 self.set_ruleset(&ruleset.with_layer(&layer)?);
             }
@@ -172,7 +174,7 @@ fn collections(ruleset: &Ruleset) -> impl Iterator<Item = (String, &Entries)> {
         ("house_rules", ruleset.house_rules()),
     ];
     let library =
-        ruleset.spec().library.iter().map(|kind| (format!("library.{}", kind.key), ruleset.library(kind.key)));
+        ruleset.spec().library.iter().map(|kind| (format!("library.{}", kind.key), ruleset.library(&kind.key)));
     rules.into_iter().map(|(path, entries)| (path.to_owned(), entries)).chain(library)
 }
 

@@ -21,7 +21,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::engine::names::{self, is_key, quoted};
-use crate::engine::{Change, Problems, Ruleset, Rulesets, SYSTEMS};
+use crate::engine::{Change, Problems, Ruleset, Rulesets};
 pub use items::{ABSENT, ItemChange, Revisions, is_in};
 pub use saved::{Party, SavedScenario};
 pub use target::{Expectation, Quantity, Target};
@@ -50,7 +50,7 @@ pub struct Workspace {
 
 static BUILT_IN: LazyLock<Workspace> = LazyLock::new(|| {
     let mut workspace = Workspace::bare(Rulesets::built_in());
-    for shipped in SYSTEMS.iter().flat_map(|system| system.targets()) {
+    for shipped in Rulesets::built_in().iter().flat_map(|ruleset| ruleset.system().targets()) {
         if let Err(problems) = workspace.put_target(&shipped.key, &Target::json_of(shipped)) {
             tracing::error!(target = shipped.key, %problems, "a built-in target is faulty");
         }

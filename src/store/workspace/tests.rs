@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Workspace, edits};
 use crate::engine::rulebook::{FIGHTERS, Kind};
-use crate::engine::{Change, Field, Record, Ruleset, SYSTEMS, Simulation};
+use crate::engine::{Change, Field, Record, Ruleset, Rulesets, Simulation};
 use crate::store::Store;
 use crate::store::snapshots::{Header, Snapshot};
 
@@ -59,7 +59,7 @@ fn with_every_field_changed(built_in: &Ruleset) -> Ruleset {
     for rule in &spec.rules {
         // The switch goes last, since setting a parameter turns a rule on.
         let fields: Vec<Field> = rule.fields().into_iter().skip(usize::from(!rule.switchable)).rev().collect();
-        change_each(&mut ruleset, &format!("rules.{}", rule.key), &fields, &start.rules()[rule.key], &mut counts);
+        change_each(&mut ruleset, &format!("rules.{}", rule.key), &fields, &start.rules()[&rule.key], &mut counts);
     }
     change_each(&mut ruleset, "formulas", &spec.formulas, start.formulas(), &mut counts);
     let own = [
@@ -68,7 +68,7 @@ fn with_every_field_changed(built_in: &Ruleset) -> Ruleset {
         ("custom_stats".to_owned(), &spec.custom_stat_fields, start.custom_stats()),
     ];
     let library =
-        spec.library.iter().map(|kind| (format!("library.{}", kind.key), &kind.fields, start.library(kind.key)));
+        spec.library.iter().map(|kind| (format!("library.{}", kind.key), &kind.fields, start.library(&kind.key)));
     for (path, fields, entries) in own.into_iter().chain(library) {
         if let Some((key, record)) = entries.first() {
             change_each(&mut ruleset, &format!("{path}.{key}"), fields, record, &mut counts);
@@ -86,13 +86,13 @@ fn duel(ruleset: &Ruleset) -> Value {
 fn thoroughly_edited() -> Workspace {
     let mut workspace = Workspace::built_in().clone();
     for built_in in Workspace::built_in().rulesets().iter() {
-        let (key, mut scenario) = (built_in.spec().key, duel(built_in));
+        let (key, mut scenario) = (built_in.spec().key.clone(), duel(built_in));
         workspace.set_ruleset(&with_every_field_changed(built_in));
         scenario["sides"][1]["fighters"].as_array_mut().unwrap().push(json!({"name": "Nobody", "custom": {"grit": 7}}));
-        workspace.put_party(key, &json!({"name": key, "system": key, "side": scenario["sides"][1]})).unwrap();
-        workspace.put_scenario(key, &json!({"name": key, "notes": "Two\nlines", "scenario": scenario})).unwrap();
+        workspace.put_party(&key, &json!({"name": key, "system": key, "side": scenario["sides"][1]})).unwrap();
+        workspace.put_scenario(&key, &json!({"name": key, "notes": "Two\nlines", "scenario": scenario})).unwrap();
         let rounds = json!({"value": 5, "tolerance": 0.1});
-        workspace.put_target(key, &json!({"name": key, "rounds": rounds, "scenario": scenario})).unwrap();
+        workspace.put_target(&key, &json!({"name": key, "rounds": rounds, "scenario": scenario})).unwrap();
     }
     let shipped = Workspace::built_in().targets().keys().next().unwrap();
     workspace.remove(&format!("targets.{shipped}")).unwrap();
@@ -124,8 +124,8 @@ fn every_field_survives_the_database_a_snapshot_and_a_restore_by_parts() {
     by_parts.take_from(&edited, &parts).unwrap();
     for copy in [through_a_snapshot(&edited), through_the_database(&[&edited, built_in, &edited]), by_parts] {
         assert_eq!(edited.changes_to(&copy), []);
-        for system in SYSTEMS {
-            let scenario = duel(built_in.rulesets().get(system.spec().key).unwrap());
+        for system in Rulesets::built_in().iter().map(Ruleset::system) {
+            let scenario = duel(built_in.rulesets().get(&system.spec().key).unwrap());
             let result = |it: &Workspace| Simulation::read(&scenario, it.rulesets()).unwrap().result_of(7, 200);
             assert_eq!(result(&copy), result(&edited));
             assert_ne!(result(built_in), result(&edited));

@@ -22,7 +22,7 @@ pub struct User {
     pub item: String,
     pub name: String,
     /// What it is: "fighter", "party", "saved scenario" or "target".
-    pub noun: &'static str,
+    pub noun: String,
 }
 
 /// A party, a saved scenario or a target, as far as they are alike.
@@ -39,9 +39,9 @@ impl Workspace {
         let mut users = Vec::new();
         if let Some((ruleset, kind, key)) = self.library_entry(item) {
             users.extend(ruleset.users_of(kind, key).into_iter().map(|id| User {
-                item: item_of(ruleset, id.kind, &id.key),
-                name: name_of(&ruleset.library(id.kind)[&id.key]).to_owned(),
-                noun: ruleset.spec().kind(id.kind).map_or(id.kind, |kind| kind.singular),
+                item: item_of(ruleset, &id.kind, &id.key),
+                name: name_of(&ruleset.library(&id.kind)[&id.key]).to_owned(),
+                noun: ruleset.spec().kind(&id.kind).map_or(&id.kind, |kind| &kind.singular).clone(),
             }));
         }
         let using = self.encounters().filter(|encounter| self.named_by(encounter).iter().any(|it| it == item));
@@ -103,13 +103,17 @@ impl Workspace {
             stats.map(|(key, _)| format!("{}.custom_stats.{key}", ruleset.spec().key)).collect();
         let kind = self.library_entry(item).and_then(|(_, kind, _)| ruleset.spec().kind(kind));
         if let (Some(kind), Some(record)) = (kind, value.as_object()) {
-            needs.extend(EntryId::named_by(&kind.fields, record).iter().map(|id| item_of(ruleset, id.kind, &id.key)));
+            needs.extend(EntryId::named_by(&kind.fields, record).iter().map(|id| item_of(ruleset, &id.kind, &id.key)));
         }
         needs
     }
 
     pub(super) fn encounters(&self) -> impl Iterator<Item = Encounter<'_>> {
-        let user = |shelf, key, name: &str, noun| User { item: format!("{shelf}.{key}"), name: name.to_owned(), noun };
+        let user = |shelf, key, name: &str, noun: &str| User {
+            item: format!("{shelf}.{key}"),
+            name: name.to_owned(),
+            noun: noun.to_owned(),
+        };
         let parties = self.parties.iter().map(move |(key, party)| Encounter {
             user: user(PARTIES, key, &party.name, "party"),
             system: &party.system,
@@ -142,7 +146,7 @@ impl Workspace {
             let base = group.get("base").and_then(Value::as_str);
             named.extend(base.map(|key| item_of(ruleset, FIGHTERS, key)));
             for fields in spec.kind(FIGHTERS).map(|kind| &kind.fields).into_iter().chain([&spec.placement_fields]) {
-                named.extend(EntryId::named_by(fields, group).iter().map(|id| item_of(ruleset, id.kind, &id.key)));
+                named.extend(EntryId::named_by(fields, group).iter().map(|id| item_of(ruleset, &id.kind, &id.key)));
             }
             let stats = group.get(CUSTOM_STATS).and_then(Value::as_object).into_iter().flatten();
             named.extend(stats.map(|(key, _)| format!("{system}.custom_stats.{key}")));

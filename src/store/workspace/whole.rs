@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{PARTIES, PROMPTS, SCENARIOS, TARGETS, Workspace, encounter};
 use crate::engine::ruleset::SECTIONS;
-use crate::engine::{Problems, Record, Ruleset, Rulesets, names, system};
+use crate::engine::{Problems, Record, Ruleset, Rulesets, names};
 
 const SYSTEMS: &str = "systems";
 
@@ -51,9 +51,9 @@ impl Workspace {
 }
 
 fn read_ruleset(key: &str, json: &Value) -> Result<Ruleset, Problems> {
-    let system = system::find(key).map_err(|message| Problems::one("", message))?;
+    let system = Rulesets::shipped(key).map_err(|message| Problems::one("", message))?;
     require_objects(json, &SECTIONS)?;
-    let ruleset = Ruleset::from_whole(system, json)?;
+    let ruleset = system.with_whole(json)?;
     match ruleset.spec().default_mode.filter(|&mode| !ruleset.modes().contains_key(mode)) {
         Some(mode) => Err(Problems::one(format!("modes.{mode}"), "This is the default mode, and has to be there.")),
         None => Ok(ruleset),

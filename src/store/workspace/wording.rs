@@ -109,7 +109,7 @@ impl Workspace {
 
 /// What differs between two scenarios, of all that their fights use.
 pub fn scenario_differences(old: &Scenario, new: &Scenario) -> Vec<String> {
-    if let Some(systems) = edit("system", [old, new].map(|it| Some(it.ruleset.spec().title))) {
+    if let Some(systems) = edit("system", [old, new].map(|it| Some(it.ruleset.spec().title.clone()))) {
         return vec![systems];
     }
     let (mut found, mut rebuilt_sides) = (Vec::new(), Vec::new());

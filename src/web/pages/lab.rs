@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::app::{App, AppError};
-use crate::engine::SYSTEMS;
+use crate::engine::Ruleset;
 use crate::lab::Experiment;
 use crate::web::extract::Path;
 use crate::web::{Access, Layout, Routes};
@@ -54,7 +54,7 @@ async fn show(State(app): State<App>, layout: Layout, Path(key): Path<String>) -
         title: saved.name.clone(),
         scenario: saved.scenario.clone(),
     });
-    let presets = SYSTEMS.iter().flat_map(|system| {
+    let presets = workspace.rulesets().iter().map(Ruleset::system).flat_map(|system| {
         system.presets().iter().map(|preset| Start {
             key: format!("{}/{}", system.spec().key, preset.key),
             group: format!("{}: {}", system.spec().title, preset.group),

@@ -32,7 +32,7 @@ async fn to_system(Query(asked): Query<AskedSystem>) -> Result<Redirect, AppErro
 
 async fn show(State(app): State<App>, layout: Layout, Path(asked): Path<AskedSystem>) -> Result<RulesPage, AppError> {
     let spec = asked.spec()?;
-    let rules = app.blocking(|app| app.editable_rules(spec.key)).await?;
+    let rules = app.blocking(|app| app.editable_rules(&spec.key)).await?;
     Ok(RulesPage { layout: layout.titled("Rules"), spec, systems: system_links(spec, address), rules })
 }
 

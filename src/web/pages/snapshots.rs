@@ -131,7 +131,7 @@ fn heading(workspace: &Workspace, item: &str) -> String {
     let steps: Vec<&str> = item.split('.').collect();
     match (workspace.rulesets().get(steps[0]).map(Ruleset::spec), steps.as_slice()) {
         (Ok(spec), [_, "library", kind, ..]) => {
-            format!("{} · {}", spec.kind(kind).map_or(*kind, |kind| kind.title), spec.title)
+            format!("{} · {}", spec.kind(kind).map_or(*kind, |kind| &kind.title), spec.title)
         }
         (Ok(spec), _) => format!("Rules · {}", spec.title),
         (Err(_), _) => title_for(steps[0]),

@@ -34,7 +34,7 @@ struct TargetsPage {
 struct Card {
     key: String,
     target: Target,
-    system: &'static str,
+    system: String,
     /// What it expects, shown until the figures come.
     expects: Vec<(&'static str, String)>,
 }
@@ -44,7 +44,7 @@ async fn list(State(app): State<App>, layout: Layout) -> TargetsPage {
     let card = |(key, target): (&String, &std::sync::Arc<Target>)| Card {
         key: key.clone(),
         target: Target::clone(target),
-        system: workspace.rulesets().get(&target.system).map_or("", |ruleset| ruleset.spec().title),
+        system: workspace.rulesets().get(&target.system).map(|it| it.spec().title.clone()).unwrap_or_default(),
         expects: Quantity::ALL.iter().filter_map(|&it| Some((it.label(), it.show(target.expectation(it)?)))).collect(),
     };
     let mut targets: Vec<Card> = workspace.targets().iter().map(card).collect();

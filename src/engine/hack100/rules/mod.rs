@@ -96,8 +96,8 @@ pub trait Module: Sync {
 }
 
 /// Each module with its key in the ruleset.
-fn keyed(ruleset: &Ruleset) -> impl Iterator<Item = (&'static dyn Module, &'static str)> {
-    MODULES.iter().copied().zip(ruleset.spec().rules.iter().map(|rule| rule.key))
+fn keyed(ruleset: &Ruleset) -> impl Iterator<Item = (&'static dyn Module, &str)> {
+    MODULES.iter().copied().zip(ruleset.spec().rules.iter().map(|rule| rule.key.as_str()))
 }
 
 /// The modules that are on, with their parameters.
@@ -110,9 +110,9 @@ pub fn warnings(ruleset: &Ruleset, fighter: &Record) -> Vec<Warning> {
     let carried = Gear::carried(ruleset, fighter);
     let own = keyed(ruleset).filter_map(|(module, key)| module.warning(ruleset.is_on(key), fighter, &carried));
     let idle = ruleset.spec().placement_fields.iter().filter_map(|field| {
-        let rule = ruleset.spec().rule(field.turns_on?).filter(|rule| !ruleset.is_on(rule.key))?;
+        let rule = ruleset.spec().rule(&field.turns_on.clone()?).filter(|rule| !ruleset.is_on(&rule.key))?;
         fighter.get(&field.key).filter(|value| **value != field.default)?;
-        let (name, label, title) = (name_or_fighter(fighter), field.label.to_lowercase(), rule.title);
+        let (name, label, title) = (name_or_fighter(fighter), field.label.to_lowercase(), rule.title.clone());
         let message = format!("The {label} of {name} does nothing while the rule \"{title}\" is off. Turn it on.");
         Some(Warning::new("rule_off", &field.key, message))
     });

@@ -188,7 +188,7 @@ impl<P: Play> Fight<'_, P> {
         let kind = (check.test as usize).min(OTHER);
         self.rolls[kind] += 1;
         if let Some(narrator) = self.sink.narrator() {
-            narrator.threw(ROLL_KINDS[kind].key, throw, sign);
+            narrator.threw(ROLL_KINDS[kind].0, throw, sign);
         }
         Rolled { natural: throw.natural, bonus: check.bonus, score: sign * i32::from(throw.natural) + check.bonus }
     }
@@ -209,7 +209,7 @@ impl<P: Play> Fight<'_, P> {
         let face = self.dice.die(sides);
         self.rolls[OTHER] += 1;
         if let Some(narrator) = self.sink.narrator() {
-            narrator.rolled_die(ROLL_KINDS[OTHER].key, sides, face);
+            narrator.rolled_die(ROLL_KINDS[OTHER].0, sides, face);
         }
         face
     }

@@ -67,14 +67,14 @@ pub async fn new(
 impl EntryPage {
     fn new(layout: Layout, ruleset: &Ruleset, kind: &str) -> Result<Self, AppError> {
         let kind = kind_of(ruleset, kind)?.clone();
-        let names = |kind: &LibraryKind| -> (&str, Value) {
-            let entries = ruleset.library(kind.key).iter();
-            (kind.key, entries.map(|(key, entry)| (key, json!({"name": name_of(entry)}))).collect())
+        let names = |kind: &LibraryKind| -> (String, Value) {
+            let entries = ruleset.library(&kind.key).iter();
+            (kind.key.clone(), entries.map(|(key, entry)| (key, json!({"name": name_of(entry)}))).collect())
         };
         // No entry refers to a fighter, and there may be thousands.
         let library: Value = ruleset.spec().library.iter().filter(|kind| kind.key != FIGHTERS).map(names).collect();
         let data = json!({"system": ruleset.spec().key, "kind": kind, "library": library});
-        Ok(Self { layout, frame: Frame::new(ruleset, kind.key), kind, entry: None, data })
+        Ok(Self { layout, frame: Frame::new(ruleset, &kind.key), kind, entry: None, data })
     }
 
     fn is_fighter(&self) -> bool {

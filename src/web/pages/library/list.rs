@@ -40,8 +40,14 @@ pub async fn show(
     let page = move |app: &App| {
         let ruleset = app.ruleset(&system)?;
         let kind = kind_of(&ruleset, &kind)?.clone();
-        let listing = app.list_library(&system, kind.key, &query)?;
-        Ok(ListPage { layout: layout.titled(kind.title), frame: Frame::new(&ruleset, kind.key), kind, query, listing })
+        let listing = app.list_library(&system, &kind.key, &query)?;
+        Ok(ListPage {
+            layout: layout.titled(&kind.title),
+            frame: Frame::new(&ruleset, &kind.key),
+            kind,
+            query,
+            listing,
+        })
     };
     app.blocking(page).await
 }

@@ -14,7 +14,7 @@ use crate::app::library::saved::{Saved, Shelf};
 use crate::app::{App, AppError};
 use crate::engine::names::title_for;
 use crate::engine::rulebook::FIGHTERS;
-use crate::engine::{Ruleset, SYSTEMS, Spec, System, system};
+use crate::engine::{Ruleset, Rulesets, Spec};
 use crate::web::extract::{Path, Query};
 use crate::web::{Access, Layout, Routes};
 
@@ -40,8 +40,8 @@ pub struct AskedSystem {
 
 impl AskedSystem {
     pub fn spec(&self) -> Result<&'static Spec, AppError> {
-        let asked = self.system.as_deref().map_or(Ok(SYSTEMS[0]), system::find);
-        asked.map(System::spec).map_err(AppError::NotFound)
+        let asked = Rulesets::shipped(self.system.as_deref().unwrap_or(&Rulesets::built_in().first().spec().key));
+        asked.map(Ruleset::spec).map_err(AppError::NotFound)
     }
 }
 
@@ -55,12 +55,12 @@ pub struct Link {
 pub fn system_links(current: &Spec, href: impl Fn(&Spec) -> String) -> Vec<Link> {
     let link =
         |spec: &Spec| Link { label: spec.title.to_owned(), href: href(spec), is_current: spec.key == current.key };
-    SYSTEMS.iter().map(|system| link(system.spec())).collect()
+    Rulesets::built_in().iter().map(|system| link(system.spec())).collect()
 }
 
 /// What `templates/library/frame.html` needs.
 struct Frame {
-    system: &'static str,
+    system: String,
     systems: Vec<Link>,
     tabs: Vec<Link>,
 }
@@ -74,13 +74,13 @@ impl Frame {
             href: format!("/library/{}/{key}", spec.key),
             is_current: key == current,
         };
-        let kinds = spec.library.iter().map(|kind| (kind.key, kind.title.to_owned()));
+        let kinds = spec.library.iter().map(|kind| (kind.key.as_str(), kind.title.to_owned()));
         let counterpart = |other: &Spec| {
             let has_tab = other.kind(current).is_some() || others.contains(&current);
             format!("/library/{}/{}", other.key, if has_tab { current } else { FIGHTERS })
         };
         Self {
-            system: spec.key,
+            system: spec.key.clone(),
             systems: system_links(spec, counterpart),
             tabs: kinds.chain(others.map(|key| (key, title_for(key)))).map(tab).collect(),
         }
@@ -101,7 +101,7 @@ struct SavedPage {
 struct ImportPage {
     layout: Layout,
     frame: Frame,
-    spec: &'static Spec,
+    spec: Spec,
 }
 
 #[derive(Template, WebTemplate)]
@@ -121,7 +121,8 @@ async fn saved(
     shelf: Shelf,
 ) -> Result<SavedPage, AppError> {
     let frame = Frame::new(&app.ruleset(&system)?, shelf.key());
-    let saved = app.blocking(move |app| Ok(app.saved_on(shelf, frame.system))).await?;
+    let system = frame.system.clone();
+    let saved = app.blocking(move |app| Ok(app.saved_on(shelf, &system))).await?;
     Ok(SavedPage { layout: layout.titled(title_for(shelf.key())), frame, shelf, saved })
 }
 
@@ -130,6 +131,6 @@ async fn import(State(app): State<App>, layout: Layout, Path(system): Path<Strin
     Ok(ImportPage {
         layout: layout.titled("Import"),
         frame: Frame::new(&ruleset, "import"),
-        spec: ruleset.system().spec(),
+        spec: ruleset.system().spec().clone(),
     })
 }
