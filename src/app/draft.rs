@@ -10,7 +10,8 @@ use super::{App, AppError, Visitor};
 use crate::engine::rulebook::{Step, value_at};
 use crate::engine::ruleset::Difference;
 use crate::engine::system::Sheet;
-use crate::engine::{Field, Problem, Problems, Ruleset, Rulesets, Scenario, Simulation, Warning, text};
+use crate::engine::{Field, Problem, Problems, Ruleset, Rulesets, Scenario, Simulation, Warning};
+use crate::formats::text;
 
 /// The parts of a scenario that can add to what its forms offer.
 const ADDING_SECTIONS: [&str; 4] = ["custom_stats", "modes", "house_rules", "library"];

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::{Failure, output};
 use crate::engine::scenario::MOST_TRIALS;
-use crate::engine::{Rulesets, names, text};
+use crate::engine::{Rulesets, names};
+use crate::formats::text;
 use crate::jobs::MOST_THREADS;
 use crate::report::Report;
 use crate::store::snapshots::Snapshot;

@@ -22,14 +22,13 @@ pub mod stats;
 pub mod system;
 pub mod table;
 pub mod targeting;
-pub mod text;
 mod three_d6;
-pub mod transfer;
 
 use std::sync::Arc;
 
 pub use log::FightLog;
 pub use problem::{Problem, Problems, Warning, join_path};
+pub use reading::as_typed;
 pub use result::RunResult;
 pub use rulebook::{Change, Field, Record, Spec};
 pub use ruleset::{Ruleset, Rulesets};

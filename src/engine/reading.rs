@@ -5,6 +5,11 @@ use serde_json::Value;
 
 use super::Problems;
 
+/// A value as someone would have typed it: text has no quotes.
+pub fn as_typed(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 impl Problems {
     /// `json` as a `T`, or its first fault.
     pub fn deserialize<T: DeserializeOwned>(json: &Value) -> Result<T, Self> {

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::scenarios::{assert_explained, extreme_scenario};
 use super::{Random, damage, fuzz, values};
-use crate::engine::transfer::{Options, import, to_csv, to_json};
 use crate::engine::{Rulesets, Scenario};
+use crate::formats::transfer::{Options, import, to_csv, to_json};
 use crate::store::snapshots::{Header, Snapshot};
 use crate::store::workspace::Workspace;
 

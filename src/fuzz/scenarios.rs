@@ -8,8 +8,8 @@ use super::{Random, damage, fuzz, pick, values};
 use crate::engine::rulebook::{FIGHTERS, Formula, Kind};
 use crate::engine::scenario::{GroupId, apply_changes};
 use crate::engine::table::Unit;
-use crate::engine::text::read_json;
 use crate::engine::{Change, Field, Problems, Rulesets, RunResult, Scenario, Simulation, Table};
+use crate::formats::text::read_json;
 use crate::report::{Report, log_text};
 
 /// Fighters times rounds. Larger fights are cut short, to keep a test quick.

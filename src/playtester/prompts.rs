@@ -8,8 +8,9 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
+use crate::engine::Problems;
 use crate::engine::names::{self, is_key, title_for};
-use crate::engine::{Problems, text};
+use crate::formats::text;
 
 pub const DEFAULT_KEY: &str = BUILT_IN[0].0;
 const MOST_CHARACTERS: usize = 20_000;

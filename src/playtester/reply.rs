@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use crate::engine::Change;
-use crate::engine::text::parse_json;
+use crate::formats::text::parse_json;
 
 pub const MOST_SUGGESTIONS: usize = 4;
 const KEY: &str = "\"suggestions\"";

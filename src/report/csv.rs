@@ -2,8 +2,8 @@
 
 use super::Report;
 use crate::engine::table::Cell;
-use crate::engine::text::spreadsheet_text;
 use crate::engine::{Table, names};
+use crate::formats::text::spreadsheet_text;
 
 const HEADING: [&str; 7] = ["table", "row", "column", "label", "value", "low", "high"];
 

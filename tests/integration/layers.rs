@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 10] = ["engine", "jobs", "lab", "report", "config", "store", "playtester", "app", "web", "cli"];
+const LAYERS: &[&str] =
+    &["engine", "formats", "jobs", "lab", "report", "config", "store", "playtester", "app", "web", "cli"];
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
@@ -22,8 +23,9 @@ fn a_module_imports_only_those_before_it() {
 }
 
 #[test]
-fn the_engine_is_pure() {
-    for file in files_under(Path::new("src/engine")).iter().filter(|file| !file.parent().unwrap().ends_with("checks")) {
+fn the_engine_and_the_formats_are_pure() {
+    let files = ["src/engine", "src/formats"].map(|layer| files_under(Path::new(layer))).concat();
+    for file in files.iter().filter(|file| !file.parent().unwrap().ends_with("checks")) {
         let source = std::fs::read_to_string(file).unwrap();
         let impure = ["std::fs", "std::env", "std::thread", "std::time", "std::net", "tokio::"];
         assert_eq!(impure.iter().find(|name| source.contains(*name)), None, "{}", file.display());

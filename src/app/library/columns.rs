@@ -8,7 +8,7 @@ use crate::engine::Ruleset;
 use crate::engine::rulebook::{FIGHTERS, Field, Kind, LibraryKind, Record};
 use crate::engine::ruleset::name_of;
 use crate::engine::system::{Derived, Sheet, Sheets};
-use crate::engine::transfer::{Leaf, leaves};
+use crate::formats::transfer::{Leaf, leaves};
 
 /// A field has a column of its own if at least one entry in this many sets it.
 const COMMON: usize = 4;

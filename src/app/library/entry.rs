@@ -10,8 +10,8 @@ use crate::app::{App, AppError};
 use crate::engine::rulebook::{Checker, FIGHTERS, LibraryKind};
 use crate::engine::ruleset::name_of;
 use crate::engine::system::Sheet;
-use crate::engine::transfer::free_key;
 use crate::engine::{Problems, Record, Ruleset};
+use crate::formats::transfer::free_key;
 use crate::store::workspace::{Revisions, User, Workspace, item_of};
 
 /// Whose an entry is.

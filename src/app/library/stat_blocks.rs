@@ -10,8 +10,8 @@ use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS, Field, Kind};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::system::Sheet;
-use crate::engine::transfer::leaves;
 use crate::engine::{Problems, Record, Scenario};
+use crate::formats::transfer::leaves;
 
 #[derive(Serialize, ToSchema)]
 pub struct StatBlocks {

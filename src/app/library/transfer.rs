@@ -7,8 +7,8 @@ use utoipa::{IntoParams, ToSchema};
 use super::{kind_of, ruleset_of};
 use crate::app::workspace::Edit;
 use crate::app::{App, AppError};
-use crate::engine::text::parse_json;
-use crate::engine::transfer::{self, Options, Preview};
+use crate::formats::text::parse_json;
+use crate::formats::transfer::{self, Options, Preview};
 use crate::store::hex;
 use crate::store::workspace::Workspace;
 

@@ -7,7 +7,7 @@ use super::{Edit, Edited};
 use crate::app::{App, AppError};
 use crate::engine::Problems;
 use crate::engine::names::quoted;
-use crate::engine::transfer::free_key;
+use crate::formats::transfer::free_key;
 use crate::store::workspace::{PARTIES, Party, Revisions, SCENARIOS, SavedScenario, Shelf, TARGETS, Target, Workspace};
 
 /// Something that the workspace keeps by key.

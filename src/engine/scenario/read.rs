@@ -9,8 +9,7 @@ use super::{
 use crate::engine::names::{self, listed};
 use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries, value_at};
 use crate::engine::ruleset::SECTIONS;
-use crate::engine::text::as_typed;
-use crate::engine::{Change, Problems, Record, Ruleset, Rulesets, join_path};
+use crate::engine::{Change, Problems, Record, Ruleset, Rulesets, as_typed, join_path};
 
 /// The top-level keys that are not among the [`run_fields`] or a ruleset's sections.
 const OTHER_KEYS: [&str; 5] = ["system", "mode", "sides", "field", "seed"];

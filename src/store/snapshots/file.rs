@@ -8,8 +8,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::engine::text::read_json;
 use crate::engine::{ENGINE_VERSION, Problems};
+use crate::formats::text::read_json;
 use crate::store::now;
 use crate::store::workspace::Workspace;
 

@@ -7,8 +7,7 @@ use super::columns::{KEY, likeliest_kind};
 use super::{Batch, Contents, FORMAT, MOST_COLUMNS, MOST_ROWS, Row};
 use crate::engine::names::{self, listed, normalize, quoted};
 use crate::engine::rulebook::{LibraryKind, entries};
-use crate::engine::text::as_typed;
-use crate::engine::{Problems, Spec, join_path};
+use crate::engine::{Problems, Spec, as_typed, join_path};
 
 /// `kinds` are those that entries may be of where the file does not say.
 pub fn read<'a>(

@@ -24,7 +24,7 @@ pub use identity::free_key;
 pub use import::import;
 pub use preview::Preview;
 
-use super::rulebook::LibraryKind;
+use crate::engine::rulebook::LibraryKind;
 
 /// The version of the JSON format, which exports carry.
 const FORMAT: u64 = 1;

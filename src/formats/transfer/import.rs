@@ -11,8 +11,8 @@ use super::{Batch, Contents, Options, Row, cells, json, spreadsheet};
 use crate::engine::names::{self, normalize};
 use crate::engine::rulebook::Record;
 use crate::engine::ruleset::name_of;
-use crate::engine::text::{decode, from_spreadsheet_text, parse_json};
 use crate::engine::{Problem, Problems, Ruleset, Spec};
+use crate::formats::text::{decode, from_spreadsheet_text, parse_json};
 
 const MOST_NOTES: usize = 20;
 

@@ -9,7 +9,7 @@ pub use encoding::decode;
 pub use json::parse_json;
 pub use spreadsheet::{from_spreadsheet_text, spreadsheet_text};
 
-use super::Problems;
+use crate::engine::Problems;
 
 /// Why a file cannot be read, as whole sentences that start with the place, if there is one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,11 +20,6 @@ impl From<TextError> for Problems {
     fn from(error: TextError) -> Self {
         Self::one("", error.0)
     }
-}
-
-/// A value as someone would have typed it: text has no quotes.
-pub fn as_typed(value: &serde_json::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Hand-edited JSON in any of the encodings that [`decode`] knows.

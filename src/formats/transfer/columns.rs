@@ -6,8 +6,7 @@ use super::preview::{Column, FieldChoice};
 use super::{Batch, Options};
 use crate::engine::names::{self, quoted};
 use crate::engine::rulebook::{Field, Kind, LibraryKind, Record};
-use crate::engine::text::as_typed;
-use crate::engine::{Problems, join_path};
+use crate::engine::{Problems, as_typed, join_path};
 
 /// The column that says which entry a row is, whatever its name.
 pub const KEY: &str = "key";

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use crate::engine::as_typed;
 use crate::engine::rulebook::{Field, Kind};
-use crate::engine::text::{as_typed, from_spreadsheet_text, parse_json, spreadsheet_text};
+use crate::formats::text::{from_spreadsheet_text, parse_json, spreadsheet_text};
 
 pub fn write(value: &Value) -> String {
     match value {

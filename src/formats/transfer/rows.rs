@@ -4,7 +4,7 @@
 //! without counting them, and does not see a quote that follows a space.
 
 use super::{MOST_COLUMNS, MOST_ROWS};
-use crate::engine::text::TextError;
+use crate::formats::text::TextError;
 
 /// The rows of a text as a spreadsheet numbers them, empty ones too, with their cells trimmed.
 pub struct Rows<'a> {
