@@ -1,7 +1,7 @@
 //! Combat Analyzer: a lab that shows tabletop RPG designers what their combat rules do.
 //!
-//! The modules are layers, and each imports only those before it: `engine`, `formats`, `jobs`, `lab`, `report`,
-//! `config`, `store`, `playtester`, `app`, `web`, `cli`.
+//! The modules are layers, and each imports only those before it: `engine`, `formats`, `workspace`, `jobs`, `lab`,
+//! `report`, `config`, `store`, `playtester`, `app`, `web`, `cli`.
 
 mod app;
 pub mod cli;
@@ -17,3 +17,4 @@ mod playtester;
 mod report;
 mod store;
 mod web;
+mod workspace;

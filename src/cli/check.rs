@@ -10,8 +10,8 @@ use super::progress::with_runner;
 use crate::app::targets::{self, TargetCheck, TargetChoice, TargetReport, TargetVerdict};
 use crate::config::Config;
 use crate::engine::figures::fights;
-use crate::store::workspace::{Quantity, Workspace, edits};
-use crate::store::{Store, StoreError};
+use crate::store::{Store, StoreError, edits};
+use crate::workspace::{Quantity, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {

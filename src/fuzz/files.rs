@@ -9,7 +9,7 @@ use super::{Random, damage, fuzz, values};
 use crate::engine::{Rulesets, Scenario};
 use crate::formats::transfer::{Options, import, to_csv, to_json};
 use crate::store::snapshots::{Header, Snapshot};
-use crate::store::workspace::Workspace;
+use crate::workspace::Workspace;
 
 fn damaged_export(mut sound: Random, mutations: Vec<Random>) -> Vec<u8> {
     let rulesets = Rulesets::built_in();

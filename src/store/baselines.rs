@@ -3,9 +3,9 @@
 use rusqlite::{Connection, OptionalExtension};
 use serde_json::Value;
 
-use super::workspace::{ItemChange, Quantity, TARGETS, Workspace};
 use super::{StoreError, now};
 use crate::engine::Scenario;
+use crate::workspace::{ItemChange, Quantity, TARGETS, Workspace};
 
 pub struct Baseline {
     /// False if the target has not held since it was last saved, which is then the moment recorded.

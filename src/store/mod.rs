@@ -6,6 +6,7 @@
 pub mod backup;
 pub mod baselines;
 mod database;
+pub mod edits;
 mod error;
 pub mod files;
 pub mod journal;
@@ -16,7 +17,8 @@ pub mod secrets;
 pub mod sessions;
 pub mod snapshots;
 mod stamps;
-pub mod workspace;
+#[cfg(test)]
+mod workspace_tests;
 
 pub use database::Store;
 pub use error::StoreError;

@@ -1,7 +1,6 @@
 //! The times and ids that stored things are marked with.
 
 use rand::RngExt;
-use sha2::{Digest, Sha256};
 use time::OffsetDateTime;
 
 /// The time in RFC 3339, in UTC and to the millisecond. Its width is fixed, so it sorts as text.
@@ -12,11 +11,6 @@ pub fn now() -> String {
 pub(super) fn stamp_of(utc: OffsetDateTime) -> String {
     let (hour, minute, second, millisecond) = utc.to_hms_milli();
     format!("{}T{hour:02}:{minute:02}:{second:02}.{millisecond:03}Z", utc.date())
-}
-
-/// 64 bits of a hash, as 16 hexadecimal digits.
-pub(super) fn short_hash(text: &str) -> String {
-    hex(&Sha256::digest(text)[..8])
 }
 
 pub fn hex(bytes: &[u8]) -> String {

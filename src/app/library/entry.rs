@@ -12,7 +12,7 @@ use crate::engine::ruleset::name_of;
 use crate::engine::system::Sheet;
 use crate::engine::{Problems, Record, Ruleset};
 use crate::formats::transfer::free_key;
-use crate::store::workspace::{Revisions, User, Workspace, item_of};
+use crate::workspace::{Revisions, User, Workspace, item_of};
 
 /// Whose an entry is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]

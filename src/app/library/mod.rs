@@ -13,7 +13,7 @@ use super::{App, AppError};
 use crate::engine::Ruleset;
 use crate::engine::names;
 use crate::engine::rulebook::LibraryKind;
-use crate::store::workspace::Workspace;
+use crate::workspace::Workspace;
 
 impl App {
     /// The workspace's ruleset for a system that an address names.

@@ -8,7 +8,7 @@ use super::ruleset_of;
 use crate::app::catalog::Catalog;
 use crate::app::{App, AppError};
 use crate::engine::Ruleset;
-use crate::store::workspace::Revisions;
+use crate::workspace::Revisions;
 
 #[derive(Serialize, ToSchema)]
 pub struct EditableRules {

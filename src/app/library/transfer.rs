@@ -10,7 +10,7 @@ use crate::app::{App, AppError};
 use crate::formats::text::parse_json;
 use crate::formats::transfer::{self, Options, Preview};
 use crate::store::hex;
-use crate::store::workspace::Workspace;
+use crate::workspace::Workspace;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

@@ -13,7 +13,8 @@ use crate::app::{App, AppError};
 use crate::engine::names::key_for;
 use crate::engine::{Problems, Rulesets, Scenario};
 use crate::playtester::{Analysis, Applied, Suggestion, SuggestionStatus};
-use crate::store::{self, workspace::Workspace};
+use crate::store;
+use crate::workspace::Workspace;
 
 /// Short enough that a number after it is still part of the key.
 const LONGEST_NAME: usize = 54;

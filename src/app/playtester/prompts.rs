@@ -8,7 +8,7 @@ use crate::app::workspace::{Edit, Edited};
 use crate::app::{App, AppError};
 use crate::engine::names;
 use crate::playtester::prompts;
-use crate::store::workspace::ABSENT;
+use crate::workspace::ABSENT;
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Prompt)]

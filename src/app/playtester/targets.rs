@@ -6,7 +6,7 @@ use crate::app::targets::{TargetEffect, TargetVerdict, measure_effect};
 use crate::engine::names::{counted, listed};
 use crate::jobs::{RunError, Runner};
 use crate::playtester::{MeasuredFigure, Suggestion, TargetMove};
-use crate::store::workspace::Quantity;
+use crate::workspace::Quantity;
 
 impl App {
     /// The targets that it moves, and a sentence about them all.

@@ -11,8 +11,8 @@ use crate::engine::names::quoted;
 use crate::engine::rulebook::Checker;
 use crate::engine::{Field, Problems};
 use crate::store::snapshots::{self, BUILT_IN, CURRENT, Header, Snapshot, SnapshotFile, SnapshotInfo};
-use crate::store::workspace::Workspace;
 use crate::store::{StoreError, files};
+use crate::workspace::Workspace;
 
 const LONGEST_NAME: usize = 120;
 

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use crate::engine::figures;
 use crate::engine::stats::Estimate;
 use crate::jobs::Figures;
-use crate::store::workspace::{Expectation, Quantity, Target};
+use crate::workspace::{Expectation, Quantity, Target};
 
 /// Far less than any interval, and more than the error in adding two decimals.
 const ROUNDING: f64 = 1e-12;

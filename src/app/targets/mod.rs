@@ -15,8 +15,8 @@ use crate::engine::ruleset::name_of;
 use crate::engine::{Problems, Rulesets, Scenario, Simulation};
 use crate::jobs::{Effect, Figures, RunError, Runner, Stop, seed_for};
 use crate::lab;
-use crate::store::workspace::{Target, Workspace};
 use crate::store::{Store, baselines};
+use crate::workspace::{Target, Workspace};
 pub use measurement::{Measurement, TargetFigure, TargetVerdict};
 use since::ChangesSince;
 

@@ -4,8 +4,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::engine::Scenario;
-use crate::store::workspace::{Workspace, scenario_differences};
 use crate::store::{Store, baselines};
+use crate::workspace::{Workspace, scenario_differences};
 
 #[derive(Serialize, ToSchema)]
 pub struct ChangesSince {

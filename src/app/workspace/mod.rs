@@ -17,8 +17,8 @@ use crate::engine::Scenario;
 use crate::engine::names::{counted, listed_up_to};
 use crate::jobs::lock;
 use crate::store::journal::{self, MOST_DIFFERENCES_KEPT, NewEntry};
-use crate::store::workspace::{ABSENT, PROMPTS, Revisions, Workspace, edits};
-use crate::store::{Store, StoreError, baselines};
+use crate::store::{Store, StoreError, baselines, edits};
+use crate::workspace::{ABSENT, PROMPTS, Revisions, Workspace};
 
 const LONGEST_SUMMARY: usize = 200;
 
@@ -107,7 +107,7 @@ impl App {
         let mut journal_entry = None;
         if !changes.is_empty() {
             journal_entry = Some(self.store.write(|db| {
-                edits::save(db, &changes)?;
+                edits::save(db, &draft, &changes)?;
                 baselines::follow(db, &draft, &changes)?;
                 journal::add(
                     db,

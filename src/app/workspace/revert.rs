@@ -2,7 +2,8 @@
 
 use super::{Edit, Edited, some_names};
 use crate::app::{App, AppError};
-use crate::store::journal::{self, JournalEntry, undo};
+use crate::store::journal::{self, JournalEntry};
+use crate::workspace::undo;
 
 impl App {
     /// Up to `most` entries older than `before`, newest first: all of them, or those that changed one item.

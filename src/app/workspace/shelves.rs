@@ -8,7 +8,7 @@ use crate::app::{App, AppError};
 use crate::engine::Problems;
 use crate::engine::names::quoted;
 use crate::formats::transfer::free_key;
-use crate::store::workspace::{PARTIES, Party, Revisions, SCENARIOS, SavedScenario, Shelf, TARGETS, Target, Workspace};
+use crate::workspace::{PARTIES, Party, Revisions, SCENARIOS, SavedScenario, Shelf, TARGETS, Target, Workspace};
 
 /// Something that the workspace keeps by key.
 pub trait Shelved: Clone + Send + 'static {

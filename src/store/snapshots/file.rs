@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::engine::{ENGINE_VERSION, Problems};
 use crate::formats::text::read_json;
 use crate::store::now;
-use crate::store::workspace::Workspace;
+use crate::workspace::Workspace;
 
 /// In bytes. It leaves room for the most fighters and gear that a workspace can hold.
 pub const LARGEST_FILE: usize = 64 * 1024 * 1024;

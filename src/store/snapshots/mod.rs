@@ -11,8 +11,8 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::stamps::short_hash;
 use super::{Store, StoreError, files, now, random_id};
+use crate::workspace::short_hash;
 pub use file::{Header, LARGEST_FILE, Snapshot, SnapshotFault};
 pub use index::{SnapshotInfo, SnapshotStatus, list, read};
 

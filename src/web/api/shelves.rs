@@ -10,9 +10,9 @@ use super::Expecting;
 use crate::app::workspace::Edited;
 use crate::app::workspace::shelves::Saved;
 use crate::app::{App, AppError};
-use crate::store::workspace::{Party, SavedScenario, Target};
 use crate::web::extract::{Json, Path, Query};
 use crate::web::{Access, Routes};
+use crate::workspace::{Party, SavedScenario, Target};
 
 pub fn routes() -> Routes {
     parties::routes().merge(scenarios::routes()).merge(targets::routes())

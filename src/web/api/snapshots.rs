@@ -9,9 +9,9 @@ use utoipa_axum::routes;
 use crate::app::workspace::Edited;
 use crate::app::{App, AppError};
 use crate::store::snapshots::{CURRENT, LARGEST_FILE, SnapshotInfo};
-use crate::store::workspace::ItemDifference;
 use crate::web::extract::{Body, Json, OptionalJson, Path, Query};
 use crate::web::{Access, Download, Routes};
+use crate::workspace::ItemDifference;
 
 pub fn routes() -> Routes {
     let (schemas, paths, upload) = routes!(upload_snapshot);

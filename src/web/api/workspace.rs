@@ -10,9 +10,9 @@ use crate::app::workspace::{Edit, Edited};
 use crate::app::{App, AppError};
 use crate::engine::Change;
 use crate::store::journal::JournalEntry;
-use crate::store::workspace::{Revisions, User, Workspace};
 use crate::web::extract::{Json, OptionalJson, Path, Query};
 use crate::web::{Access, Routes};
+use crate::workspace::{Revisions, User, Workspace};
 
 const ENTRIES_AT_ONCE: u32 = 100;
 

@@ -11,9 +11,9 @@ use crate::app::{App, AppError};
 use crate::engine::Ruleset;
 use crate::engine::names::{counted, title_for};
 use crate::store::snapshots::{BUILT_IN, CURRENT, SnapshotInfo, SnapshotStatus};
-use crate::store::workspace::{ItemDifference, Workspace};
 use crate::web::extract::{Path, Query};
 use crate::web::{Access, Layout, Routes};
+use crate::workspace::{ItemDifference, Workspace};
 
 const SNAPSHOTS_A_PAGE: usize = 50;
 

@@ -10,9 +10,9 @@ use crate::app::workspace::shelves::Saved;
 use crate::app::{App, AppError};
 use crate::engine::ruleset::name_of;
 use crate::engine::{Record, Ruleset};
-use crate::store::workspace::{Quantity, Target, Workspace};
 use crate::web::extract::Path;
 use crate::web::{Access, Layout, Routes};
+use crate::workspace::{Quantity, Target, Workspace};
 
 pub fn routes() -> Routes {
     Routes::new().page(Access::Owner, "/targets", get(list)).page(Access::Owner, "/targets/new", get(pin)).page(

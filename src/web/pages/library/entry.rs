@@ -13,9 +13,9 @@ use crate::app::{App, AppError};
 use crate::engine::Ruleset;
 use crate::engine::rulebook::{FIGHTERS, LibraryKind};
 use crate::engine::ruleset::name_of;
-use crate::store::workspace::User;
 use crate::web::Layout;
 use crate::web::extract::{Path, Query};
+use crate::workspace::User;
 
 const MOST_USERS_SHOWN: usize = 30;
 

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{Workspace, edits};
+use super::edits;
 use crate::engine::rulebook::{FIGHTERS, Kind};
 use crate::engine::{Change, Field, Record, Ruleset, Rulesets, Simulation};
 use crate::store::Store;
 use crate::store::snapshots::{Header, Snapshot};
+use crate::workspace::Workspace;
 
 /// Other values that a field could have, of which the ruleset as a whole may refuse some.
 fn alternatives(field: &Field, now: &Value, ruleset: &Ruleset) -> Vec<Value> {
@@ -110,7 +111,7 @@ fn through_the_database(states: &[&Workspace]) -> Workspace {
     let dir = tempfile::tempdir().unwrap();
     let store = Store::open(dir.path()).unwrap();
     states.iter().fold(Workspace::built_in(), |before, after| {
-        store.write(|db| edits::save(db, &before.changes_to(after))).unwrap();
+        store.write(|db| edits::save(db, after, &before.changes_to(after))).unwrap();
         after
     });
     store.read(edits::load).unwrap()

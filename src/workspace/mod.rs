@@ -3,14 +3,15 @@
 //! A [`Workspace`] is a plain value that shares its entries with its copies. Whatever is put into one is checked
 //! first. It is made of *items*, such as `3d6.library.weapons.sword` or `targets.duel`, which are the unit of storage,
 //! of conflicts and of partial restores. A *part* is an item, or the start of the names of several: `3d6.rules`.
+//!
+//! Like the engine, it has no I/O, clock or threads. Keeping it is the store's job.
 
-pub mod edits;
+mod edits;
 mod encounter;
 mod items;
 mod saved;
 mod target;
-#[cfg(test)]
-mod tests;
+mod undo;
 mod usage;
 mod whole;
 mod wording;
@@ -22,9 +23,10 @@ use serde_json::Value;
 
 use crate::engine::names::{self, is_key, quoted};
 use crate::engine::{Change, Problems, Ruleset, Rulesets};
-pub use items::{ABSENT, ItemChange, Revisions, is_in};
+pub use items::{ABSENT, ItemChange, Revisions, is_in, short_hash};
 pub use saved::{Party, SavedScenario};
 pub use target::{Expectation, Quantity, Target};
+pub use undo::undo;
 pub use usage::{User, item_of};
 pub use wording::{ItemDifference, scenario_differences};
 

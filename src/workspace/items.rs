@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::{PARTIES, PROMPTS, SCENARIOS, Shelf, TARGETS, Workspace};
 use crate::engine::names::quoted;
 use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS};
 use crate::engine::ruleset::Entries;
 use crate::engine::{Problems, Record, Ruleset};
-use crate::store::stamps::short_hash;
 
 /// The revision of an item that does not exist.
 pub const ABSENT: &str = "new";
@@ -37,6 +37,11 @@ impl ItemChange {
         }
         self
     }
+}
+
+/// 64 bits of a hash, as 16 hexadecimal digits.
+pub fn short_hash(text: &str) -> String {
+    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Whether an item belongs to a part.
