@@ -2,6 +2,11 @@
 
 pub const LONGEST_KEY: usize = 60;
 const MOST_OPTIONS_LISTED: usize = 8;
+const MOST_SLIPS: usize = 2;
+/// Keys of this length are short for a word, as `dex` is.
+const ABBREVIATION: usize = 3;
+/// They end an override or embedding of the direction of writing, and an isolate.
+pub const CLOSERS: [char; 2] = ['\u{202c}', '\u{2069}'];
 
 pub fn normalize(name: &str) -> String {
     name.trim().to_lowercase().replace([' ', '-'], "_")
@@ -28,24 +33,85 @@ pub fn title_for(key: &str) -> String {
 /// What was typed, in quotes and short enough to repeat in a message.
 pub fn quoted(text: &str) -> String {
     let short: String = text.chars().take(LONGEST_KEY).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    format!("\"{short}{}\"", if text.chars().nth(LONGEST_KEY).is_some() { "…" } else { "" })
+    format!("\"{}{}\"", closed(&short), if text.chars().nth(LONGEST_KEY).is_some() { "…" } else { "" })
 }
 
+/// The text with every change of direction that it opens closed, so that it cannot reverse the figures after it.
+pub fn closed(text: &str) -> String {
+    let [end_override, end_isolate] = CLOSERS;
+    let mut open = Vec::new();
+    let mut isolates = 0_usize;
+    for letter in text.chars() {
+        match letter {
+            '\u{202a}' | '\u{202b}' | '\u{202d}' | '\u{202e}' => open.push(end_override),
+            '\u{2066}'..='\u{2068}' => {
+                open.push(end_isolate);
+                isolates += 1;
+            }
+            _ if letter == end_override => drop(open.pop_if(|last| *last == end_override)),
+            // The end of an isolate also ends all that was opened inside it.
+            _ if letter == end_isolate && isolates > 0 => {
+                while open.pop() == Some(end_override) {}
+                isolates -= 1;
+            }
+            _ => {}
+        }
+    }
+    text.chars().chain(open.into_iter().rev()).collect()
+}
+
+/// The first `most` characters of a name, [`closed`].
+pub fn shortened(name: &str, most: usize) -> String {
+    closed(&name.chars().take(most).collect::<String>())
+}
+
+/// The known key that a name is a slip or two from, or short for. A name that is merely the least unlike is no help.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name: String = normalize(name).chars().take(LONGEST_KEY).collect();
-    let likeness = |key: &str| strsim::jaro_winkler(&name, key) + strsim::normalized_damerau_levenshtein(&name, key);
-    known.into_iter().map(|key| (likeness(key), key)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, key)| key)
+    let typed = key_for(name);
+    let typed = words(&typed);
+    known.into_iter().filter_map(|key| Some((slips(&typed, &words(key))?, key))).min_by_key(|it| it.0).map(|it| it.1)
+}
+
+fn words(name: &str) -> Vec<&str> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
+}
+
+/// How far apart two names are, if they are close. The words that they share are set aside, or any two paths to one
+/// fighter would be close.
+fn slips(mut typed: &[&str], mut known: &[&str]) -> Option<usize> {
+    while let ([one, rest @ ..], [other, others @ ..]) = (typed, known)
+        && one == other
+    {
+        (typed, known) = (rest, others);
+    }
+    while let ([rest @ .., one], [others @ .., other]) = (typed, known)
+        && one == other
+    {
+        (typed, known) = (rest, others);
+    }
+    let are_single_words = typed.len() == 1 && known.len() == 1;
+    let (typed, known) = (typed.concat(), known.concat());
+    let [typed_length, known_length] = [&typed, &known].map(|it| it.chars().count());
+    let allowed = (typed_length.max(known_length) / 3).min(MOST_SLIPS);
+    let distance = (typed_length.abs_diff(known_length) <= allowed).then(|| strsim::osa_distance(&typed, &known));
+    let is_cut_short = typed_length >= ABBREVIATION && known.starts_with(&typed);
+    let is_spelled_out = known_length == ABBREVIATION && typed.starts_with(&known);
+    let abbreviated = (are_single_words && (is_cut_short || is_spelled_out)).then_some(MOST_SLIPS + 1);
+    distance.filter(|&it| it <= allowed).or(abbreviated)
 }
 
 /// The message for a name that is not among the `known` ones of its sort (`what`).
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    let advice = match nearest(name, known.iter().copied()) {
-        None => "There are none here, so leave it out.".to_owned(),
-        Some(key) if (2..=MOST_OPTIONS_LISTED).contains(&known.len()) => {
-            format!("Did you mean \"{key}\"? The choices are {}.", known.join(", "))
+    let guess = nearest(name, known.iter().copied()).map(|key| format!("Did you mean \"{key}\"?"));
+    let advice = match (guess, &known[..]) {
+        (_, []) => "There are none here, so leave it out.".to_owned(),
+        (guess, [_, _, ..]) if known.len() <= MOST_OPTIONS_LISTED => {
+            format!("{}The choices are {}.", guess.map(|it| it + " ").unwrap_or_default(), known.join(", "))
         }
-        Some(key) => format!("Did you mean \"{key}\"?"),
+        (Some(guess), _) => guess,
+        (None, [only]) => format!("The only choice is {only}."),
+        (None, _) => format!("Choose one of the {} that there are, such as {}.", known.len(), known[..3].join(", ")),
     };
     format!("{} is not a known {what}. {advice}", quoted(name))
 }
@@ -99,7 +165,44 @@ mod tests {
     }
 
     #[test]
-    fn an_unknown_name_gets_the_nearest_known_one() {
-        assert!(unknown("fighter", "Kavhe", ["roshan", "kaveh", "vahram"]).contains("Did you mean \"kaveh\"?"));
+    fn a_slip_or_an_abbreviation_gets_a_guess() {
+        let known = ["roshan", "kaveh", "gang_up", "dex", "initiative", "sides[0].fighters[0].str"];
+        for (typed, meant) in [
+            ("Kavhe", "kaveh"),
+            ("gangup", "gang_up"),
+            ("Dexterity", "dex"),
+            ("init", "initiative"),
+            ("sides.0.fighters.0.strr", known[5]),
+        ] {
+            assert!(unknown("thing", typed, known).contains(&format!("Did you mean \"{meant}\"?")), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_name_that_is_not_close_gets_no_guess() {
+        for (typed, other) in [
+            ("Weapon", "duration"),
+            ("None", "bayonet"),
+            ("margin", "charging"),
+            ("floor", "load"),
+            ("Dane axe", "axe"),
+            ("sword_2", "sword"),
+            ("short_bow", "short_sword"),
+            ("broadsword", "greatsword"),
+            ("sides.0.fighters.0.hp", "sides[0].fighters[0].per"),
+        ] {
+            assert_eq!(nearest(typed, [other]), None, "{typed}");
+        }
+        assert_eq!(unknown("mode", "x", ["a", "b"]), "\"x\" is not a known mode. The choices are a, b.");
+    }
+
+    #[test]
+    fn a_change_of_direction_ends_with_the_name() {
+        assert_eq!(closed("a\u{202e}b"), "a\u{202e}b\u{202c}");
+        assert_eq!(closed("\u{202e}a\u{2067}b\u{202c}"), "\u{202e}a\u{2067}b\u{202c}\u{2069}\u{202c}");
+        assert_eq!(shortened("\u{202e}abc\u{202c}", 2), "\u{202e}a\u{202c}");
+        for whole in ["کاوه", "\u{202e}a\u{202c}", "\u{2067}\u{202e}a\u{2069}"] {
+            assert_eq!(closed(whole), whole);
+        }
     }
 }

@@ -12,7 +12,7 @@ use super::measure::with_outcome_columns;
 use super::setup::{blame, plan, side_names};
 use super::{Answer, Setup, settings, switches, wording};
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
-use crate::engine::{Change, Problems, Scenario, Simulation, Warning};
+use crate::engine::{Change, Problems, Scenario, Simulation, Warning, names};
 use crate::jobs::{Effect, RunError, Sums};
 
 const MOST_VARIANTS: usize = 30;
@@ -122,7 +122,7 @@ fn prepare(
         }
         variant.title = if parts.is_empty() { "As it is".to_owned() } else { parts.join(", ") };
     }
-    variant.title = variant.title.trim().chars().take(LONGEST_TITLE).collect();
+    variant.title = names::shortened(variant.title.trim(), LONGEST_TITLE);
     simulation.map_err(|problems| blame(&format!("{path}.changes"), problems).collect())
 }
 

@@ -27,7 +27,7 @@ pub use view::{ReportView, TableView};
 
 use crate::engine::stats::Estimate;
 use crate::engine::table::{Cell, Unit};
-use crate::engine::{Ending, Table, Warning};
+use crate::engine::{Ending, Table, Warning, names};
 use crate::jobs::{StopReason, Stopped};
 
 /// Said wherever figures are shown.
@@ -105,9 +105,9 @@ impl Report {
     }
 }
 
-/// Text that cannot break a line or steer a terminal.
+/// Text that cannot break a line, steer a terminal or reverse what follows it.
 fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    names::closed(&text.replace(char::is_control, " "))
 }
 
 #[cfg(test)]

@@ -200,6 +200,7 @@ mod tests {
         let side = |side: usize, name: &str, fighters| SideResult {
             name: name.to_owned(),
             fighters,
+            targeting: "spread".to_owned(),
             wins: counts[side],
             win_rate: rate(side),
         };

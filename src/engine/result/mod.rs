@@ -43,6 +43,9 @@ pub struct SideResult {
     pub name: String,
     /// How many it starts with.
     pub fighters: u32,
+    /// How they choose their foes. Empty in a result of a release that did not say.
+    #[serde(default)]
+    pub targeting: String,
     pub wins: u64,
     pub win_rate: Estimate,
 }
@@ -70,6 +73,7 @@ impl RunResult {
         let side = |side: usize| SideResult {
             name: scenario.sides[side].name.clone(),
             fighters: scenario.sides[side].head_count(),
+            targeting: scenario.sides[side].targeting(),
             wins: tally.count(Ending::ALL[side]),
             win_rate: rate(Ending::ALL[side]),
         };

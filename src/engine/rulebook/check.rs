@@ -181,14 +181,15 @@ fn text(value: &Value, max_length: usize) -> Result<Value, String> {
     const LONGEST_SINGLE_LINE: usize = 200;
     let text = word(value)?.replace("\r\n", "\n");
     let text = text.trim();
-    let length = text.chars().count();
+    // The marks that are added below do not count, or a name could not be read a second time.
+    let length = text.trim_end_matches(names::CLOSERS).chars().count();
     if length > max_length {
         return Err(format!("This has {length} characters. Shorten it to {max_length}."));
     }
     if text.chars().any(|c| c.is_control() && !(max_length > LONGEST_SINGLE_LINE && matches!(c, '\n' | '\t'))) {
         return Err("This holds a line break or another control character. Remove it.".to_owned());
     }
-    Ok(json!(text))
+    Ok(json!(names::closed(text.trim_end_matches(names::CLOSERS))))
 }
 
 fn choice(value: &Value, options: &[Choice]) -> Result<Value, String> {

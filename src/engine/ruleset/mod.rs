@@ -137,13 +137,17 @@ impl Ruleset {
     /// The message for a name that [`find`](Self::find) does not know.
     pub fn unknown_entry(&self, kind: &str, name: &str) -> String {
         let what = self.spec.kind(kind).map_or(kind, |kind| &kind.singular);
+        if self.built_in().find(kind, name).is_some_and(|key| !self.library(kind).contains_key(key)) {
+            let name = names::quoted(name);
+            return format!("The {what} {name} was deleted from the library. Choose another, or bring it back.");
+        }
         let message = names::unknown(what, name, self.library(kind).keys().map(String::as_str));
         let mut others = BUILT_IN.iter().filter(|other| other.spec.key != self.spec.key);
         match others.find(|other| other.library(kind).contains_key(&names::normalize(name))) {
             Some(other) => {
                 format!("{message} That name belongs to {}, and this is {}.", other.spec.title, self.spec.title)
             }
-            None => message,
+            None => format!("{message} If it was deleted from the library, the journal can bring it back."),
         }
     }
 

@@ -1,5 +1,6 @@
 //! A scenario: who fights, where, and under which rules. This is the checked form; the file format is JSON.
 
+mod other_files;
 mod read;
 mod roster;
 mod settings;
@@ -101,6 +102,11 @@ impl Scenario {
 impl Side {
     pub fn head_count(&self) -> u32 {
         self.groups.iter().map(|group| group.count).sum()
+    }
+
+    /// The key of the way in which its fighters choose their foes.
+    pub fn targeting(&self) -> String {
+        self.settings.get("targeting").map(text_of).unwrap_or_default()
     }
 }
 

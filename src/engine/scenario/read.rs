@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::{
-    FORMAT, Group, MOST_FIGHTERS_A_SIDE, MOST_GROUPS_A_SIDE, MOST_ROUNDS, MOST_TRIALS, Scenario, Side, text_of,
+    FORMAT, Group, MOST_FIGHTERS_A_SIDE, MOST_GROUPS_A_SIDE, MOST_ROUNDS, MOST_TRIALS, Scenario, Side, other_files,
+    text_of,
 };
 use crate::engine::names::{self, listed};
 use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries, value_at};
@@ -61,6 +62,9 @@ impl Scenario {
     pub fn read(json: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
         if !json.is_object() {
             return Err(Problems::one("", "A scenario is a JSON object, like {\"sides\": [{…}, {…}]}."));
+        }
+        if let Some(message) = other_files::what_it_is(json) {
+            return Err(Problems::one("", message));
         }
         let mut problems = Problems::default();
         let given = entries(json, "", &mut problems);
@@ -257,5 +261,33 @@ mod tests {
         let scenario = read(&changed).unwrap();
         assert_eq!(scenario.side_names(), ["Fighter", "Bandit ×4"]);
         assert_eq!(scenario.ruleset.rules()["core"]["levels"][2]["name"], "critical");
+    }
+
+    #[test]
+    fn a_result_is_called_one() {
+        let result = json!(crate::engine::Simulation::built_in(&against_a_bandit(&json!({}))).result_of(1, 5));
+        let problems = read(&result).err().unwrap();
+        assert_eq!(problems.iter().count(), 1);
+        assert!(problems.to_string().starts_with("This is the result of a run, not a scenario."), "{problems}");
+    }
+
+    #[test]
+    fn a_deleted_entry_is_called_deleted_and_no_other_is_offered() {
+        let built_in = Rulesets::built_in();
+        let without = built_in.first().with_layer(&json!({"library": {"weapons": {"recurve_bow": null}}})).unwrap();
+        let fault = |weapon| {
+            let scenario = against_a_bandit(&json!({"weapon": weapon}));
+            Scenario::read(&scenario, &built_in.with(&without)).err().unwrap().to_string()
+        };
+        assert!(fault("Recurve bow").contains("The weapon \"Recurve bow\" was deleted"), "{}", fault("Recurve bow"));
+        assert!(fault("Dane axe").contains("If it was deleted") && !fault("Dane axe").contains("Did you mean"));
+    }
+
+    #[test]
+    fn a_name_that_reverses_the_writing_is_closed_once() {
+        let name = format!("\u{202e}{}", "a".repeat(79));
+        let scenario = read(&against_a_bandit(&json!({"name": name}))).unwrap();
+        assert_eq!(scenario.sides[0].name, name + "\u{202c}");
+        assert_eq!(read(&scenario.standalone()).unwrap().standalone(), scenario.standalone());
     }
 }

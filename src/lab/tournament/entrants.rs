@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Request;
 use crate::engine::rulebook::{Kind, parse_path, value_at};
 use crate::engine::scenario::Setting;
-use crate::engine::{Change, Problems};
+use crate::engine::{Change, Problems, names};
 use crate::lab::setup::{Planned, blame};
 use crate::lab::{Setup, settings, wording};
 
@@ -25,7 +25,7 @@ impl Entrant {
     /// The changes that make it the whole of one side.
     pub fn on_side(&self, side: usize) -> Vec<Change> {
         let at = |path: &str| format!("sides[{side}].{path}");
-        let name: String = self.name.chars().take(LONGEST_NAME).collect();
+        let name = names::shortened(&self.name, LONGEST_NAME);
         let own = self.change.iter().map(|it| Change::new(at(&format!("fighters[0]{}", it.path)), it.value.clone()));
         [Change::new(at("name"), name), Change::new(at("fighters"), json!([self.group]))]
             .into_iter()
