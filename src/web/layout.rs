@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::Access;
 use super::assets::{self, ChartJs};
+use super::revision::RevisionAtStart;
 
 /// The navigation: each section's name, its path, who sees it, and other paths that belong to it.
 const SECTIONS: [(&str, &str, Access, &[&str]); 8] = [
@@ -26,6 +27,8 @@ const SECTIONS: [(&str, &str, Access, &[&str]); 8] = [
 #[derive(Clone)]
 pub struct Layout {
     pub title: String,
+    /// Of the workspace that the page shows. Only the owner has one.
+    pub revision: Option<u64>,
     path: String,
     access: Access,
 }
@@ -40,7 +43,12 @@ impl<S: Sync> FromRequestParts<S> for Layout {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
-        Ok(Self { title: String::new(), path: parts.uri.path().to_owned(), access: Access::granted(&parts.extensions) })
+        Ok(Self {
+            title: String::new(),
+            revision: parts.extensions.get().map(|&RevisionAtStart(revision)| revision),
+            path: parts.uri.path().to_owned(),
+            access: Access::granted(&parts.extensions),
+        })
     }
 }
 
@@ -113,7 +121,7 @@ mod tests {
     use super::*;
 
     fn layout(path: &str, access: Access) -> Layout {
-        Layout { title: String::new(), path: path.into(), access }
+        Layout { title: String::new(), revision: None, path: path.into(), access }
     }
 
     #[test]

@@ -19,6 +19,7 @@ mod headers;
 mod layout;
 mod openapi;
 mod pages;
+mod revision;
 mod routes;
 mod session;
 
@@ -52,6 +53,7 @@ pub fn router(app: &App) -> Router {
         .layer(from_fn(cross_site::refuse))
         .layer(CatchPanicLayer::new())
         .layer(from_fn(errors::present))
+        .layer(from_fn_with_state(app.clone(), revision::stamp))
         .layer(from_fn_with_state(app.clone(), access::identify))
         .layer(session::layer(app))
         // These two are the same for everyone, so they skip the login and never wait for the database.

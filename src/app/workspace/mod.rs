@@ -4,6 +4,7 @@
 //! is checked, stored and journalled in one transaction, and only then shown to readers.
 
 mod revert;
+mod revision;
 pub mod shelves;
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
@@ -25,6 +26,7 @@ const LONGEST_SUMMARY: usize = 200;
 pub struct LiveWorkspace {
     current: RwLock<Arc<Workspace>>,
     editing: Mutex<()>,
+    revision: revision::Revision,
 }
 
 /// How an edit is to be made.
@@ -53,7 +55,8 @@ pub struct Edited {
 
 impl LiveWorkspace {
     pub fn open(store: &Store) -> Result<Self, StoreError> {
-        Ok(Self { current: RwLock::new(Arc::new(store.read(edits::load)?)), editing: Mutex::default() })
+        let current = RwLock::new(Arc::new(store.read(edits::load)?));
+        Ok(Self { current, editing: Mutex::default(), revision: revision::Revision::new() })
     }
 }
 
@@ -115,6 +118,7 @@ impl App {
                 )
             })?);
             *self.live_workspace.current.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(draft);
+            self.live_workspace.revision.raise();
         }
         differences.truncate(MOST_DIFFERENCES_KEPT);
         Ok(Edited { journal_entry, summary, differences, revisions, snapshot: snapshot.map(|info| info.id) })

@@ -19,6 +19,7 @@ const ENTRIES_AT_ONCE: u32 = 100;
 pub fn routes() -> Routes {
     Routes::new()
         .api(Access::Owner, routes!(get_workspace))
+        .api(Access::Owner, routes!(get_revision))
         .api(Access::Owner, routes!(get_item))
         .api(Access::Owner, routes!(apply_changes))
         .api(Access::Owner, routes!(reset_parts))
@@ -32,6 +33,21 @@ pub fn routes() -> Routes {
     responses((status = 200, description = "Rules, library, parties, scenarios, targets and edited prompts.", body = Object)))]
 async fn get_workspace(State(app): State<App>) -> Result<Json<Value>, AppError> {
     app.blocking(|app| Ok(Json(app.workspace().to_whole()))).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct WorkspaceRevision {
+    revision: u64,
+}
+
+/// Read the workspace's revision
+///
+/// It rises with every edit and every start of the server. Each answer to the owner has it in the header
+/// `Workspace-Revision`.
+#[utoipa::path(get, path = "/api/v1/workspace/revision", tag = "Workspace",
+    responses((status = 200, description = "The revision.", body = WorkspaceRevision)))]
+async fn get_revision(State(app): State<App>) -> Json<WorkspaceRevision> {
+    Json(WorkspaceRevision { revision: app.workspace_revision() })
 }
 
 #[derive(Serialize, ToSchema)]
