@@ -10,9 +10,14 @@ use crate::workspace::ItemChange;
 /// An import of thousands is described by its first lines and a count. Reverting never depends on the lines.
 pub const MOST_DIFFERENCES_KEPT: usize = 100;
 
+/// Of the reverts of an entry, their own reverts and so on, the latest decides whether it is undone.
 const SELECT_ENTRIES: &str = "
     SELECT id, created_at, summary, reverts, difference_count, differences,
-        (SELECT max(later.id) FROM journal AS later WHERE later.reverts = journal.id)
+        (WITH RECURSIVE chain (id, undoes) AS (
+            SELECT later.id, TRUE FROM journal AS later WHERE later.reverts = journal.id
+            UNION ALL
+            SELECT later.id, NOT undoes FROM chain JOIN journal AS later ON later.reverts = chain.id
+        ) SELECT iif(undoes, id, NULL) FROM chain ORDER BY id DESC LIMIT 1)
     FROM journal";
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -25,7 +30,7 @@ pub struct JournalEntry {
     pub difference_count: i64,
     /// The entry that this one undid.
     pub reverts: Option<i64>,
-    /// The latest entry that undid this one.
+    /// The latest entry that undid this one, unless that has been reverted in turn.
     pub reverted_by: Option<i64>,
 }
 
