@@ -66,6 +66,14 @@ impl App {
         }
     }
 
+    /// The system with the scenario's own entries in it, even if the scenario has faults.
+    pub fn catalog_of_scenario(&self, visitor: Visitor, scenario: &Value) -> Result<Catalog, AppError> {
+        let rulesets = self.rulesets_for(visitor);
+        let named = scenario["system"].as_str().map(|system| rulesets.get(system));
+        let in_force = named.unwrap_or(Ok(rulesets.first())).map_err(|message| AppError::invalid("system", message))?;
+        Ok(Catalog::of(&in_force.with_sound_parts(scenario)))
+    }
+
     /// The scenario's title, and the text of a file that runs the same anywhere.
     pub fn export_scenario(&self, visitor: Visitor, scenario: &Value) -> Result<(String, String), AppError> {
         let simulation = Simulation::read(scenario, &self.rulesets_for(visitor))?;

@@ -10,6 +10,7 @@ pub mod login;
 pub mod playtester;
 pub mod runs;
 pub mod simulate;
+pub mod since;
 pub mod snapshots;
 pub mod targets;
 pub mod workspace;

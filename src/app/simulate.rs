@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::runs::seeded;
 use super::{App, AppError, Visitor};
 use crate::engine::{FightLog, Rulesets, RunResult, Simulation};
 use crate::jobs::{Runner, Stopped};
@@ -18,6 +19,9 @@ pub struct Simulated {
     #[serde(flatten)]
     pub result: RunResult,
     pub stopped: Stopped,
+    /// The scenario that was run, with its seed and every rule that it used.
+    #[schema(value_type = Object)]
+    pub scenario: Value,
 }
 
 /// One fight of a run.
@@ -68,5 +72,6 @@ fn play(
     let simulation = Arc::new(Simulation::read(scenario, &app.rulesets_for(visitor))?);
     let run = runner.run(&simulation)?;
     let result = simulation.result(run.seed, &run.tally);
-    Ok((simulation, Simulated { id: None, result, stopped: run.stopped }))
+    let scenario = seeded(simulation.scenario().standalone(), Some(run.seed));
+    Ok((simulation, Simulated { id: None, result, stopped: run.stopped, scenario }))
 }

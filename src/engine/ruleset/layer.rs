@@ -27,6 +27,12 @@ impl Ruleset {
         problems.or(layered)
     }
 
+    /// This ruleset with whatever is sound in a layer or a scenario. It is for showing, and may not be playable.
+    pub fn with_sound_parts(&self, layer: &Value) -> Self {
+        let mut ignored = Problems::default();
+        self.with_sections(&entries(layer, "", &mut ignored), &mut ignored)
+    }
+
     /// This ruleset with some values changed. A null for a whole entry deletes it.
     pub fn with_changes(&self, changes: &[Change]) -> Result<Self, Problems> {
         let mut layer = json!({});

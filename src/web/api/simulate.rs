@@ -6,8 +6,10 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use crate::app::catalog::Catalog;
 use crate::app::draft::{CheckedScenario, LoadedScenario};
 use crate::app::simulate::{Replay, Simulated, simulate};
+use crate::app::since::{Staleness, ThenAndNow};
 use crate::app::{App, AppError, Visitor};
 use crate::engine::FightLog;
 use crate::web::extract::{Body, Json};
@@ -18,6 +20,8 @@ pub fn routes() -> Routes {
         .api(Access::Guest, routes!(run_scenario))
         .api(Access::Guest, routes!(replay_fight))
         .api(Access::Guest, routes!(check_scenario))
+        .api(Access::Guest, routes!(catalog_of_scenario))
+        .api(Access::Guest, routes!(changes_since))
         .api(Access::Guest, routes!(export_scenario))
         .api(Access::Guest, routes!(load_scenario))
 }
@@ -66,6 +70,30 @@ async fn check_scenario(
     Json(ScenarioFile(scenario)): Json<ScenarioFile>,
 ) -> Result<Json<CheckedScenario>, AppError> {
     app.blocking(move |app| Ok(app.check_scenario(visitor, &scenario))).await.map(Json)
+}
+
+/// Describe a scenario's system
+///
+/// As `/api/v1/systems/{system}`, with whatever is sound in the scenario's own rules and library. It may have faults.
+#[utoipa::path(post, path = "/api/v1/simulator/catalog", tag = "Simulator", request_body = ScenarioFile,
+    responses((status = 200, description = "The system.", body = Catalog)))]
+async fn catalog_of_scenario(
+    State(app): State<App>,
+    visitor: Visitor,
+    Json(ScenarioFile(scenario)): Json<ScenarioFile>,
+) -> Result<Json<Catalog>, AppError> {
+    app.blocking(move |app| app.catalog_of_scenario(visitor, &scenario)).await.map(Json)
+}
+
+/// Tell whether a result is out of date
+#[utoipa::path(post, path = "/api/v1/simulator/since", tag = "Simulator", request_body = ThenAndNow,
+    responses((status = 200, description = "What has changed since the result was made.", body = Staleness)))]
+async fn changes_since(
+    State(app): State<App>,
+    visitor: Visitor,
+    Json(asked): Json<ThenAndNow>,
+) -> Result<Json<Staleness>, AppError> {
+    app.blocking(move |app| app.changes_since(visitor, &asked)).await.map(Json)
 }
 
 /// Export a scenario
