@@ -9,9 +9,10 @@ use super::reply::Proposal;
 use super::{Suggestion, SuggestionStatus};
 use crate::engine::names::listed;
 use crate::engine::rulebook::{Step, parse_path};
-use crate::engine::ruleset::SECTIONS;
+use crate::engine::ruleset::{Difference, SECTIONS};
 use crate::engine::scenario::{Group, Setting, Side, apply_changes};
 use crate::engine::{Change, Problems, Rulesets, Scenario, Simulation};
+use crate::workspace::is_in;
 
 const MOST_CHANGES: usize = 20;
 const MOST_PROBLEMS: usize = 6;
@@ -55,14 +56,33 @@ impl Bench {
             suggestion.changes.iter().filter(|it| is_under(it, &SECTIONS)).cloned().collect();
         let between = self.read(&to_the_game).ok();
         let encounter_changes = encounter_changes(between.as_ref().unwrap_or(before), after);
-        let suggestion = Suggestion {
+        let mut suggestion = Suggestion {
             changes_encounter: !encounter_changes.is_empty(),
             summary: game_changes.iter().map(|it| it.text.clone()).chain(encounter_changes).collect(),
             game_changes,
             scenario: after.standalone(),
             ..suggestion
         };
+        self.allow_for_overrides(&mut suggestion);
         Candidate { suggestion, simulation: Some(Arc::new(changed)) }
+    }
+
+    /// Where the scenario overrides the workspace, applying a suggestion does more or less than it does in this fight.
+    fn allow_for_overrides(&self, suggestion: &mut Suggestion) {
+        let original = self.original.scenario();
+        let overrides = original.overrides(&self.rulesets);
+        let is_overridden = |change: &Difference| overrides.iter().any(|it| is_in(&change.path, &it.path));
+        suggestion.changes_encounter |= suggestion.game_changes.iter().any(is_overridden);
+        let undoes =
+            |change: &Difference| overrides.iter().any(|it| it.path == change.path && it.before == change.after);
+        suggestion.game_changes.retain(|change| !undoes(change));
+
+        let Ok(workspace) = self.rulesets.get(&original.ruleset.spec().key) else { return };
+        let Ok(applied) = workspace.with_changes(&suggestion.edits_to(workspace)) else { return };
+        let mut brought_along = workspace.differences(&applied);
+        brought_along.retain(|it| suggestion.game_changes.iter().all(|change| change.path != it.path));
+        let line = |it: Difference| format!("{} (in the workspace; this scenario has that already)", it.text);
+        suggestion.summary.extend(brought_along.into_iter().map(line));
     }
 
     fn plan(&self, changes: &[Change]) -> Result<Simulation, Problems> {

@@ -29,7 +29,8 @@ pub struct Suggestion {
     /// Its changes to the rules and the library, which applying it makes in the workspace.
     #[schema(value_type = Vec<Object>)]
     pub game_changes: Vec<Difference>,
-    /// Whether it changes who fights, where or in which mode. Applying it then saves a scenario.
+    /// Whether it changes who fights, where, in which mode, or what the scenario overrides. Applying it then saves a
+    /// scenario.
     pub changes_encounter: bool,
     /// The changed scenario, standalone.
     pub scenario: Value,

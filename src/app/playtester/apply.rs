@@ -62,6 +62,16 @@ pub(super) fn rules_with(suggestion: &Suggestion, system: &str, rulesets: &Rules
     Ok(rulesets.with(&ruleset.with_changes(&suggestion.edits_to(ruleset))?))
 }
 
+/// Whether the workspace still has all that applying a suggestion gave it, however it was edited since.
+pub(super) fn is_in_force(suggestion: &Suggestion, workspace: &Workspace) -> bool {
+    let Some(applied) = &suggestion.applied else { return false };
+    let Ok(ruleset) = workspace.rulesets().get(suggestion.scenario["system"].as_str().unwrap_or_default()) else {
+        return false;
+    };
+    applied.saved_scenario.as_ref().is_none_or(|key| workspace.scenarios().contains_key(key))
+        && ruleset.with_changes(&suggestion.edits_to(ruleset)).is_ok_and(|again| ruleset.differences(&again).is_empty())
+}
+
 fn applicable(analysis: &Analysis, number: usize) -> Result<&Suggestion, AppError> {
     match analysis.suggestions().find(|suggestion| suggestion.number == number) {
         None => Err(AppError::NotFound("This analysis has no such suggestion.".to_owned())),

@@ -161,7 +161,11 @@ fn measure_all(
                 if timeouts.low > comparison.baseline.timeout_rate.high {
                     warnings.push(format!("{} of fights time out.", figures::rate(timeouts)));
                 }
-                let mut effect = MeasuredEffect::new(&comparison, variant, scenario.side_names(), warnings);
+                let sides = [0, 1].map(|side| match [scenario, changed.scenario()].map(|it| &it.sides[side].name) {
+                    [before, after] if before == after => before.clone(),
+                    [before, after] => format!("{before} -> {after}"),
+                });
+                let mut effect = MeasuredEffect::new(&comparison, variant, [&sides[0], &sides[1]], warnings);
                 (effect.targets, effect.targets_summary) =
                     app.effect_on_targets(runner, suggestion, &scenario.ruleset.spec().key)?;
                 (suggestion.status, suggestion.effect) = (SuggestionStatus::Tested, Some(effect));

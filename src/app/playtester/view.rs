@@ -6,11 +6,13 @@ use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::apply::is_in_force;
 use super::desk::State;
 use crate::app::{App, AppError};
 use crate::playtester::conversation::{Conversation, estimate_tokens};
 use crate::playtester::provider::{FaultKind, Message, ProviderKind, Role, Usage};
 use crate::playtester::{AnalysedRun, Analysis, AnalysisStatus, Suggestion, Turn, TurnKind, markdown};
+use crate::workspace::Workspace;
 
 /// Words come faster than they can be read, and each update renders the whole answer.
 const LEAST_BETWEEN_UPDATES: Duration = Duration::from_millis(120);
@@ -59,8 +61,16 @@ pub struct TurnView {
     pub notes: Vec<String>,
     /// What did not fit the model's context.
     pub left_out: Vec<String>,
-    pub suggestions: Vec<Suggestion>,
+    pub suggestions: Vec<SuggestionView>,
     pub usage: Usage,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SuggestionView {
+    #[serde(flatten)]
+    suggestion: Suggestion,
+    /// Whether it was applied, and the workspace still has all that it changed.
+    in_force: bool,
 }
 
 /// Exactly what a model is sent.
@@ -88,8 +98,8 @@ pub enum Update {
 impl App {
     pub fn analysis_view(&self, id: &str) -> Result<AnalysisView, AppError> {
         Ok(match self.playtester.live(id).map(|live| live.state.borrow().clone()) {
-            Some(State { analysis, activity, .. }) => AnalysisView::new(analysis, activity),
-            None => AnalysisView::new(self.playtester.analysis(id)?, String::new()),
+            Some(State { analysis, activity, .. }) => AnalysisView::new(analysis, activity, &self.workspace()),
+            None => AnalysisView::new(self.playtester.analysis(id)?, String::new(), &self.workspace()),
         })
     }
 
@@ -107,32 +117,37 @@ impl App {
         let Some(live) = self.playtester.live(id) else {
             return Ok(stream::iter([Update::Whole(Box::new(self.analysis_view(id)?))]).left_stream());
         };
-        let updates = stream::unfold(Some((live.state.subscribe(), None)), |watching| async {
-            let (mut receiver, shown) = watching?;
+        let updates = stream::unfold(Some((self.clone(), live.state.subscribe(), None)), |watching| async {
+            let (app, mut receiver, shown) = watching?;
             if shown.is_some() {
                 tokio::time::sleep(LEAST_BETWEEN_UPDATES).await;
                 receiver.changed().await.ok()?;
             }
             let state = receiver.borrow_and_update().clone();
-            let next = (state.analysis.status() == AnalysisStatus::Running).then_some((receiver, Some(state.revision)));
-            Some((tokio::task::spawn_blocking(move || Update::new(state, shown)).await.ok()?, next))
+            let (workspace, is_running) = (app.workspace(), state.analysis.status() == AnalysisStatus::Running);
+            let next = is_running.then_some((app, receiver, Some(state.revision)));
+            Some((tokio::task::spawn_blocking(move || Update::new(state, shown, &workspace)).await.ok()?, next))
         });
         Ok(updates.right_stream())
     }
 }
 
 impl Update {
-    fn new(State { analysis, activity, revision }: State, shown: Option<u64>) -> Self {
+    fn new(State { analysis, activity, revision }: State, shown: Option<u64>, workspace: &Workspace) -> Self {
         match analysis.turns.last().filter(|_| shown == Some(revision)) {
             Some(turn) => Self::Writing { answer_html: markdown::to_html(&turn.answer()), activity },
-            None => Self::Whole(Box::new(AnalysisView::new(analysis, activity))),
+            None => Self::Whole(Box::new(AnalysisView::new(analysis, activity, workspace))),
         }
     }
 }
 
 impl AnalysisView {
-    fn new(analysis: Analysis, activity: String) -> Self {
-        let turns = analysis.turns.iter().enumerate().map(|(index, turn)| TurnView::new(turn, analysis.heading(index)));
+    fn new(analysis: Analysis, activity: String, workspace: &Workspace) -> Self {
+        let turns = analysis
+            .turns
+            .iter()
+            .enumerate()
+            .map(|(index, turn)| TurnView::new(turn, analysis.heading(index), workspace));
         let turns: Vec<TurnView> = turns.collect();
         let (status, last) = (analysis.status(), turns.last());
         Self {
@@ -157,8 +172,9 @@ impl AnalysisView {
 }
 
 impl TurnView {
-    fn new(turn: &Turn, heading: String) -> Self {
+    fn new(turn: &Turn, heading: String, workspace: &Workspace) -> Self {
         let answer = turn.answer();
+        let view = |it: &Suggestion| SuggestionView { suggestion: it.clone(), in_force: is_in_force(it, workspace) };
         Self {
             kind: turn.kind,
             heading,
@@ -172,7 +188,7 @@ impl TurnView {
             error: turn.error.clone(),
             notes: turn.notes.clone(),
             left_out: turn.left_out.clone(),
-            suggestions: turn.suggestions.clone(),
+            suggestions: turn.suggestions.iter().map(view).collect(),
             usage: turn.usage,
         }
     }

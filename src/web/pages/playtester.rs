@@ -31,6 +31,8 @@ struct Home {
 struct AnalysisPage {
     layout: Layout,
     analysis: AnalysisView,
+    /// An analysis outlasts the run that it is about.
+    has_run: bool,
 }
 
 #[derive(Template, WebTemplate)]
@@ -47,8 +49,12 @@ async fn home(State(app): State<App>, layout: Layout) -> Result<Home, AppError> 
 }
 
 async fn analysis(State(app): State<App>, layout: Layout, Path(id): Path<String>) -> Result<AnalysisPage, AppError> {
-    let analysis = app.blocking(move |app| app.analysis_view(&id)).await?;
-    Ok(AnalysisPage { layout: layout.titled(format!("Playtester on {}", analysis.run.title)), analysis })
+    app.blocking(move |app| {
+        let analysis = app.analysis_view(&id)?;
+        let has_run = app.run_summary(&analysis.run.id).is_ok();
+        Ok(AnalysisPage { layout: layout.titled(format!("Playtester on {}", analysis.run.title)), analysis, has_run })
+    })
+    .await
 }
 
 async fn prompt(State(app): State<App>, layout: Layout, Path(key): Path<String>) -> Result<PromptPage, AppError> {
