@@ -5,6 +5,7 @@
 //! that matter. `PROPTEST_CASES` runs more inputs, and `PROPTEST_RNG_SEED` other ones.
 
 mod damage;
+mod edits;
 mod files;
 mod scenarios;
 mod streams;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::MeasuredEffect;
-use crate::engine::rulebook::{Step, parse_path, value_at};
+use crate::engine::rulebook::{CUSTOM_STATS, Step, parse_path, value_at};
 use crate::engine::ruleset::Difference;
 use crate::engine::{Change, Ruleset};
 
@@ -82,7 +82,9 @@ impl Suggestion {
     pub fn edits_to(&self, workspace: &Ruleset) -> Vec<Change> {
         let present = workspace.to_json();
         let (mut edits, mut switches) = (Vec::new(), Vec::new());
-        for difference in &self.game_changes {
+        // The values of a stat that is removed go with it.
+        let is_gone = |it: &&Difference| it.after.is_null() && it.path.contains(&format!(".{CUSTOM_STATS}."));
+        for difference in self.game_changes.iter().filter(|it| !is_gone(it)) {
             let depth = if difference.path.starts_with("library.") { 3 } else { 2 };
             let entry_path = difference.path.split('.').take(depth).collect::<Vec<_>>().join(".");
             let steps: Vec<Step> = parse_path(&entry_path).unwrap_or_default();

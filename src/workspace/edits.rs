@@ -20,11 +20,16 @@ impl Workspace {
             let edited = layered(built_in, within(edits, system).collect());
             workspace.set_ruleset(&edited.map_err(|problems| problems.under(system))?);
         }
-        fill(&mut workspace.parties, PARTIES, edits)?;
-        fill(&mut workspace.scenarios, SCENARIOS, edits)?;
-        fill(&mut workspace.targets, TARGETS, edits)?;
-        fill(&mut workspace.prompts, PROMPTS, edits)?;
+        workspace.fill_shelves(edits)?;
         Ok(workspace)
+    }
+
+    /// Takes parties, scenarios, targets and prompts as they were kept, with no check.
+    pub(super) fn fill_shelves(&mut self, edits: &[(String, Value)]) -> Result<(), Problems> {
+        fill(&mut self.parties, PARTIES, edits)?;
+        fill(&mut self.scenarios, SCENARIOS, edits)?;
+        fill(&mut self.targets, TARGETS, edits)?;
+        fill(&mut self.prompts, PROMPTS, edits)
     }
 
     /// The edit that gives an item the value that it has here. One that is as it was shipped needs none.
@@ -54,7 +59,7 @@ fn layered(built_in: &Ruleset, mut edits: Vec<(&str, &Value)>) -> Result<Ruleset
     edits.sort_by_key(|(_, value)| !value.is_null());
     let mut layer = json!({});
     edits.iter().for_each(|(path, value)| place(&mut layer, path, (*value).clone()));
-    built_in.with_layer(&layer).or_else(|problems| {
+    built_in.with_items(layer).or_else(|problems| {
         // A later release may ship something that needs an entry which the designer had deleted. It comes back.
         let count = edits.len();
         edits.retain(|(path, value)| !value.is_null() || !problems.iter().any(|problem| is_in(&problem.path, path)));

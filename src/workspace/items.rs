@@ -9,9 +9,8 @@ use sha2::{Digest, Sha256};
 
 use super::{PARTIES, PROMPTS, SCENARIOS, Shelf, TARGETS, Workspace};
 use crate::engine::names::quoted;
-use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS};
 use crate::engine::ruleset::Entries;
-use crate::engine::{Problems, Record, Ruleset};
+use crate::engine::{Problems, Ruleset};
 
 /// The revision of an item that does not exist.
 pub const ABSENT: &str = "new";
@@ -117,7 +116,7 @@ impl Workspace {
         self.set_items(items.into_iter().collect())
     }
 
-    /// Gives each item its whole value, or deletes it if that is null.
+    /// Gives each item exactly a value that it once had, or deletes it if that is null.
     pub fn set_items(&mut self, items: Vec<(String, Value)>) -> Result<(), Problems> {
         let (mut layers, mut shelved) = (BTreeMap::new(), Vec::new());
         for (item, value) in items {
@@ -129,15 +128,18 @@ impl Workspace {
             }
         }
         for ruleset in self.rulesets.clone().iter() {
-            if let Some(mut layer) = layers.remove(&ruleset.spec().key) {
-                align_custom_stats(&mut layer, ruleset);
-                self.set_ruleset(&ruleset.with_layer(&layer)?);
+            if let Some(layer) = layers.remove(&ruleset.spec().key) {
+                self.set_ruleset(&ruleset.with_items(layer)?);
             }
         }
-        shelved.iter().try_for_each(|(item, value)| self.set_shelved(item, value).map_err(|it| it.under(item)))
+        for (item, value) in &shelved {
+            self.set_shelved(item, value).map_err(|problems| problems.under(item))?;
+        }
+        // Checking leaves out whatever equals a present default, which may not be the default of their time.
+        self.fill_shelves(&shelved)
     }
 
-    fn set_shelved(&mut self, item: &str, value: &Value) -> Result<(), Problems> {
+    pub(super) fn set_shelved(&mut self, item: &str, value: &Value) -> Result<(), Problems> {
         match (item.split_once('.').unwrap_or_default(), value) {
             ((PARTIES, key), Value::Null) => drop(self.parties.shift_remove(key)),
             ((SCENARIOS, key), Value::Null) => drop(self.scenarios.shift_remove(key)),
@@ -215,16 +217,4 @@ pub(super) fn place(layer: &mut Value, path: &str, value: Value) {
         place = &mut place[key];
     }
     *place = value;
-}
-
-/// A fighter from another time may have other stats than the ruleset will have once the layer is on it. It loses
-/// those that are gone, and takes the default for those that came later.
-fn align_custom_stats(layer: &mut Value, ruleset: &Ruleset) {
-    let edited = layer["custom_stats"].as_object().cloned().unwrap_or_default();
-    let stats =
-        || ruleset.custom_stats().keys().chain(edited.keys()).filter(|&key| edited.get(key) != Some(&Value::Null));
-    let fighters = layer.get_mut("library").and_then(|library| library.get_mut(FIGHTERS)?.as_object_mut());
-    for own in fighters.into_iter().flat_map(Record::values_mut).filter_map(|fighter| fighter.get_mut(CUSTOM_STATS)) {
-        *own = stats().map(|key| (key.clone(), own[key].clone())).collect();
-    }
 }

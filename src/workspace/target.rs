@@ -124,10 +124,11 @@ impl Target {
         }
         let (checked, mut scenario) = read_scenario(json, rulesets, &problems)?;
         fix_sample(&mut scenario, &checked, &mut problems);
-        let beside_mode = more["beside_mode"].as_str().map(names::normalize).filter(|mode| !mode.is_empty());
-        let modes = checked.ruleset.modes();
-        if let Some(mode) = beside_mode.as_ref().filter(|&mode| !modes.contains_key(mode)) {
-            problems.add("beside_mode", names::unknown("mode", mode, modes.keys().map(String::as_str)));
+        let typed_mode = more["beside_mode"].as_str().filter(|mode| !mode.is_empty());
+        let beside_mode = typed_mode.and_then(|mode| checked.ruleset.find_mode(mode)).map(str::to_owned);
+        if let (Some(mode), None) = (typed_mode, &beside_mode) {
+            problems
+                .add("beside_mode", names::unknown("mode", mode, checked.ruleset.modes().keys().map(String::as_str)));
         }
         let (system, calibration) = (checked.ruleset.spec().key.to_owned(), more["calibration"] == true);
         problems.or(Self { name, notes, system, calibration, win_rate, rounds, rolls, beside_mode, scenario })

@@ -44,8 +44,12 @@ impl Workspace {
             }
         }
         problems.or(())?;
-        let on_shelf = |shelf| members(shelf).map(move |(key, json)| (format!("{shelf}.{key}"), json.clone()));
-        workspace.set_items([PARTIES, SCENARIOS, TARGETS, PROMPTS].into_iter().flat_map(on_shelf).collect())?;
+        for shelf in [PARTIES, SCENARIOS, TARGETS, PROMPTS] {
+            for (key, json) in members(shelf) {
+                let item = format!("{shelf}.{key}");
+                workspace.set_shelved(&item, json).map_err(|problems| problems.under(&item))?;
+            }
+        }
         Ok(workspace)
     }
 }

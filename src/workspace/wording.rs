@@ -1,16 +1,14 @@
-//! What differs between two workspaces, or two scenarios, in the game's words.
-
-use std::collections::HashMap;
+//! What differs between two workspaces, in the game's words.
 
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::items::differing;
+use super::scenario_wording::{edit, kept_differences};
 use super::{PARTIES, PROMPTS, Quantity, SCENARIOS, TARGETS, Target, Workspace, is_in};
-use crate::engine::Scenario;
-use crate::engine::names::{listed, quoted, title_for};
-use crate::engine::scenario::{Group, Setting};
+use crate::engine::names::title_for;
+use crate::engine::ruleset::contrast_texts;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct ItemDifference {
@@ -34,7 +32,7 @@ impl Workspace {
         for (item, old, new) in differing(PARTIES, &self.parties, &after.parties) {
             let edits = old.zip(new).map(|(old, new)| {
                 let mut edits = heading_edits([&old.name, &new.name], [&old.notes, &new.notes]);
-                edits.extend(after.encounter_edits(&old.as_scenario(), &new.as_scenario()));
+                edits.extend(self.encounter_edits(after, &old.as_scenario(), &new.as_scenario()));
                 edits
             });
             found.extend(self.worded(after, &item, "party", edits));
@@ -42,7 +40,7 @@ impl Workspace {
         for (item, old, new) in differing(SCENARIOS, &self.scenarios, &after.scenarios) {
             let edits = old.zip(new).map(|(old, new)| {
                 let heading = heading_edits([&old.name, &new.name], [&old.notes, &new.notes]);
-                [heading, after.encounter_edits(&old.scenario, &new.scenario)].concat()
+                [heading, self.encounter_edits(after, &old.scenario, &new.scenario)].concat()
             });
             found.extend(self.worded(after, &item, "scenario", edits));
         }
@@ -51,14 +49,14 @@ impl Workspace {
                 after,
                 &item,
                 "target",
-                old.zip(new).map(|(old, new)| after.target_edits(old, new)),
+                old.zip(new).map(|(old, new)| self.target_edits(after, old, new)),
             ));
         }
         for (item, old, new) in differing(PROMPTS, &self.prompts, &after.prompts) {
             let edit = match (old, new) {
-                (None, _) => "your own text added",
-                (_, None) => "your own text removed",
-                _ => "text changed",
+                (None, _) => "your own text added".to_owned(),
+                (_, None) => "your own text removed".to_owned(),
+                (Some(old), Some(new)) => contrast_texts(old, new),
             };
             found.push(ItemDifference { text: format!("{} prompt: {edit}", self.name_of(&item)), item });
         }
@@ -87,7 +85,7 @@ impl Workspace {
             .collect()
     }
 
-    fn target_edits(&self, old: &Target, new: &Target) -> Vec<String> {
+    fn target_edits(&self, after: &Self, old: &Target, new: &Target) -> Vec<String> {
         let mut edits = heading_edits([&old.name, &new.name], [&old.notes, &new.notes]);
         for quantity in Quantity::ALL {
             let shown = [old, new].map(|target| target.expectation(quantity).map(|it| quantity.show(it)));
@@ -95,59 +93,18 @@ impl Workspace {
         }
         edits.extend(edit("shown beside", [old, new].map(|target| target.beside_mode.as_deref().map(title_for))));
         edits.extend(edit("calibration", [old, new].map(|it| Some(if it.calibration { "yes" } else { "no" }))));
-        edits.extend(self.encounter_edits(&old.scenario, &new.scenario));
+        edits.extend(self.encounter_edits(after, &old.scenario, &new.scenario));
         edits
     }
 
-    fn encounter_edits(&self, old: &Value, new: &Value) -> Vec<String> {
-        match [old, new].map(|json| Scenario::read(json, &self.rulesets)) {
-            [Ok(old), Ok(new)] => scenario_differences(&old, &new),
-            _ => Vec::new(),
-        }
+    /// Both are read under the same rules if they can be, so that a change to the library is not told again here.
+    fn encounter_edits(&self, after: &Self, old: &Value, new: &Value) -> Vec<String> {
+        let mut rules = [[after, after], [self, self], [self, after]].into_iter();
+        rules.find_map(|ends| kept_differences([old, new], ends.map(Self::rulesets))).unwrap_or_default()
     }
-}
-
-/// What differs between two scenarios, of all that their fights use.
-pub fn scenario_differences(old: &Scenario, new: &Scenario) -> Vec<String> {
-    if let Some(systems) = edit("system", [old, new].map(|it| Some(it.ruleset.spec().title.clone()))) {
-        return vec![systems];
-    }
-    let (mut found, mut rebuilt_sides) = (Vec::new(), Vec::new());
-    for side in 0..2 {
-        let groups = [old, new].map(|scenario| &scenario.sides[side].groups);
-        if !groups[0].iter().map(|group| &group.base).eq(groups[1].iter().map(|group| &group.base)) {
-            let [old, new] = groups.map(|groups| listed(&groups.iter().map(Group::label).collect::<Vec<_>>()));
-            found.push(format!("{old} -> {new}"));
-            rebuilt_sides.push(format!("sides[{side}].fighters"));
-        }
-    }
-    // The rulesets word these better, and also know of table rows and house rules that come or go.
-    let is_of_rules = |path: &str| ["rules", "formulas", "house_rules"].iter().any(|part| is_in(path, part));
-    let of_rules = old.ruleset.differences(&new.ruleset).into_iter().filter(|it| is_of_rules(&it.path));
-    found.extend(of_rules.map(|difference| difference.text));
-    let earlier: HashMap<String, Value> = old.settings().into_iter().map(|it| (it.path, it.value)).collect();
-    for Setting { path, subject, field, value } in new.settings() {
-        let is_told = is_of_rules(&path) || rebuilt_sides.iter().any(|side| path.starts_with(side));
-        if let Some(was) = earlier.get(&path).filter(|&was| *was != value && !is_told) {
-            found.push(format!(
-                "{subject}: {} {} -> {}",
-                field.label.to_lowercase(),
-                field.show(was),
-                field.show(&value)
-            ));
-        }
-    }
-    found.extend(edit("fights", [old.trials, new.trials]));
-    found.extend(edit("seed", [old.seed, new.seed]));
-    found
 }
 
 fn heading_edits(names: [&String; 2], notes: [&String; 2]) -> Vec<String> {
-    let renamed = edit("name", names.map(|name| Some(quoted(name))));
-    renamed.into_iter().chain((notes[0] != notes[1]).then(|| "notes changed".to_owned())).collect()
-}
-
-fn edit<T: ToString>(label: &str, values: [Option<T>; 2]) -> Option<String> {
-    let [old, new] = values.map(|value| value.map_or_else(|| "none".to_owned(), |value| value.to_string()));
-    (old != new).then(|| format!("{label} {old} -> {new}"))
+    let differing = [("name", names), ("notes", notes)].into_iter().filter(|(_, [old, new])| old != new);
+    differing.map(|(label, [old, new])| format!("{label} {}", contrast_texts(old, new))).collect()
 }

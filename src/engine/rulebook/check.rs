@@ -71,7 +71,8 @@ impl Checker<'_> {
     /// One value in canonical form, or none if it is faulty.
     pub fn value(&mut self, field: &Field, value: &Value, path: &str) -> Option<Value> {
         let blank = value.as_str().is_some_and(|text| text.trim().is_empty());
-        if value.is_null() || (field.optional && blank) {
+        // A blank tag read as none would make a rule for some fighters into one for all.
+        if value.is_null() || (field.optional && blank && field.kind != Kind::Tag) {
             return Some(if field.optional { Value::Null } else { field.default.clone() });
         }
         let checked = match &field.kind {
@@ -206,6 +207,9 @@ fn tag(value: &Value) -> Result<Value, String> {
     let key = normalize(&name);
     if is_key(&key) {
         return Ok(json!(key));
+    }
+    if key.is_empty() {
+        return Err("Enter a tag, or remove this.".to_owned());
     }
     Err(format!("{} cannot be a tag. Use up to {} letters, digits and spaces.", quoted(&name), names::LONGEST_KEY))
 }

@@ -1,14 +1,19 @@
 //! What differs between two rulesets of one system: as a layer for the program, and in the game's words for people.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Ruleset, name_of};
+use super::{Collection, Entries, Ruleset, contrast, name_of};
 use crate::engine::join_path;
+use crate::engine::names::listed_up_to;
 use crate::engine::rulebook::{Field, Kind, Record};
+
+const MOST_HOLDERS_NAMED: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Difference {
@@ -21,75 +26,115 @@ pub struct Difference {
     pub text: String,
 }
 
-impl Difference {
-    /// Each field that differs between two records of `subject`, which is at `path`.
-    pub fn between(fields: &[Field], before: &Record, after: &Record, path: &str, subject: &str) -> Vec<Self> {
-        let mut found = Vec::new();
-        for field in fields {
-            let (Some(before), Some(after)) = (before.get(&field.key), after.get(&field.key)) else { continue };
-            let (path, label) = (join_path(path, &field.key), field.label.to_lowercase());
-            match (&field.kind, before, after) {
-                _ if before == after => {}
-                (Kind::Group { fields }, Value::Object(before), Value::Object(after)) => {
-                    found.extend(Self::between(fields, before, after, &path, &format!("{subject}, {label}")));
+/// Gathers the differences between two rulesets. Each pair has the earlier one first.
+struct Comparison<'a> {
+    rulesets: [&'a Ruleset; 2],
+    found: Vec<Difference>,
+}
+
+impl Comparison<'_> {
+    fn collections(&mut self, old: &Collection<'_>, new: &Collection<'_>) {
+        let [old_labels, new_labels] = [old, new].map(|it| LazyCell::new(|| labels(it.entries)));
+        let whole =
+            |key: &str, before, after, text| Difference { path: join_path(&new.path, key), before, after, text };
+        for (key, record) in new.entries.iter() {
+            match old.entries.get(key) {
+                None => {
+                    let text = format!("{}: {} added", new_labels[key.as_str()], new.noun);
+                    self.found.push(whole(key, Value::Null, json!(record), text));
                 }
-                _ => {
-                    let text = match (field.key.as_str(), after) {
-                        ("enabled", Value::Bool(true)) => format!("{subject}: off -> on"),
-                        ("enabled", _) => format!("{subject}: on -> off"),
-                        _ => format!("{subject}: {label} {} -> {}", field.show(before), field.show(after)),
-                    };
-                    found.push(Self { path, before: before.clone(), after: after.clone(), text });
+                Some(was) if Arc::ptr_eq(was, record) => {}
+                Some(was) => {
+                    self.records(
+                        [old.fields, new.fields],
+                        [was, record],
+                        &join_path(&new.path, key),
+                        &old_labels[key.as_str()],
+                    );
                 }
             }
         }
-        found
+        for (key, record) in old.entries.iter().filter(|(key, _)| !new.entries.contains_key(*key)) {
+            let mut text = format!("{}: {} removed", old_labels[key.as_str()], old.noun);
+            let holders = if old.path == "custom_stats" { self.rulesets[0].holders_of(key) } else { Vec::new() };
+            if !holders.is_empty() {
+                let names = listed_up_to(holders.into_iter().map(name_of), MOST_HOLDERS_NAMED);
+                text += &format!(", and with it what {names} had in it");
+            }
+            self.found.push(whole(key, json!(record), Value::Null, text));
+        }
+    }
+
+    /// A field that only one side has is told unless it is at its default, which comes and goes with the field.
+    fn records(&mut self, fields: [&[Field]; 2], records: [&Record; 2], path: &str, subject: &str) {
+        let gone = fields[0].iter().filter(|field| !records[1].contains_key(&field.key));
+        for field in fields[1].iter().chain(gone) {
+            let [before, after] = records.map(|record| record.get(&field.key));
+            if before.unwrap_or(&field.default) != after.unwrap_or(&field.default) {
+                let was = fields[0].iter().find(|old| old.key == field.key).unwrap_or(field);
+                let values = [before, after].map(|value| value.unwrap_or(&Value::Null));
+                self.values([was, field], values, join_path(path, &field.key), subject);
+            }
+        }
+    }
+
+    fn values(&mut self, [was, field]: [&Field; 2], values: [&Value; 2], path: String, subject: &str) {
+        let label = field.label.to_lowercase();
+        let text = match (&was.kind, &field.kind, values) {
+            (Kind::Group { fields: old }, Kind::Group { fields }, [Value::Object(before), Value::Object(after)]) => {
+                return self.records([old, fields], [before, after], &path, &format!("{subject}, {label}"));
+            }
+            (
+                Kind::Table { columns: old, .. },
+                Kind::Table { columns, .. },
+                [Value::Array(before), Value::Array(after)],
+            ) if before.len() == after.len() => {
+                let rows = before.iter().filter_map(Value::as_object).zip(after.iter().filter_map(Value::as_object));
+                for (index, (before, after)) in rows.enumerate() {
+                    let subject = format!("{subject}, {label} row {}", index + 1);
+                    self.records([old, columns], [before, after], &format!("{path}[{index}]"), &subject);
+                }
+                return;
+            }
+            (.., [_, Value::Bool(is_on)]) if field.key == "enabled" => {
+                format!("{subject}: {}", if *is_on { "off -> on" } else { "on -> off" })
+            }
+            _ => format!("{subject}: {label} {}", contrast(field, values, self.rulesets)),
+        };
+        self.found.push(Difference { path, before: values[0].clone(), after: values[1].clone(), text });
     }
 }
 
+/// Each entry's name, with its key if another has the same name.
+fn labels(entries: &Entries) -> HashMap<&str, String> {
+    let mut counts = HashMap::new();
+    entries.values().for_each(|entry| *counts.entry(name_of(entry)).or_insert(0) += 1);
+    let label = |key: &str, name: &str| if counts[name] > 1 { format!("{name} ({key})") } else { name.to_owned() };
+    entries.iter().map(|(key, entry)| (key.as_str(), label(key, name_of(entry)))).collect()
+}
+
 impl Ruleset {
-    /// What changes in going from this ruleset to `after`.
+    /// What changes in going from this ruleset to `after`, cell by cell.
     pub fn differences(&self, after: &Self) -> Vec<Difference> {
-        let mut found = Vec::new();
+        let mut comparison = Comparison { rulesets: [self, after], found: Vec::new() };
         for rule in &self.spec.rules {
             let (old, new) = (&self.rules[&rule.key], &after.rules[&rule.key]);
             if old != new {
-                found.extend(Difference::between(
-                    &rule.fields(),
-                    old,
-                    new,
+                let fields = rule.fields();
+                comparison.records(
+                    [&fields; 2].map(Vec::as_slice),
+                    [old, new],
                     &join_path("rules", &rule.key),
                     &rule.title,
-                ));
+                );
             }
         }
-        found.extend(Difference::between(&self.spec.formulas, &self.formulas, &after.formulas, "formulas", "Formulas"));
+        let formulas = [self, after].map(|it| it.spec.formulas.as_slice());
+        comparison.records(formulas, [&self.formulas, &after.formulas], "formulas", "Formulas");
         for (old, new) in self.collections().iter().zip(after.collections()) {
-            let whole = |key: &str, before: Value, after: Value, record: &Record, verb: &str| Difference {
-                path: join_path(&new.path, key),
-                before,
-                after,
-                text: format!("{}: {} {verb}", name_of(record), new.noun),
-            };
-            for (key, record) in new.entries.iter() {
-                match old.entries.get(key) {
-                    None => found.push(whole(key, Value::Null, json!(record), record, "added")),
-                    Some(was) if Arc::ptr_eq(was, record) => {}
-                    Some(was) => {
-                        found.extend(Difference::between(
-                            new.fields,
-                            was,
-                            record,
-                            &join_path(&new.path, key),
-                            name_of(was),
-                        ));
-                    }
-                }
-            }
-            let removed = old.entries.iter().filter(|(key, _)| !new.entries.contains_key(*key));
-            found.extend(removed.map(|(key, record)| whole(key, json!(record), Value::Null, record, "removed")));
+            comparison.collections(old, &new);
         }
-        found
+        comparison.found
     }
 
     /// The smallest layer that gives `base` all that this ruleset has. It leaves alone the entries that only `base` has.
@@ -103,6 +148,9 @@ impl Ruleset {
         for (key, source) in edits(&self.formulas, &base.formulas) {
             layer["formulas"][key] = source;
         }
+        // The layer's stats reach the entries of `base` before its entries do.
+        let reached = base.with_custom_stats(&json!(self.custom_stats));
+        let base = Self { custom_stats: Arc::clone(&base.custom_stats), ..reached };
         for (mine, theirs) in self.collections().iter().zip(base.collections()) {
             let changed = mine.entries.iter().filter_map(|(key, record)| {
                 let edits = match theirs.entries.get(key) {
@@ -146,7 +194,7 @@ fn switchable_edits(record: &Record, base: &Record) -> Option<Value> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Rulesets;
+    use crate::engine::{Change, Rulesets};
 
     #[test]
     fn differences_are_in_the_games_words_and_the_layer_makes_them_again() {
@@ -164,5 +212,40 @@ mod tests {
         );
         let additions = json!({"rules": layer["rules"], "library": {"weapons": {"sword": {"damage": 5}}}});
         assert_eq!(changed.additions_over(&edited), additions);
+    }
+
+    fn texts(layers: &[Value; 2]) -> Vec<String> {
+        let before = Rulesets::built_in().first().with_layer(&layers[0]).unwrap();
+        before.differences(&before.with_layer(&layers[1]).unwrap()).into_iter().map(|it| it.text).collect()
+    }
+
+    #[test]
+    fn a_table_differs_by_its_cells_and_by_the_rows_that_come_and_go() {
+        let built_in = Rulesets::built_in().first().clone();
+        let change = Change::new("rules.core.levels[1].boxes", 3);
+        let [only] = &built_in.differences(&built_in.with_changes(std::slice::from_ref(&change)).unwrap())[..] else {
+            panic!()
+        };
+        assert_eq!(Change::new(&only.path, only.after.clone()), change);
+        assert!(only.text.ends_with(" row 2: boxes 2 -> 3"), "{}", only.text);
+
+        let mut levels = built_in.rules()["core"]["levels"].as_array().unwrap().clone();
+        levels.remove(1);
+        let [told] = &texts(&[json!({}), json!({"rules": {"core": {"levels": levels}}})])[..] else { panic!() };
+        assert!(told.contains(" row 2 (") && told.ends_with(") removed") && !told.contains("critical"), "{told}");
+    }
+
+    #[test]
+    fn entries_go_by_their_present_names_and_namesakes_by_their_keys_too() {
+        let weapons = json!({"axe": {"name": "Dane axe"}, "axe_2": {"name": "Axe"}, "axe_3": {"name": "Axe"}});
+        let armed = |a, b| json!({"kaveh": {"weapon": a}, "roshan": {"weapon": b}});
+        let before = json!({"library": {"weapons": weapons, "fighters": armed("axe", "axe_2")}});
+        let after = json!({"library": {"weapons": {"axe_2": {"notes": "x"}}, "fighters": armed("axe_2", "axe_3")}});
+        let expected = [
+            "Kaveh: weapon Dane axe -> Axe",
+            "Roshan: weapon Axe (axe_2) -> Axe (axe_3)",
+            r#"Axe (axe_2): notes "" -> "x""#,
+        ];
+        assert_eq!(texts(&[before, after]), expected);
     }
 }

@@ -7,10 +7,9 @@ use serde_json::{Value, json};
 
 use super::{Entries, Ruleset, SECTIONS, name_of};
 use crate::engine::names::{self, is_key, quoted};
-use crate::engine::rulebook::{Checker, FIGHTERS, Field, HouseRule, Record, entries, value_at};
+use crate::engine::rulebook::{Checker, Field, HouseRule, Record, entries, value_at};
 use crate::engine::{Change, Problems, System, join_path};
 
-const MOST_CUSTOM_STATS: usize = 40;
 const MOST_MODES: usize = 50;
 const MOST_HOUSE_RULES: usize = 64;
 const MOST_OF_A_KIND: usize = 10_000;
@@ -110,7 +109,7 @@ impl Ruleset {
         next
     }
 
-    fn merged(
+    pub(super) fn merged(
         &self,
         base: &Arc<Entries>,
         fields: &[Field],
@@ -142,34 +141,6 @@ impl Ruleset {
             }
         }
         merged
-    }
-
-    fn merge_custom_stats(&mut self, layer: &Value, problems: &mut Problems) {
-        let system = Arc::clone(&self.system);
-        let plain = system.spec();
-        let fields = &plain.custom_stat_fields;
-        let stats = self.merged(&self.custom_stats, fields, layer, "custom_stats", MOST_CUSTOM_STATS, problems);
-        if Arc::ptr_eq(&stats, &self.custom_stats) {
-            return;
-        }
-        for key in stats.keys() {
-            let taken = ["min", "max"].contains(&key.as_str()) || plain.variables.iter().any(|it| it.key == *key);
-            if taken || key.starts_with(|c: char| c.is_ascii_digit()) {
-                let fault = if taken { "already means something in formulas" } else { "starts with a digit" };
-                problems.add(format!("custom_stats.{key}"), format!("\"{key}\" {fault}. Choose another key."));
-            }
-        }
-        let field = |(key, stat): (&String, &Arc<Record>)| {
-            Field::int(key, name_of(stat), -999..=999, stat["default"].as_i64().unwrap_or_default())
-        };
-        self.spec = Arc::new(plain.with_custom_stats(stats.iter().map(field).collect()));
-        self.custom_stats = stats;
-        let mut checker = Checker { ruleset: self, problems };
-        let refilled = self.library(FIGHTERS).iter().map(|(key, fighter)| {
-            (key.clone(), Arc::new(checker.record(self.fighter_fields(), Some(fighter), &Value::Null, "")))
-        });
-        let refilled = Arc::new(refilled.collect());
-        self.library.insert(FIGHTERS.to_owned(), refilled);
     }
 
     fn merge_rules(&mut self, layer: &Value, problems: &mut Problems) {
@@ -288,15 +259,6 @@ mod tests {
     }
 
     #[test]
-    fn a_custom_stat_reaches_fighters_and_formulas_and_cannot_leave_while_used() {
-        let layer = json!({"custom_stats": {"grit": {"default": 1}}, "formulas": {"toughness": "end + grit"}});
-        let gritty = built_in().with_layer(&layer).unwrap();
-        assert_eq!(gritty.library(FIGHTERS)["bandit"]["custom"], json!({"grit": 1}));
-        let problems = gritty.with_layer(&json!({"custom_stats": {"grit": null}})).err().unwrap();
-        assert_eq!(problems.iter().next().unwrap().path, "formulas.toughness");
-    }
-
-    #[test]
     fn a_whole_ruleset_reads_back_and_a_rule_that_it_does_not_mention_is_off() {
         for ruleset in Rulesets::built_in().iter() {
             assert_eq!(ruleset.with_whole(&ruleset.to_json()).unwrap().to_json(), ruleset.to_json());
@@ -304,5 +266,12 @@ mod tests {
         let mut older = built_in().to_json();
         older["rules"].as_object_mut().unwrap().remove("reach");
         assert!(!built_in().with_whole(&older).unwrap().is_on("reach"));
+    }
+
+    #[test]
+    fn a_house_rule_with_a_blank_tag_is_refused() {
+        let blank = json!({"house_rules": {"fury": {"when": {"tag": " ", "foe_tag": null}}}});
+        let problems = built_in().with_layer(&blank).err().unwrap();
+        assert_eq!(problems.to_string(), "house_rules.fury.when.tag: Enter a tag, or remove this.");
     }
 }

@@ -3,6 +3,8 @@
 //! Settings come in layers: the built-ins, then the workspace's edits, then a scenario. A layer has the shape of
 //! [`Ruleset::to_json`], with only what it changes. Entries are shared, so that a copy costs next to nothing.
 
+mod contrast;
+mod custom_stats;
 mod difference;
 mod layer;
 mod references;
@@ -13,11 +15,13 @@ use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+pub use contrast::{align, contrast, contrast_texts};
 pub use difference::Difference;
 pub(in crate::engine) use difference::edits;
 pub use references::EntryId;
+use references::{find_in, namesakes};
 
-use super::rulebook::{FIGHTERS, Field, Formula, Record, Spec, typed};
+use super::rulebook::{Field, Formula, Record, Spec, typed};
 use super::system::{Sheet, Sheets};
 use super::{Problems, System, names, shipped_systems};
 
@@ -126,17 +130,21 @@ impl Ruleset {
 
     /// The key of the library entry that a typed key or name means.
     pub fn find(&self, kind: &str, name: &str) -> Option<&str> {
-        let (entries, wanted) = (self.library(kind), names::normalize(name));
-        let by_name = || {
-            let mut named = entries.iter().filter(|(_, entry)| names::normalize(name_of(entry)) == wanted);
-            named.next().filter(|_| named.next().is_none())
-        };
-        entries.get_key_value(&wanted).or_else(by_name).map(|(key, _)| key.as_str())
+        find_in(self.library(kind), name)
+    }
+
+    /// The key of the mode that a typed key or name means.
+    pub fn find_mode(&self, name: &str) -> Option<&str> {
+        find_in(&self.modes, name)
     }
 
     /// The message for a name that [`find`](Self::find) does not know.
     pub fn unknown_entry(&self, kind: &str, name: &str) -> String {
         let what = self.spec.kind(kind).map_or(kind, |kind| &kind.singular);
+        if let keys @ [_, _, ..] = &namesakes(self.library(kind), name)[..] {
+            let (name, keys) = (names::quoted(name), names::listed_up_to(keys, 5));
+            return format!("More than one {what} is called {name}. Rename one, or give its key. Those are {keys}.");
+        }
         if self.built_in().find(kind, name).is_some_and(|key| !self.library(kind).contains_key(key)) {
             let name = names::quoted(name);
             return format!("The {what} {name} was deleted from the library. Choose another, or bring it back.");
@@ -204,10 +212,6 @@ impl Ruleset {
             collection(&format!("library.{}", kind.key), &kind.singular, &self.library[&kind.key], &kind.fields)
         }));
         all
-    }
-
-    fn fighter_fields(&self) -> &[Field] {
-        self.spec.kind(FIGHTERS).map_or(&[], |kind| &kind.fields)
     }
 }
 

@@ -1,12 +1,12 @@
-//! Which library entries name which.
+//! Which entry a name means, and which library entries name which.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Ruleset, name_of};
+use super::{Entries, Ruleset, name_of};
 use crate::engine::Problems;
-use crate::engine::names::listed_up_to;
+use crate::engine::names::{listed_up_to, normalize};
 use crate::engine::rulebook::{Field, Kind, Record};
 
 const MOST_USERS_NAMED: usize = 10;
@@ -93,5 +93,50 @@ impl Ruleset {
         let users = self.users_of(kind, key);
         let names = listed_up_to(users.iter().map(|id| name_of(&self.library(&id.kind)[&id.key])), MOST_USERS_NAMED);
         (!users.is_empty()).then(|| format!("is used by {names}. Give them something else first."))
+    }
+}
+
+/// A key spelled exactly comes first, since that is what stored data holds. Then comes a name, and only then a key
+/// spelled loosely, which may be what a renamed entry was once called.
+pub(super) fn find_in<'a>(entries: &'a Entries, name: &str) -> Option<&'a str> {
+    let wanted = normalize(name);
+    match entries.get_key_value(&wanted) {
+        Some((key, entry)) if key == name || normalize(name_of(entry)) == wanted => Some(key),
+        by_key => match namesakes(entries, name)[..] {
+            [] => by_key.map(|(key, _)| key.as_str()),
+            [only] => Some(only),
+            _ => None,
+        },
+    }
+}
+
+/// The keys of the entries with this name.
+pub(super) fn namesakes<'a>(entries: &'a Entries, name: &str) -> Vec<&'a str> {
+    let wanted = normalize(name);
+    entries.iter().filter(|(_, entry)| normalize(name_of(entry)) == wanted).map(|(key, _)| key.as_str()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::engine::Rulesets;
+
+    #[test]
+    fn a_name_wins_over_the_old_key_of_another_entry() {
+        let weapons = json!({"axe": {"name": "Dane axe"}, "axe_2": {"name": "Axe"}});
+        let modes = json!({"standard": {"name": "Old"}, "standard_2": {"name": "Standard"}});
+        let ruleset =
+            Rulesets::built_in().first().with_layer(&json!({"library": {"weapons": weapons}, "modes": modes})).unwrap();
+        let found = ["Axe", " AXE", "Dane axe", "axe", "Axe 2"].map(|name| ruleset.find("weapons", name).unwrap());
+        assert_eq!(found, ["axe_2", "axe_2", "axe", "axe", "axe_2"]);
+        assert_eq!(
+            [ruleset.find_mode("Standard"), ruleset.find_mode("standard")],
+            [Some("standard_2"), Some("standard")]
+        );
+
+        let twice = ruleset.with_layer(&json!({"library": {"weapons": {"axe_3": {"name": "Axe"}}}})).unwrap();
+        assert_eq!(twice.find("weapons", "Axe"), None);
+        assert!(twice.unknown_entry("weapons", "Axe").ends_with("Those are axe_2 and axe_3."));
     }
 }

@@ -105,12 +105,9 @@ impl Scenario {
 
 fn read_mode(ruleset: &Ruleset, given: &Value, problems: &mut Problems) -> Option<String> {
     let name = if given.is_null() { ruleset.spec().default_mode?.to_owned() } else { as_typed(given) };
-    let wanted = names::normalize(&name);
-    let modes = ruleset.modes();
-    let by_name = || modes.iter().find(|(_, mode)| names::normalize(&text_of(&mode["name"])) == wanted);
-    let found = modes.get_key_value(&wanted).or_else(by_name).map(|(key, _)| key.clone());
+    let found = ruleset.find_mode(&name).map(str::to_owned);
     if found.is_none() {
-        problems.add("mode", names::unknown("mode", &name, modes.keys().map(String::as_str)));
+        problems.add("mode", names::unknown("mode", &name, ruleset.modes().keys().map(String::as_str)));
     }
     found
 }

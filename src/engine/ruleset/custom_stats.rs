@@ -1,0 +1,150 @@
+//! The designer's own stats, which are the members of the group [`CUSTOM_STATS`] in any kind of entry that has one.
+//!
+//! Every entry holds a value for every stat of its kind. A value that equals the stat's default follows the default.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::{Ruleset, name_of};
+use crate::engine::Problems;
+use crate::engine::rulebook::{CUSTOM_STATS, Field, Kind, LibraryKind, Record};
+
+const MOST_CUSTOM_STATS: usize = 40;
+
+impl Ruleset {
+    /// Like [`with_layer`](Self::with_layer), for a layer of entries as they were at another time. They lose the stats
+    /// that are gone and take the default of those that came later. No other entry follows a changed default.
+    pub fn with_items(&self, mut layer: Value) -> Result<Self, Problems> {
+        let restated = self.with_custom_stats(&layer["custom_stats"]);
+        for (was, kind) in self.spec.library.iter().zip(&restated.spec.library) {
+            let (old_stats, stats) = (stats_of(was), stats_of(kind));
+            let moves = |stat: &Field| old_stats.iter().any(|old| old.key == stat.key && old.default != stat.default);
+            if stats.iter().any(moves) {
+                for (key, entry) in self.library(&kind.key) {
+                    let entries = &mut layer["library"][&kind.key];
+                    if entries.get(key).is_none_or(|given| given.is_object() && given.get(CUSTOM_STATS).is_none()) {
+                        entries[key][CUSTOM_STATS] = entry[CUSTOM_STATS].clone();
+                    }
+                }
+            }
+            let given = layer.get_mut("library").and_then(|library| library.get_mut(&kind.key)?.as_object_mut());
+            for own in given.into_iter().flat_map(Record::values_mut).filter_map(|entry| entry.get_mut(CUSTOM_STATS)) {
+                *own = stats.iter().map(|stat| (stat.key.clone(), own[&stat.key].clone())).collect();
+            }
+        }
+        self.with_layer(&layer)
+    }
+
+    /// The entries that have something other than a stat's default.
+    pub fn holders_of(&self, stat: &str) -> Vec<&Record> {
+        let holders_in = |kind: &LibraryKind| {
+            let default = stats_of(kind).iter().find(|field| field.key == stat)?.default.clone();
+            Some(self.library(&kind.key).values().filter(move |entry| entry[CUSTOM_STATS][stat] != default))
+        };
+        self.spec.library.iter().filter_map(holders_in).flatten().map(Arc::as_ref).collect()
+    }
+
+    /// What the fields and entries become under a layer of stats. Nothing that uses a stat is checked.
+    pub(super) fn with_custom_stats(&self, layer: &Value) -> Self {
+        let mut restated = self.clone();
+        restated.merge_custom_stats(layer, &mut Problems::default());
+        restated
+    }
+
+    pub(super) fn merge_custom_stats(&mut self, layer: &Value, problems: &mut Problems) {
+        let system = Arc::clone(&self.system);
+        let plain = system.spec();
+        let fields = &plain.custom_stat_fields;
+        let stats = self.merged(&self.custom_stats, fields, layer, "custom_stats", MOST_CUSTOM_STATS, problems);
+        if Arc::ptr_eq(&stats, &self.custom_stats) {
+            return;
+        }
+        for key in stats.keys() {
+            let taken = ["min", "max"].contains(&key.as_str()) || plain.variables.iter().any(|it| it.key == *key);
+            if taken || key.starts_with(|c: char| c.is_ascii_digit()) {
+                let fault = if taken { "already means something in formulas" } else { "starts with a digit" };
+                problems.add(format!("custom_stats.{key}"), format!("\"{key}\" {fault}. Choose another key."));
+            }
+        }
+        let field = |(key, stat): (&String, &Arc<Record>)| {
+            Field::int(key, name_of(stat), -999..=999, stat["default"].as_i64().unwrap_or_default())
+        };
+        let spec = Arc::new(plain.with_custom_stats(stats.iter().map(field).collect()));
+        for (was, kind) in self.spec.library.iter().zip(&spec.library) {
+            if stats_of(was) != stats_of(kind) {
+                let entries = Arc::make_mut(&mut self.library[&kind.key]);
+                entries.values_mut().for_each(|entry| refill(entry, stats_of(was), stats_of(kind)));
+            }
+        }
+        (self.spec, self.custom_stats) = (spec, stats);
+    }
+}
+
+fn stats_of(kind: &LibraryKind) -> &[Field] {
+    match kind.fields.iter().find(|field| field.key == CUSTOM_STATS) {
+        Some(Field { kind: Kind::Group { fields }, .. }) => fields,
+        _ => &[],
+    }
+}
+
+fn refill(entry: &mut Arc<Record>, old_stats: &[Field], stats: &[Field]) {
+    let value = |stat: &Field| {
+        let own = &entry[CUSTOM_STATS][&stat.key];
+        let is_own = old_stats.iter().any(|old| old.key == stat.key && old.default != *own);
+        (stat.key.clone(), json!(if is_own { own } else { &stat.default }))
+    };
+    let values: Value = stats.iter().map(value).collect();
+    if entry[CUSTOM_STATS] != values {
+        Arc::make_mut(entry)[CUSTOM_STATS] = values;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Rulesets;
+    use crate::engine::rulebook::FIGHTERS;
+
+    fn gritty() -> Ruleset {
+        let kaveh = json!({FIGHTERS: {"kaveh": {"custom": {"grit": 5}}}});
+        Rulesets::built_in()
+            .first()
+            .with_layer(&json!({"custom_stats": {"grit": {"default": 1}}, "library": kaveh}))
+            .unwrap()
+    }
+
+    fn grit(ruleset: &Ruleset) -> [Value; 2] {
+        ["kaveh", "bandit"].map(|key| ruleset.library(FIGHTERS)[key]["custom"]["grit"].clone())
+    }
+
+    #[test]
+    fn a_stat_reaches_formulas_and_cannot_leave_while_one_uses_it() {
+        let used = gritty().with_layer(&json!({"formulas": {"toughness": "end + grit"}})).unwrap();
+        let problems = used.with_layer(&json!({"custom_stats": {"grit": null}})).err().unwrap();
+        assert_eq!(problems.iter().next().unwrap().path, "formulas.toughness");
+    }
+
+    #[test]
+    fn a_changed_default_reaches_those_who_had_the_default() {
+        let layer = json!({"custom_stats": {"grit": {"default": 3}}});
+        assert_eq!(grit(&gritty().with_layer(&layer).unwrap()), [5, 3]);
+        assert_eq!(grit(&gritty().with_items(layer).unwrap()), [5, 1]);
+    }
+
+    #[test]
+    fn the_additions_over_another_default_keep_every_value() {
+        let mine = gritty().with_items(json!({"custom_stats": {"grit": {"default": 3}}})).unwrap();
+        assert_eq!(gritty().with_layer(&mine.additions_over(&gritty())).unwrap().to_json(), mine.to_json());
+    }
+
+    #[test]
+    fn a_value_that_comes_or_goes_with_its_stat_is_a_difference() {
+        let plain = Rulesets::built_in().first().clone();
+        let texts = |from: &Ruleset, to| from.differences(to).into_iter().map(|it| it.text).collect::<Vec<_>>();
+        let gritty = gritty();
+        assert_eq!(texts(&plain, &gritty), ["Grit: stat added", "Kaveh, your own stats: grit none -> 5"]);
+        let removed = ["Grit: stat removed, and with it what Kaveh had in it", "Kaveh, your own stats: grit 5 -> none"];
+        assert_eq!(texts(&gritty, &plain), removed);
+    }
+}
