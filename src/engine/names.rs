@@ -2,6 +2,8 @@
 
 pub const LONGEST_KEY: usize = 60;
 const MOST_OPTIONS_LISTED: usize = 8;
+/// Counting the slips between two names takes a hundred times as long as comparing their pairs of letters.
+const MOST_COMPARED_CLOSELY: usize = 200;
 const MOST_SLIPS: usize = 2;
 /// Keys of this length are short for a word, as `dex` is.
 const ABBREVIATION: usize = 3;
@@ -68,8 +70,23 @@ pub fn shortened(name: &str, most: usize) -> String {
 /// The known key that a name is a slip or two from, or short for. A name that is merely the least unlike is no help.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = key_for(name);
-    let typed = words(&typed);
+    let (known, typed) = (shortlist(&typed, known), words(&typed));
     known.into_iter().filter_map(|key| Some((slips(&typed, &words(key))?, key))).min_by_key(|it| it.0).map(|it| it.1)
+}
+
+/// Those of `known` that have the most pairs of letters in common with `name`.
+fn shortlist<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let pairs = |text: &str| {
+        let bit = |pair: &[u8]| 1_u128 << ((u32::from(pair[0]) * 31 + u32::from(pair[1])) % u128::BITS);
+        text.as_bytes().windows(2).fold(0, |bits, pair| bits | bit(pair))
+    };
+    let wanted = pairs(name);
+    let unlikeness = |bits: u128| 1000 * (bits ^ wanted).count_ones() / (bits | wanted).count_ones().max(1);
+    let mut ranked: Vec<(u32, &str)> = known.into_iter().map(|key| (unlikeness(pairs(key)), key)).collect();
+    if ranked.len() > MOST_COMPARED_CLOSELY {
+        ranked.select_nth_unstable_by_key(MOST_COMPARED_CLOSELY, |it| it.0);
+    }
+    ranked.into_iter().take(MOST_COMPARED_CLOSELY).map(|(_, key)| key).collect()
 }
 
 fn words(name: &str) -> Vec<&str> {

@@ -45,6 +45,9 @@ impl Warning {
 }
 
 impl Problems {
+    /// Reading this many faulty items is enough to fill the list, unless they repeat one another.
+    pub const MOST_READ: usize = MOST_LISTED + 1;
+
     pub fn one(path: impl Into<String>, message: impl Into<String>) -> Self {
         Self(vec![Problem::new(path, message)])
     }

@@ -10,7 +10,7 @@ use super::{Answer, Experiment, ExperimentResult, Lab, settings};
 use crate::engine::figures::{self, count};
 use crate::engine::rulebook::Checker;
 use crate::engine::ruleset::name_of;
-use crate::engine::scenario::{Group, GroupId, Setting, apply_changes, run_fields};
+use crate::engine::scenario::{Group, GroupId, Original, Setting, apply_changes, run_fields};
 use crate::engine::table::Unit;
 use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Rulesets, Scenario, Simulation, Warning, names};
 use crate::jobs::{FEWEST_TO_JUDGE, RunError, Stop, Study, Sums, seed_for};
@@ -29,6 +29,7 @@ pub struct Setup<'a> {
     pub base: Arc<Simulation>,
     pub seed: u64,
     pub stop: Stop,
+    original: Arc<Original>,
     settings: OnceCell<Vec<Setting>>,
 }
 
@@ -42,8 +43,9 @@ impl<'a> Setup<'a> {
             request["scenario"] = apply_changes(&request["scenario"], &[Change::new("seed", seed)], lab.rulesets)?;
         }
         let stop = Stop::of(&scenario);
+        let original = Arc::new(Original::new(scenario.clone(), &request["scenario"], lab.rulesets));
         let base = Arc::new(Simulation::new(scenario).map_err(in_scenario)?);
-        Ok(Self { lab, experiment, request, base, seed, stop, settings: OnceCell::new() })
+        Ok(Self { lab, experiment, request, base, seed, stop, original, settings: OnceCell::new() })
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -67,14 +69,16 @@ impl<'a> Setup<'a> {
     }
 
     pub fn variant(&self, changes: &[Change]) -> Planned {
-        plan(self.json(), changes, self.lab.rulesets)
+        Simulation::new(self.original.variant(changes)?).map(Arc::new)
     }
 
     /// Many variants, planned over all cores. Too many are refused before any is made.
     pub fn variants(&self, changes: Vec<Vec<Change>>) -> Result<Vec<Planned>, RunError> {
         self.check_size(std::iter::repeat_n(&self.base, changes.len()))?;
-        let (json, rulesets) = (self.json().clone(), self.lab.rulesets.clone());
-        self.lab.runner.make_all(changes.len(), move |place| plan(&json, &changes[place], &rulesets))
+        let original = Arc::clone(&self.original);
+        self.lab
+            .runner
+            .make_all(changes.len(), move |place| Simulation::new(original.variant(&changes[place])?).map(Arc::new))
     }
 
     /// The group that the request names at `path`, which is the first by default.

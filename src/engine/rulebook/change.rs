@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
+use super::Record;
 use crate::engine::names::{normalize, quoted};
 
 const DEEPEST_PATH: usize = 12;
@@ -41,7 +42,7 @@ pub fn parse_path(path: &str) -> Result<Vec<Step>, String> {
 pub fn value_at<'a>(root: &'a Value, steps: &[Step]) -> Option<&'a Value> {
     steps.iter().try_fold(root, |value, step| match (value, step) {
         (Value::Array(items), step) => items.get(step.index()?),
-        (Value::Object(members), Step::Key(key)) => members.iter().find(|it| normalize(it.0) == *key).map(|it| it.1),
+        (Value::Object(members), Step::Key(key)) => members.get(spelling_in(members, key)?),
         _ => None,
     })
 }
@@ -97,6 +98,11 @@ impl Change {
     }
 }
 
+/// The key among `members` that means the normalized `key`.
+fn spelling_in<'a>(members: &'a Record, key: &'a String) -> Option<&'a String> {
+    if members.contains_key(key) { Some(key) } else { members.keys().find(|it| means(it, key)) }
+}
+
 /// Most keys are normalized already, and a long list of changes compares each with all the others.
 fn means(spelling: &str, key: &str) -> bool {
     let is_plain = spelling.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
@@ -114,7 +120,7 @@ fn step_into<'a>(place: &'a mut Value, step: &Step) -> Result<&'a mut Value, Str
             item.ok_or_else(|| format!("The path leaves a list of {length}. Count its items from 0, as in [0]."))
         }
         (Value::Object(members), Step::Key(key)) => {
-            let spelling = members.keys().find(|it| means(it, key)).unwrap_or(key).clone();
+            let spelling = spelling_in(members, key).unwrap_or(key).clone();
             Ok(members.entry(spelling).or_insert(Value::Null))
         }
         (Value::Object(_), Step::Index(index)) => Err(format!("There is no list here to take item [{index}] from.")),

@@ -50,7 +50,7 @@ impl Checker<'_> {
         path: &str,
     ) -> Record {
         let known = || fields.iter().map(|field| field.key.as_str()).chain(others.iter().copied());
-        for key in given.keys().filter(|key| !known().any(|known| known == *key)) {
+        for key in given.keys().filter(|key| !known().any(|known| known == *key)).take(Problems::MOST_READ) {
             if !self.problems.is_full() {
                 self.problems.add(join_path(path, &short(key)), names::unknown("key here", key, known()));
             }
@@ -70,6 +70,9 @@ impl Checker<'_> {
 
     /// One value in canonical form, or none if it is faulty.
     pub fn value(&mut self, field: &Field, value: &Value, path: &str) -> Option<Value> {
+        if self.problems.is_full() {
+            return None;
+        }
         let blank = value.as_str().is_some_and(|text| text.trim().is_empty());
         // A blank tag read as none would make a rule for some fighters into one for all.
         if value.is_null() || (field.optional && blank && field.kind != Kind::Tag) {
@@ -106,7 +109,6 @@ impl Checker<'_> {
         match self.ruleset.find(library, &name) {
             Some(key) => Ok(json!(key)),
             None if optional && normalize(&name) == "none" => Ok(Value::Null),
-            None if self.problems.is_full() => Err(String::new()),
             None => Err(self.ruleset.unknown_entry(library, &name)),
         }
     }

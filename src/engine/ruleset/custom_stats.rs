@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{Ruleset, name_of};
+use super::{Entries, Ruleset, name_of};
 use crate::engine::Problems;
 use crate::engine::rulebook::{CUSTOM_STATS, Field, Kind, LibraryKind, Record};
 
@@ -73,8 +73,9 @@ impl Ruleset {
         let spec = Arc::new(plain.with_custom_stats(stats.iter().map(field).collect()));
         for (was, kind) in self.spec.library.iter().zip(&spec.library) {
             if stats_of(was) != stats_of(kind) {
-                let entries = Arc::make_mut(&mut self.library[&kind.key]);
+                let mut entries = Entries::clone(&self.library[&kind.key]);
                 entries.values_mut().for_each(|entry| refill(entry, stats_of(was), stats_of(kind)));
+                self.library[&kind.key].set(Arc::new(entries));
             }
         }
         (self.spec, self.custom_stats) = (spec, stats);

@@ -1,11 +1,12 @@
 //! Lays edits over a ruleset. Objects merge key by key, lists are replaced whole, and a null entry is deleted.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::{Entries, Ruleset, SECTIONS, name_of};
+use super::{Entries, Indexed, Ruleset, SECTIONS, name_of};
 use crate::engine::names::{self, is_key, quoted};
 use crate::engine::rulebook::{Checker, Field, HouseRule, Record, entries, value_at};
 use crate::engine::{Change, Problems, System, join_path};
@@ -36,8 +37,9 @@ impl Ruleset {
     pub fn with_changes(&self, changes: &[Change]) -> Result<Self, Problems> {
         let mut layer = json!({});
         let mut problems = Problems::default();
+        let whole = LazyCell::new(|| self.to_json());
         for change in changes {
-            if let Err(message) = change.write(&mut layer, |steps| value_at(&self.to_json(), steps).cloned()) {
+            if let Err(message) = change.write(&mut layer, |steps| value_at(&whole, steps).cloned()) {
                 problems.add(&change.path, message);
             }
         }
@@ -74,9 +76,9 @@ impl Ruleset {
             custom_stats: Arc::default(),
             rules: Arc::default(),
             formulas: Arc::default(),
-            modes: Arc::default(),
+            modes: Indexed::default(),
             house_rules: Arc::default(),
-            library: spec.library.iter().map(|kind| (kind.key.clone(), Arc::default())).collect(),
+            library: spec.library.iter().map(|kind| (kind.key.clone(), Indexed::default())).collect(),
         };
         let mut checker = Checker { ruleset: &blank, problems: &mut Problems::default() };
         let mut defaults = |fields: &[Field]| Arc::new(checker.record(fields, None, &Value::Null, ""));
@@ -101,7 +103,8 @@ impl Ruleset {
         }
         let spec = Arc::clone(&next.spec);
         let most_modes = if spec.mode_fields.is_empty() { 0 } else { MOST_MODES };
-        next.modes = next.merged(&next.modes, &spec.mode_fields, section("modes"), "modes", most_modes, problems);
+        let modes = next.merged(&next.modes, &spec.mode_fields, section("modes"), "modes", most_modes, problems);
+        next.modes.set(modes);
         next.merge_house_rules(section("house_rules"), problems);
         next.merge_library(section("library"), problems);
         next.check_deletions(self, problems);
@@ -120,12 +123,18 @@ impl Ruleset {
     ) -> Arc<Entries> {
         let given = entries(layer, path, problems);
         let mut merged = Arc::clone(base);
+        // All at once, since taking out one entry moves all that come after it.
+        if given.iter().any(|(key, value)| value.is_null() && base.contains_key(key)) {
+            Arc::make_mut(&mut merged).retain(|key, _| given.get(key).is_none_or(|value| !value.is_null()));
+        }
         for (key, value) in given {
-            if !is_key(&key) {
+            if problems.is_full() {
+                break;
+            } else if !is_key(&key) {
                 let advice = format!("Use up to {} letters, digits and underscores.", names::LONGEST_KEY);
                 problems.add(path, format!("{} cannot be a key. {advice}", quoted(&key)));
             } else if value.is_null() {
-                Arc::make_mut(&mut merged).shift_remove(&key);
+                continue;
             } else if merged.len() >= most && !merged.contains_key(&key) {
                 problems.add(path, format!("There can be at most {most} of these. Remove some."));
                 break;
@@ -144,7 +153,7 @@ impl Ruleset {
     }
 
     fn merge_rules(&mut self, layer: &Value, problems: &mut Problems) {
-        for (key, value) in entries(layer, "rules", problems) {
+        for (key, value) in entries(layer, "rules", problems).into_iter().take(self.rules.len() + Problems::MOST_READ) {
             let Some(rule) = self.system.spec().rule(&key) else {
                 let message = if self.house_rules.contains_key(&key) {
                     "This is a house rule. Set it under house_rules.".to_owned()
@@ -174,14 +183,17 @@ impl Ruleset {
     }
 
     fn merge_house_rules(&mut self, layer: &Value, problems: &mut Problems) {
-        let mut switched = Record::new();
+        let (mut switched, mut unknown) = (Record::new(), Vec::new());
         for (key, value) in entries(layer, "house_rules", problems) {
             if value.is_object() || value.is_null() || self.house_rules.contains_key(&key) {
                 switched.insert(key, with_switch(value));
-            } else {
-                let message = names::unknown("house rule", &key, self.house_rules.keys().map(String::as_str));
-                problems.add(join_path("house_rules", &names::key_for(&key)), message);
+            } else if unknown.len() < Problems::MOST_READ {
+                unknown.push(key);
             }
+        }
+        for key in unknown {
+            let message = names::unknown("house rule", &key, self.house_rules.keys().map(String::as_str));
+            problems.add(join_path("house_rules", &names::key_for(&key)), message);
         }
         let (fields, layer) = (&self.spec.house_rule_fields, Value::Object(switched));
         self.house_rules = self.merged(&self.house_rules, fields, &layer, "house_rules", MOST_HOUSE_RULES, problems);
@@ -201,7 +213,7 @@ impl Ruleset {
                 let path = join_path("library", &kind.key);
                 let merged =
                     self.merged(&self.library[&kind.key], &kind.fields, layer, &path, MOST_OF_A_KIND, problems);
-                self.library.insert(kind.key.clone(), merged);
+                self.library[&kind.key].set(merged);
             }
         }
     }

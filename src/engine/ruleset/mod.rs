@@ -4,8 +4,11 @@
 //! [`Ruleset::to_json`], with only what it changes. Entries are shared, so that a copy costs next to nothing.
 
 mod contrast;
+#[cfg(test)]
+mod cost_tests;
 mod custom_stats;
 mod difference;
+mod indexed;
 mod layer;
 mod references;
 
@@ -18,8 +21,8 @@ use serde_json::{Value, json};
 pub use contrast::{align, contrast, contrast_texts};
 pub use difference::Difference;
 pub(in crate::engine) use difference::edits;
+use indexed::Indexed;
 pub use references::EntryId;
-use references::{find_in, namesakes};
 
 use super::rulebook::{Field, Formula, Record, Spec, typed};
 use super::system::{Sheet, Sheets};
@@ -40,9 +43,9 @@ pub struct Ruleset {
     custom_stats: Arc<Entries>,
     rules: Arc<Entries>,
     formulas: Arc<Record>,
-    modes: Arc<Entries>,
+    modes: Indexed,
     house_rules: Arc<Entries>,
-    library: IndexMap<String, Arc<Entries>>,
+    library: IndexMap<String, Indexed>,
 }
 
 /// A ruleset for every system.
@@ -128,20 +131,31 @@ impl Ruleset {
         self.library.get(kind).map_or(&NONE, |entries| entries)
     }
 
+    /// The number of entries of all kinds.
+    pub fn library_size(&self) -> usize {
+        self.library.values().map(|it| it.len()).sum()
+    }
+
+    /// Whether the two hold the very same library, and not a copy.
+    pub(in crate::engine) fn shares_library_with(&self, other: &Self) -> bool {
+        let is_shared = |(mine, theirs): (&Indexed, &Indexed)| Arc::ptr_eq(mine, theirs);
+        self.library.values().zip(other.library.values()).all(is_shared)
+    }
+
     /// The key of the library entry that a typed key or name means.
     pub fn find(&self, kind: &str, name: &str) -> Option<&str> {
-        find_in(self.library(kind), name)
+        self.library.get(kind)?.find(name)
     }
 
     /// The key of the mode that a typed key or name means.
     pub fn find_mode(&self, name: &str) -> Option<&str> {
-        find_in(&self.modes, name)
+        self.modes.find(name)
     }
 
     /// The message for a name that [`find`](Self::find) does not know.
     pub fn unknown_entry(&self, kind: &str, name: &str) -> String {
         let what = self.spec.kind(kind).map_or(kind, |kind| &kind.singular);
-        if let keys @ [_, _, ..] = &namesakes(self.library(kind), name)[..] {
+        if let keys @ [_, _, ..] = self.library.get(kind).map_or(&[][..], |it| it.namesakes(name)) {
             let (name, keys) = (names::quoted(name), names::listed_up_to(keys, 5));
             return format!("More than one {what} is called {name}. Rename one, or give its key. Those are {keys}.");
         }

@@ -1,17 +1,19 @@
-//! Which entry a name means, and which library entries name which.
+//! Which library entries name which.
 
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Entries, Ruleset, name_of};
+use super::{Ruleset, name_of};
 use crate::engine::Problems;
-use crate::engine::names::{listed_up_to, normalize};
+use crate::engine::names::listed_up_to;
 use crate::engine::rulebook::{Field, Kind, Record};
 
 const MOST_USERS_NAMED: usize = 10;
 
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct EntryId {
     pub kind: String,
     pub key: String,
@@ -52,12 +54,13 @@ impl Ruleset {
     /// This ruleset with only the given library entries and mode.
     pub(in crate::engine) fn narrowed(&self, used: &[EntryId], mode: Option<&str>) -> Self {
         let mut narrowed = self.clone();
-        for (kind, entries) in &mut narrowed.library {
-            let keys = used.iter().filter(|id| id.kind == *kind);
-            *entries =
-                Arc::new(keys.filter_map(|id| Some((id.key.clone(), Arc::clone(entries.get(&id.key)?)))).collect());
+        for (kind, indexed) in &mut narrowed.library {
+            let (entries, keys) = (self.library(kind), used.iter().filter(|id| id.kind == *kind));
+            let kept = keys.filter_map(|id| Some((id.key.clone(), Arc::clone(entries.get(&id.key)?))));
+            indexed.set(Arc::new(kept.collect()));
         }
-        Arc::make_mut(&mut narrowed.modes).retain(|key, _| Some(key.as_str()) == mode);
+        let mode = mode.and_then(|key| self.modes.get_key_value(key));
+        narrowed.modes.set(Arc::new(mode.map(|(key, it)| (key.clone(), Arc::clone(it))).into_iter().collect()));
         narrowed
     }
 
@@ -68,75 +71,40 @@ impl Ruleset {
         {
             problems.add(format!("modes.{mode}"), "This is the default mode. Change it instead of deleting it.");
         }
+        let users = LazyCell::new(|| self.users_by_entry());
         for (kind, entries) in &before.library {
             if Arc::ptr_eq(entries, &self.library[kind]) {
                 continue;
             }
-            let gone = entries.iter().filter(|(key, _)| !self.library(kind).contains_key(*key));
-            for (key, entry) in gone {
-                if problems.is_full() {
-                    return;
-                }
-                if let Some(reason) = self.reason_to_keep(kind, key) {
+            for (key, entry) in entries.iter().filter(|(key, _)| !self.library(kind).contains_key(*key)) {
+                let users = users.get(&EntryId { kind: kind.clone(), key: key.clone() });
+                if let Some(reason) = self.reason_to_keep(kind, key, users.map_or(&[], Vec::as_slice)) {
                     problems.add(format!("library.{kind}.{key}"), format!("{} {reason}", name_of(entry)));
                 }
             }
         }
     }
 
-    fn reason_to_keep(&self, kind: &str, key: &str) -> Option<String> {
+    /// For each entry that others name, their names.
+    fn users_by_entry(&self) -> HashMap<EntryId, Vec<&str>> {
+        let mut users: HashMap<EntryId, Vec<&str>> = HashMap::new();
+        for kind in &self.spec.library {
+            for record in self.library(&kind.key).values() {
+                for id in HashSet::<EntryId>::from_iter(EntryId::named_by(&kind.fields, record)) {
+                    users.entry(id).or_default().push(name_of(record));
+                }
+            }
+        }
+        users
+    }
+
+    fn reason_to_keep(&self, kind: &str, key: &str, users: &[&str]) -> Option<String> {
         let is_default =
             |field: &Field| matches!(&field.kind, Kind::Ref { library } if library == kind) && field.default == key;
         if self.spec.library.iter().flat_map(|kind| &kind.fields).any(is_default) {
             return Some("is what a fighter has by default. Change it instead of deleting it.".to_owned());
         }
-        let users = self.users_of(kind, key);
-        let names = listed_up_to(users.iter().map(|id| name_of(&self.library(&id.kind)[&id.key])), MOST_USERS_NAMED);
+        let names = listed_up_to(users, MOST_USERS_NAMED);
         (!users.is_empty()).then(|| format!("is used by {names}. Give them something else first."))
-    }
-}
-
-/// A key spelled exactly comes first, since that is what stored data holds. Then comes a name, and only then a key
-/// spelled loosely, which may be what a renamed entry was once called.
-pub(super) fn find_in<'a>(entries: &'a Entries, name: &str) -> Option<&'a str> {
-    let wanted = normalize(name);
-    match entries.get_key_value(&wanted) {
-        Some((key, entry)) if key == name || normalize(name_of(entry)) == wanted => Some(key),
-        by_key => match namesakes(entries, name)[..] {
-            [] => by_key.map(|(key, _)| key.as_str()),
-            [only] => Some(only),
-            _ => None,
-        },
-    }
-}
-
-/// The keys of the entries with this name.
-pub(super) fn namesakes<'a>(entries: &'a Entries, name: &str) -> Vec<&'a str> {
-    let wanted = normalize(name);
-    entries.iter().filter(|(_, entry)| normalize(name_of(entry)) == wanted).map(|(key, _)| key.as_str()).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use crate::engine::Rulesets;
-
-    #[test]
-    fn a_name_wins_over_the_old_key_of_another_entry() {
-        let weapons = json!({"axe": {"name": "Dane axe"}, "axe_2": {"name": "Axe"}});
-        let modes = json!({"standard": {"name": "Old"}, "standard_2": {"name": "Standard"}});
-        let ruleset =
-            Rulesets::built_in().first().with_layer(&json!({"library": {"weapons": weapons}, "modes": modes})).unwrap();
-        let found = ["Axe", " AXE", "Dane axe", "axe", "Axe 2"].map(|name| ruleset.find("weapons", name).unwrap());
-        assert_eq!(found, ["axe_2", "axe_2", "axe", "axe", "axe_2"]);
-        assert_eq!(
-            [ruleset.find_mode("Standard"), ruleset.find_mode("standard")],
-            [Some("standard_2"), Some("standard")]
-        );
-
-        let twice = ruleset.with_layer(&json!({"library": {"weapons": {"axe_3": {"name": "Axe"}}}})).unwrap();
-        assert_eq!(twice.find("weapons", "Axe"), None);
-        assert!(twice.unknown_entry("weapons", "Axe").ends_with("Those are axe_2 and axe_3."));
     }
 }

@@ -4,15 +4,18 @@ mod other_files;
 mod read;
 mod roster;
 mod settings;
+mod variants;
 mod write;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-pub use read::{apply_changes, run_fields};
-
+pub use read::run_fields;
 pub use settings::Setting;
+pub use variants::{Original, apply_changes};
 
 use super::ruleset::name_of;
 use super::{Record, Ruleset};
@@ -64,7 +67,7 @@ pub struct Group {
     pub base: Option<String>,
     pub count: u32,
     /// The spec's `group_fields`.
-    pub values: Record,
+    pub values: Arc<Record>,
 }
 
 /// The place of a group: `sides[side].fighters[index]`.

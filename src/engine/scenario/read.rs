@@ -1,5 +1,7 @@
 //! Reads the scenario file format, finding every fault.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde_json::Value;
 
@@ -8,9 +10,9 @@ use super::{
     text_of,
 };
 use crate::engine::names::{self, listed};
-use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries, value_at};
+use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries};
 use crate::engine::ruleset::SECTIONS;
-use crate::engine::{Change, Problems, Record, Ruleset, Rulesets, as_typed, join_path};
+use crate::engine::{Problems, Record, Ruleset, Rulesets, as_typed, join_path};
 
 /// The top-level keys that are not among the [`run_fields`] or a ruleset's sections.
 const OTHER_KEYS: [&str; 5] = ["system", "mode", "sides", "field", "seed"];
@@ -40,22 +42,6 @@ pub(super) fn count_field() -> Field {
     Field::int("count", "Count", 1..=i64::from(MOST_FIGHTERS_A_SIDE), 1)
 }
 
-/// A scenario's JSON with changes written into it. Read the result to check them.
-pub fn apply_changes(scenario: &Value, changes: &[Change], rulesets: &Rulesets) -> Result<Value, Problems> {
-    let mut changed = scenario.clone();
-    let mut problems = Problems::default();
-    for change in changes {
-        let inherited = |steps: &[_]| {
-            let whole = Scenario::read(scenario, rulesets).ok()?.spelled_out();
-            value_at(&whole, steps).cloned()
-        };
-        if let Err(message) = change.write(&mut changed, inherited) {
-            problems.add(change.path.chars().take(200).collect::<String>(), message);
-        }
-    }
-    problems.or(changed)
-}
-
 impl Scenario {
     /// Reads a scenario over the rules in force. Faults that need a plan, such as a formula that divides by zero for
     /// one fighter, are found by [`Simulation::new`](crate::engine::Simulation::new).
@@ -80,7 +66,8 @@ impl Scenario {
             return Err(Problems::one("format", "A newer release wrote this scenario. Update Combat Analyzer."));
         }
         let inherited = if run["standalone"] == true { inherited.built_in() } else { inherited };
-        let ruleset = inherited.with_sections(&given, &mut problems);
+        let has_rules = SECTIONS.iter().any(|&section| given.contains_key(section));
+        let ruleset = if has_rules { inherited.with_sections(&given, &mut problems) } else { inherited.clone() };
 
         let mode = read_mode(&ruleset, member("mode"), &mut problems);
         let mut checker = Checker { ruleset: &ruleset, problems: &mut problems };
@@ -189,7 +176,7 @@ fn read_group(checker: &mut Checker<'_>, fields: &[Field], given: &Members<'_>, 
     let count = read(count_field()).and_then(|count| count.as_u64()).unwrap_or(1) as u32;
     let entry = base.as_ref().and_then(|key| checker.ruleset.library(FIGHTERS).get(key));
     let values = checker.members(fields, entry.map(|entry| &**entry), given, &["base", "count"], path);
-    Group { base, count, values }
+    Group { base, count, values: Arc::new(values) }
 }
 
 fn name_for(groups: &[Group]) -> String {
@@ -205,6 +192,8 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::engine::Change;
+    use crate::engine::scenario::apply_changes;
 
     fn read(json: &Value) -> Result<Scenario, Problems> {
         Scenario::read(json, &Rulesets::built_in())

@@ -1,5 +1,6 @@
 //! Writes a scenario back to the file format.
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{FORMAT, Group, Scenario};
@@ -37,17 +38,13 @@ impl Scenario {
     /// The library entries that it uses, each once.
     pub fn entries_used(&self) -> Vec<EntryId> {
         let fields = self.ruleset.spec().group_fields();
-        let mut used = Vec::new();
+        let mut used = IndexSet::new();
         for (_, group) in self.groups() {
             let base = group.base.iter().map(|key| EntryId { kind: FIGHTERS.to_owned(), key: key.clone() });
             let of_base = self.base_of(group).into_iter().flat_map(|base| EntryId::named_by(&fields, base));
-            for id in base.chain(of_base).chain(EntryId::named_by(&fields, &group.values)) {
-                if !used.contains(&id) {
-                    used.push(id);
-                }
-            }
+            used.extend(base.chain(of_base).chain(EntryId::named_by(&fields, &group.values)));
         }
-        used
+        used.into_iter().collect()
     }
 
     /// Every value in force, at the path that a change to it has.
@@ -69,7 +66,7 @@ impl Scenario {
         rulesets.get(&self.ruleset.spec().key).unwrap_or(rulesets.first())
     }
 
-    fn rules_used(&self) -> Ruleset {
+    pub(super) fn rules_used(&self) -> Ruleset {
         self.ruleset.narrowed(&self.entries_used(), self.mode.as_deref())
     }
 
