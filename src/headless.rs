@@ -43,7 +43,7 @@ pub fn experiment(name: &str, request: &Value, threads: Option<NonZeroUsize>) ->
 }
 
 fn runner(threads: Option<NonZeroUsize>) -> Result<Runner, Error> {
-    Ok(Pool::new(threads).map_err(error)?.runner(Limits::NONE))
+    Ok(Pool::new(threads).map_err(error)?.runner(Limits::NONE, Arc::new(())))
 }
 
 fn error(cause: impl Display) -> Error {

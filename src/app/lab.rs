@@ -45,6 +45,7 @@ impl App {
         let archive: &dyn Archive = if visitor.is_owner() { self } else { &of_guests };
         let (scenario, result) =
             Lab { runner, rulesets: &self.rulesets_for(visitor), archive }.run(experiment, request)?;
+        runner.check_cancelled()?;
         let keep = || {
             self.keep_experiment(NewRun {
                 kind: experiment.key(),

@@ -1,110 +1,52 @@
-//! One study's fights, cut into batches for the pool. A batch is the same fights of every variant, which lets it
-//! pair them, and is sized by the clock, so that a huge battle yields its core as often as a duel does.
+//! How a study's fights are cut up. A pass is the same fights of every variant, and a batch is some of those fights
+//! of one variant.
+//!
+//! Both are sized by counted work and never by a clock. So a huge battle yields its core as often as a duel does, and
+//! neither many variants nor a busy machine can shrink a batch until setting it up costs more than playing it.
 
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
-use tokio_util::sync::CancellationToken;
+use super::limits::work_of;
+use super::{Study, Sums};
 
-use super::pool::Work;
-use super::{Study, Sums, lock};
+/// In fighter-rounds: a few milliseconds, and a hundred times what it takes to set a batch up.
+const BATCH: f64 = 150_000.0;
+/// Cores wait for each other only at the end of a pass.
+const BATCHES_A_CORE: usize = 16;
+const FEWEST_FIGHTS_A_CORE: usize = 4;
+/// However many variants there are, a pass is long enough for each to fill this share of a batch.
+const LEAST_SHARE: f64 = 1.0 / 8.0;
+/// Variants that are compared keep each fight's outcome until the pass ends.
+const MOST_OUTCOMES_A_CORE: usize = 500_000;
 
-/// Long enough to hide the cost of starting and merging a variant's part of a batch.
-const TIME_PER_VARIANT: Duration = Duration::from_micros(400);
-const SHORTEST_BATCH: Duration = Duration::from_millis(3);
-const LONGEST_BATCH: Duration = Duration::from_millis(30);
-/// A few quick fights say little about the next ones.
-const FASTEST_GROWTH: f64 = 8.0;
-
-pub(super) struct Batches {
-    study: Study,
-    /// Whether to keep each fight's outcome until its batch is summed.
-    keeps_outcomes: bool,
-    threads: u64,
-    cancel: CancellationToken,
-    state: Mutex<State>,
-    settled: Condvar,
+pub(super) struct Batch {
+    pub variant: usize,
+    pub fights: Range<u64>,
 }
 
-pub(super) struct State {
-    unclaimed: Range<u64>,
-    batch_size: u64,
-    pub sums: Sums,
-    pub failed: bool,
+/// How many fights the next pass should have, after those in `sums`.
+pub(super) fn pass_length(study: &Study, sums: &Sums, cores: usize) -> u64 {
+    let variants = study.simulations.len().max(1);
+    let batches = ((BATCHES_A_CORE * cores) as f64).max(LEAST_SHARE * variants as f64);
+    let length = (batches * BATCH / work_a_fight(study, sums).sum::<f64>()) as u64;
+    let most = if study.pairs.is_empty() { usize::MAX } else { MOST_OUTCOMES_A_CORE * cores / variants };
+    length.min(most as u64).max((FEWEST_FIGHTS_A_CORE * cores).div_ceil(variants) as u64)
 }
 
-impl Batches {
-    pub fn new(study: Study, keeps_outcomes: bool, threads: usize, cancel: CancellationToken) -> Self {
-        let state = Mutex::new(State { unclaimed: 0..0, batch_size: 1, sums: Sums::new(&study), failed: false });
-        Self { study, keeps_outcomes, threads: threads as u64, cancel, state, settled: Condvar::new() }
-    }
-
-    /// Makes every fight before `end` ready to be played.
-    pub fn open_up_to(&self, end: u64) {
-        lock(&self.state).unclaimed.end = end;
-    }
-
-    /// Waits until all the open fights are summed, one has failed, or the time is up.
-    pub fn wait(&self, longest: Duration) -> MutexGuard<'_, State> {
-        let busy = |state: &mut State| !state.failed && state.sums.fights < state.unclaimed.end;
-        self.settled.wait_timeout_while(lock(&self.state), longest, busy).unwrap_or_else(PoisonError::into_inner).0
-    }
-
-    fn claim(&self) -> Option<Range<u64>> {
-        let mut state = lock(&self.state);
-        if state.unclaimed.is_empty() || state.failed || self.cancel.is_cancelled() {
-            return None;
-        }
-        let Range { start, end } = state.unclaimed;
-        // Smaller batches near the end let the workers finish together.
-        let size = ((end - start) / self.threads).clamp(state.batch_size.div_ceil(4), state.batch_size);
-        state.unclaimed.start = end.min(start + size);
-        Some(start..state.unclaimed.start)
-    }
-
-    /// The sums and the time spent in the fights themselves, or nothing if cancelled.
-    fn play(&self, fights: Range<u64>) -> Option<(Sums, Duration)> {
-        let mut sums = Sums::new(&self.study);
-        sums.fights = fights.end - fights.start;
-        let room = if self.keeps_outcomes { sums.fights as usize } else { 0 };
-        let mut outcomes: Vec<_> = self.study.simulations.iter().map(|_| Vec::with_capacity(room)).collect();
-        let started = Instant::now();
-        for ((simulation, sample), kept) in self.study.simulations.iter().zip(&mut sums.variants).zip(&mut outcomes) {
-            if self.cancel.is_cancelled() {
-                return None;
-            }
-            simulation.run(self.study.seed, fights.clone(), &mut sample.tally, self.keeps_outcomes.then_some(kept));
-        }
-        let time = started.elapsed();
-        sums.add_outcomes(&self.study.pairs, &outcomes);
-        Some((sums, time))
-    }
-
-    fn next_size(&self, fights: u64, time: Duration) -> u64 {
-        let wanted = (TIME_PER_VARIANT * self.study.simulations.len() as u32).clamp(SHORTEST_BATCH, LONGEST_BATCH);
-        ((fights as f64 * wanted.div_duration_f64(time).min(FASTEST_GROWTH)) as u64).max(1)
-    }
+/// The batches of the next `length` fights, each variant's in order.
+pub(super) fn cut(study: &Study, sums: &Sums, length: u64) -> Vec<Batch> {
+    let of_variant = |(variant, work): (usize, f64)| {
+        let parts = ((length as f64 * work / BATCH).ceil() as u64).min(length);
+        let edge = move |part: u64| sums.fights + length * part / parts;
+        (0..parts).map(move |part| Batch { variant, fights: edge(part)..edge(part + 1) })
+    };
+    work_a_fight(study, sums).enumerate().flat_map(of_variant).collect()
 }
 
-impl Work for Batches {
-    fn play_batch(&self) -> bool {
-        let Some(fights) = self.claim() else { return false };
-        // A fault in the engine must end its job in a stated status, and cost the pool no worker.
-        let played = catch_unwind(AssertUnwindSafe(|| self.play(fights)));
-        let mut state = lock(&self.state);
-        match &played {
-            Ok(Some((sums, time))) => {
-                state.sums.merge(sums);
-                state.batch_size = self.next_size(sums.fights, *time);
-            }
-            Ok(None) => {}
-            Err(_) => state.failed = true,
-        }
-        if state.failed || state.sums.fights == state.unclaimed.end {
-            self.settled.notify_all();
-        }
-        true
-    }
+/// Of each variant. One more fight that reaches the round limit is assumed, since a few short ones prove little.
+fn work_a_fight(study: &Study, sums: &Sums) -> impl Iterator<Item = f64> {
+    study.simulations.iter().zip(&sums.variants).map(|(simulation, sample)| {
+        let rounds = sample.tally.round_moments().sum + u64::from(simulation.scenario().max_rounds);
+        work_of(simulation, rounds) as f64 / (sums.fights + 1) as f64
+    })
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::sums::Sample;
 use super::*;
 use crate::engine::Simulation;
 use crate::engine::stats::Estimate;
@@ -56,7 +57,11 @@ fn figures_and_paired_differences_cover_the_truth_95_times_in_100() {
 
     // Rolls have no exact value, but all the runs together are twenty times as sure as one.
     let mut pooled = runs[0].clone();
-    runs[1..].iter().for_each(|run| pooled.merge(run));
+    for run in &runs[1..] {
+        pooled.fights += run.fights;
+        pooled.variants.iter_mut().zip(&run.variants).for_each(|(sum, more)| sum.merge(more));
+        pooled.pairs[0].merge(&run.pairs[0]);
+    }
     let effect = pooled.effects()[0];
     assert_covers(&runs, pooled.figures(1).rolls_per_round.value, |run| run.figures(1).rolls_per_round);
     assert_covers(&runs, effect.rolls.value, |run| run.effects()[0].rolls.into());
@@ -80,13 +85,10 @@ fn twenty_variants_that_differ_only_in_luck_are_seldom_called_different() {
         Study { simulations: vec![Arc::clone(&simulation); variants], pairs, seed: 0, stop: Stop::count(fights) };
     let mut seeds = 0..;
     let mut by_luck_alone = || {
-        let mut sums = Sums { fights, ..Sums::new(&study) };
-        let mut outcomes = vec![Vec::new(); variants];
-        for ((sample, kept), seed) in sums.variants.iter_mut().zip(&mut outcomes).zip(&mut seeds) {
-            simulation.run(seed, 0..fights, &mut sample.tally, Some(kept));
-        }
-        sums.add_outcomes(&study.pairs, &outcomes);
-        sums.effects()
+        let played = seeds.by_ref().take(variants).map(|seed| Sample::play(&simulation, seed, 0..fights, true));
+        let (variants, outcomes): (_, Vec<_>) = played.map(|(sample, outcomes)| (sample, vec![outcomes])).unzip();
+        let pairs = Sums::new(&study).pairs.into_iter().map(|pair| pair.with(&outcomes)).collect();
+        Sums { fights, variants, pairs }.effects()
     };
     let all: Vec<Vec<Effect>> = (0..experiments).map(|_| by_luck_alone()).collect();
     let with_any = |wanted: fn(&Effect) -> bool| all.iter().filter(|effects| effects.iter().any(wanted)).count();

@@ -1,21 +1,22 @@
 //! How much one request may ask for. Work is counted in fighter-rounds: one fighter in one round of one fight.
 
-use std::sync::Arc;
-
 use super::Stop;
 use crate::engine::figures::{count, fights};
 use crate::engine::{Problems, Scenario, Simulation};
 
-/// A few fights of a few variants tell how long fights are. Their seed is fixed, so that a refusal repeats.
-const PILOT_SEED: u64 = 0;
-const PILOT_FIGHTERS: u32 = 32;
-const PILOT_VARIANTS: usize = 8;
+/// A run that might pass the limit first plays at most this much, to learn how long its fights are.
+const PILOT_WORK: u64 = 1_000_000;
+/// That estimate can be a little out, so a run that was accepted may pass the limit by this share of it.
+const LEEWAY: f64 = 0.25;
+/// And so a count that is advised leaves a little room.
+const ADVISED_SHARE: f64 = 0.97;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// Fighter-rounds.
     pub work: u64,
     /// Fighters, pairings of kinds of fighter and round limits, added over an experiment's variants. It bounds memory.
+    /// It also bounds planning, as the roster lines and library entries that are read to make the variants.
     pub size: u64,
 }
 
@@ -42,24 +43,36 @@ impl Limits {
         Err(Problems::one("", message))
     }
 
-    /// The estimated work of playing each simulation until `stop`, or advice if that and `spent` pass the limit.
-    pub(super) fn check_work(
-        self,
-        simulations: &[Arc<Simulation>],
-        stop: Stop,
-        paired: bool,
-        spent: u64,
-    ) -> Result<u64, Problems> {
-        if self == Self::NONE {
-            return Ok(0);
+    pub(super) fn check_reading(self, records: u64) -> Result<(), Problems> {
+        if records <= self.size {
+            return Ok(());
         }
-        let per_fight = fighter_rounds(simulations);
-        let work = (per_fight * stop.expected_fights(paired) as f64) as u64;
+        let message = format!(
+            "Making these variants takes reading more than {} roster lines and library entries. Try fewer variants, or \
+             a smaller fight or library.",
+            count(self.size)
+        );
+        Err(Problems::one("", message))
+    }
+
+    /// How many fights to play before it is known whether `fights` fit. None if they fit however long they are.
+    pub(super) fn pilot(self, most_a_fight: u64, fights: u64, spent: u64) -> Option<u64> {
         let room = self.work.saturating_sub(spent);
+        let might_pass = self != Self::NONE && most_a_fight.saturating_mul(fights) > room;
+        might_pass.then(|| (PILOT_WORK.min(room) / most_a_fight).max(1))
+    }
+
+    pub(super) fn is_overrun(self, spent: u64) -> bool {
+        spent as f64 > self.work as f64 * (1.0 + LEEWAY)
+    }
+
+    /// Refuses a run of `expected` fights at this cost each, if that and what earlier runs `spent` pass the limit.
+    pub(super) fn check_work(self, a_fight: f64, expected: u64, stop: Stop, spent: u64) -> Result<(), Problems> {
+        let (work, room) = ((a_fight * expected as f64) as u64, self.work.saturating_sub(spent));
         if work <= room {
-            return Ok(work);
+            return Ok(());
         }
-        let fitting = two_digits((room as f64 / per_fight) as u64);
+        let fitting = two_digits((ADVISED_SHARE * room as f64 / a_fight) as u64);
         let (path, advice) = match stop.precision {
             _ if fitting == 0 => ("trials", "Use fewer fighters or a lower round limit".to_owned()),
             Some(_) => ("precision", format!("Accept a wider precision or allow at most {}", fights(fitting))),
@@ -73,19 +86,21 @@ impl Limits {
         );
         Err(Problems::one(path, message))
     }
+
+    /// For a run that was stopped part way.
+    pub(super) fn overrun(self) -> Problems {
+        let message = format!(
+            "These fights ran longer than the first ones, and passed the limit of {} fighter-rounds (fights × fighters \
+             × rounds). Ask for fewer fights or a lower round limit, or use the command line, which has no limit.",
+            count(self.work)
+        );
+        Problems::one("trials", message)
+    }
 }
 
-/// Of one fight of each simulation.
-fn fighter_rounds(simulations: &[Arc<Simulation>]) -> f64 {
-    let heads = |simulation: &Arc<Simulation>| simulation.scenario().head_count();
-    let (mut pilot_work, mut pilot_heads) = (0.0, 0.0);
-    for simulation in simulations.iter().step_by(simulations.len().div_ceil(PILOT_VARIANTS).max(1)) {
-        let mut tally = simulation.new_tally();
-        simulation.run(PILOT_SEED, 0..PILOT_FIGHTERS.div_ceil(heads(simulation)).into(), &mut tally, None);
-        pilot_work += f64::from(heads(simulation)) * tally.round_moments().mean(tally.fights).mean;
-        pilot_heads += f64::from(heads(simulation));
-    }
-    pilot_work / pilot_heads * f64::from(simulations.iter().map(heads).sum::<u32>())
+/// The work of so many rounds of a simulation. Limits and batches both count by this alone.
+pub(super) fn work_of(simulation: &Simulation, rounds: u64) -> u64 {
+    rounds.saturating_mul(simulation.scenario().head_count().into())
 }
 
 /// Rounded down to two significant digits.

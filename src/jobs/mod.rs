@@ -1,13 +1,14 @@
-//! Plays fights over all cores. One [`Pool`] shares the cores among all jobs, and a [`Runner`] is one job's handle on
-//! it: its limits, its progress and its cancelling.
+//! Plays fights in batches. A [`Runner`] is one job: its limits, its progress and its cancelling. It has no threads,
+//! clock or randomness of its own, and gets them through the traits in `host`. One [`Pool`] shares a machine's cores
+//! among all jobs.
 //!
 //! Fight `n` of a seed is the same fight wherever it is played and all sums are whole numbers, so neither the number
 //! of threads nor the size of batches can change a result. Memory does not depend on the number of fights.
 
 mod batches;
-mod chores;
 #[cfg(test)]
 mod coverage_tests;
+mod host;
 mod limits;
 mod paired;
 mod pool;
@@ -17,11 +18,12 @@ mod sums;
 #[cfg(test)]
 mod tests;
 
+pub use host::Watcher;
 pub use limits::Limits;
 pub use paired::{Difference, Effect, FEWEST_TO_JUDGE, Figures, Verdict};
-pub use pool::{MOST_THREADS, Pool};
+pub use pool::{MOST_THREADS, Pool, fresh_seed};
 pub use runner::{Progress, RunError, Runner, Study};
-pub use stop::{JAVASCRIPT_INTEGERS, Stop, StopReason, Stopped, seed_for};
+pub use stop::{JAVASCRIPT_INTEGERS, Stop, StopReason, Stopped};
 pub use sums::Sums;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

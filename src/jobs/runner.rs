@@ -1,29 +1,24 @@
-//! One job's handle on the pool. Its methods block until their fights are played; clones watch and cancel them.
+//! One job. Its methods return when their fights are played, and count the work as they go.
 
-use std::sync::{Arc, Mutex, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
-use serde_json::Value;
-use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
-use super::batches::Batches;
-use super::chores::Chores;
+use super::batches::{self, Batch};
+use super::host::{Cores, Watcher};
+use super::limits::work_of;
 use super::stop::Next;
-use super::{Limits, Pool, Stop, Stopped, Sums, lock, seed_for};
-use crate::engine::{Problems, Simulation, Tally};
+use super::sums::Sample;
+use super::{Limits, Stop, Stopped, Sums, lock};
+use crate::engine::{Problems, Scenario, Simulation, Tally};
 
-/// How often a waiting runner looks for a cancellation and brings its progress up to date.
-const TICK: Duration = Duration::from_millis(50);
-const BETWEEN_PARTIALS: Duration = Duration::from_millis(400);
-
+/// Clones are the same job.
 #[derive(Clone)]
 pub struct Runner {
-    pool: Pool,
+    cores: Arc<dyn Cores>,
     limits: Limits,
-    cancel: CancellationToken,
-    shares_partials: bool,
+    watcher: Arc<dyn Watcher>,
     state: Arc<Mutex<State>>,
 }
 
@@ -33,7 +28,7 @@ struct State {
     /// The least that `progress.total` will come to.
     announced: u64,
     work_spent: u64,
-    partial: Option<Arc<Value>>,
+    records_read: u64,
 }
 
 /// Fights, over all variants. With a precision the total is a guess that improves.
@@ -71,13 +66,8 @@ pub enum RunError {
 }
 
 impl Runner {
-    pub fn new(pool: Pool, limits: Limits, cancel: CancellationToken) -> Self {
-        Self { pool, limits, cancel, shares_partials: false, state: Arc::default() }
-    }
-
-    /// Makes it keep the result so far, for [`partial`](Self::partial).
-    pub fn with_partials(self) -> Self {
-        Self { shares_partials: true, ..self }
+    pub fn new(cores: Arc<dyn Cores>, limits: Limits, watcher: Arc<dyn Watcher>) -> Self {
+        Self { cores, limits, watcher, state: Arc::default() }
     }
 
     pub fn limits(&self) -> Limits {
@@ -88,25 +78,42 @@ impl Runner {
         lock(&self.state).progress
     }
 
-    pub fn partial(&self) -> Option<Arc<Value>> {
-        lock(&self.state).partial.clone()
+    /// The fighter-rounds that it has played.
+    pub fn work_spent(&self) -> u64 {
+        lock(&self.state).work_spent
     }
 
+    /// The scenario's seed, or a fresh one.
+    pub fn seed_for(&self, scenario: &Scenario) -> u64 {
+        scenario.seed.unwrap_or_else(|| self.cores.fresh_seed())
+    }
+
+    /// Shows the watcher the result so far, if it is time to.
     pub fn share_partial(&self, result: &impl Serialize) {
-        if self.shares_partials {
-            lock(&self.state).partial = serde_json::to_value(result).ok().filter(|it| !it.is_null()).map(Arc::new);
+        if let Some(Ok(result)) = self.watcher.wants_partial().then(|| serde_json::value::to_raw_value(result)) {
+            self.watcher.show_partial(result);
         }
     }
 
     pub fn check_cancelled(&self) -> Result<(), RunError> {
-        if self.cancel.is_cancelled() { Err(RunError::Cancelled) } else { Ok(()) }
+        if self.watcher.is_cancelled() { Err(RunError::Cancelled) } else { Ok(()) }
+    }
+
+    /// Counts the roster lines and library entries that planning is about to read. Once it has failed, it always does.
+    pub fn count_reading(&self, records: usize) -> Result<(), RunError> {
+        self.check_cancelled()?;
+        let mut state = lock(&self.state);
+        state.records_read += records as u64;
+        Ok(self.limits.check_reading(state.records_read)?)
     }
 
     /// Says ahead that several runs will together play about these fights, so that too much work is refused before
     /// the first of them, and progress does not start anew with each.
-    pub fn announce(&self, simulations: &[Arc<Simulation>], stop: Stop) -> Result<(), Problems> {
-        let spent = lock(&self.state).work_spent;
-        self.limits.check_work(simulations, stop, false, spent)?;
+    pub fn announce(&self, simulations: &[Arc<Simulation>], stop: Stop) -> Result<(), RunError> {
+        let study = Arc::new(Study { simulations: simulations.to_vec(), pairs: Vec::new(), seed: 0, stop });
+        let before = self.progress();
+        self.pilot(&study, false, &mut Sums::new(&study))?;
+        lock(&self.state).progress = before;
         self.expect_fights(simulations.len() as u64 * stop.expected_fights(false));
         Ok(())
     }
@@ -123,92 +130,140 @@ impl Runner {
         count: usize,
         make: impl Fn(usize) -> T + Send + Sync + 'static,
     ) -> Result<Vec<T>, RunError> {
-        let (made, arriving) = mpsc::channel();
-        self.pool.submit(Arc::new(Chores { count, started: 0.into(), make, made, cancel: self.cancel.clone() }));
-        let mut all = Vec::with_capacity(count);
-        while all.len() < count {
-            let arrival = arriving.recv_timeout(TICK);
-            self.check_cancelled()?;
-            match arrival {
-                Ok((number, Some(value))) => all.push((number, value)),
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                _ => return Err(RunError::Failed),
-            }
+        let made: Arc<[Mutex<Option<T>>]> = (0..count).map(|_| Mutex::default()).collect();
+        let (places, watcher) = (Arc::clone(&made), Arc::clone(&self.watcher));
+        let task = move |number: usize| {
+            let goes_on = !watcher.is_cancelled();
+            *lock(&places[number]) = goes_on.then(|| make(number));
+            goes_on
+        };
+        if count > 0 {
+            self.cores.for_each(count, Arc::new(task));
         }
-        all.sort_by_key(|(number, _)| *number);
-        Ok(all.into_iter().map(|(_, value)| value).collect())
+        self.check_cancelled()?;
+        made.iter().map(|place| lock(place).take().ok_or(RunError::Failed)).collect()
     }
 
     /// Runs a simulation with the seed, count and precision of its scenario.
     pub fn run(&self, simulation: &Arc<Simulation>) -> Result<Run, RunError> {
-        self.run_with(simulation, seed_for(simulation.scenario()), Stop::of(simulation.scenario()))
+        self.run_with(simulation, self.seed_for(simulation.scenario()), Stop::of(simulation.scenario()))
     }
 
     pub fn run_with(&self, simulation: &Arc<Simulation>, seed: u64, stop: Stop) -> Result<Run, RunError> {
         let study = Study { simulations: vec![Arc::clone(simulation)], pairs: Vec::new(), seed, stop };
         let share = |sums: &Sums| self.share_partial(&simulation.result(seed, &sums.variants[0].tally));
-        let (mut sums, stopped) = self.play(&study, false, share)?;
+        let (mut sums, stopped) = self.play(&Arc::new(study), false, share)?;
         Ok(Run { seed, tally: sums.variants.swap_remove(0).tally, stopped })
     }
 
-    /// Runs a study. `on_partial` gets the sums so far now and then, if anyone is watching.
+    /// Runs a study. `on_partial` gets the sums so far whenever the watcher wants them.
     pub fn run_study(&self, study: &Study, on_partial: impl Fn(&Sums)) -> Result<(Sums, Stopped), RunError> {
-        self.play(study, true, on_partial)
+        self.play(&Arc::new(study.clone()), true, on_partial)
     }
 
     fn play(
         &self,
-        study: &Study,
+        study: &Arc<Study>,
         keeps_outcomes: bool,
         on_partial: impl Fn(&Sums),
     ) -> Result<(Sums, Stopped), RunError> {
-        let spent = lock(&self.state).work_spent;
-        let work = self.limits.check_work(&study.simulations, study.stop, !study.pairs.is_empty(), spent)?;
-        lock(&self.state).work_spent += work;
-
-        let batches = Arc::new(Batches::new(study.clone(), keeps_outcomes, self.pool.threads(), self.cancel.clone()));
         let done_before = self.progress().done;
-        let report = |played: u64, expected: u64| {
-            let in_all = |fights: u64| done_before + fights * study.simulations.len() as u64;
-            let mut state = lock(&self.state);
-            state.progress = Progress { done: in_all(played), total: in_all(expected).max(state.announced) };
+        let expect = |fights: u64| {
+            let total = done_before + fights * study.simulations.len() as u64;
+            self.update(|state| state.progress.total = total.max(state.announced));
         };
-        let mut last_partial = Instant::now();
         let mut sums = Sums::new(study);
+        let mut next = study.stop.next(&sums);
+        self.pilot(study, keeps_outcomes, &mut sums)?;
         loop {
-            let (check_at, expected) = match study.stop.next(&sums) {
-                Next::Play { check_at, expected } => (check_at, expected),
+            let check_at = match next {
+                Next::Play { check_at, expected } => {
+                    expect(expected);
+                    check_at
+                }
                 Next::Stop(stopped) => {
-                    report(sums.fights, sums.fights);
+                    expect(sums.fights);
                     return Ok((sums, stopped));
                 }
             };
-            report(sums.fights, expected);
-            batches.open_up_to(check_at);
-            self.pool.submit(Arc::clone(&batches) as _);
             while sums.fights < check_at {
-                let state = batches.wait(TICK);
-                self.check_cancelled()?;
-                if state.failed {
-                    return Err(RunError::Failed);
-                }
-                let played = state.sums.fights;
-                let partial_is_due = self.shares_partials && played > 0 && last_partial.elapsed() >= BETWEEN_PARTIALS;
-                if played == check_at || partial_is_due {
-                    sums.clone_from(&state.sums);
-                }
-                drop(state);
-                report(played, expected);
-                if partial_is_due {
+                if sums.fights > 0 && self.watcher.wants_partial() {
                     on_partial(&sums);
-                    last_partial = Instant::now();
                 }
+                let length = batches::pass_length(study, &sums, self.cores.count()).min(check_at - sums.fights);
+                self.play_pass(study, keeps_outcomes, length, &mut sums)?;
             }
+            next = study.stop.next(&sums);
         }
+    }
+
+    /// If the study might pass the limit, plays its first fights, and refuses it if they show that it would.
+    fn pilot(&self, study: &Arc<Study>, keeps_outcomes: bool, sums: &mut Sums) -> Result<(), RunError> {
+        let (spent, expected) = (self.work_spent(), study.stop.expected_fights(!study.pairs.is_empty()));
+        let most_a_fight = study.simulations.iter().map(|it| work_of(it, it.scenario().max_rounds.into())).sum();
+        if let (Some(length), Next::Play { check_at, .. }) =
+            (self.limits.pilot(most_a_fight, expected, spent), study.stop.next(sums))
+        {
+            self.play_pass(study, keeps_outcomes, length.min(check_at), sums)?;
+            let a_fight = (self.work_spent() - spent) as f64 / sums.fights as f64;
+            self.limits.check_work(a_fight, expected, study.stop, spent)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the next `length` fights of every variant to `sums`.
+    fn play_pass(
+        &self,
+        study: &Arc<Study>,
+        keeps_outcomes: bool,
+        length: u64,
+        sums: &mut Sums,
+    ) -> Result<(), RunError> {
+        let batches = batches::cut(study, sums, length);
+        let (runner, shared) = (self.clone(), Arc::clone(study));
+        let played = self.make_all(batches.len(), move |number| {
+            let (Batch { variant, fights }, within_limit) = (&batches[number], !runner.is_overrun());
+            within_limit.then(|| {
+                let simulation = &shared.simulations[*variant];
+                let (sample, outcomes) = Sample::play(simulation, shared.seed, fights.clone(), keeps_outcomes);
+                runner.count_play(simulation, &sample.tally);
+                (*variant, sample, if shared.pairs.is_empty() { Vec::new() } else { outcomes })
+            })
+        })?;
+        let mut outcomes = vec![Vec::new(); study.simulations.len()];
+        for batch in played {
+            let (variant, sample, of_batch) = batch.ok_or_else(|| self.limits.overrun())?;
+            sums.variants[variant].merge(&sample);
+            outcomes[variant].push(of_batch);
+        }
+        let pairs = std::mem::take(&mut sums.pairs);
+        sums.pairs = self.make_all(pairs.len(), move |number| pairs[number].with(&outcomes))?;
+        sums.fights += length;
+        Ok(())
+    }
+
+    fn is_overrun(&self) -> bool {
+        self.limits.is_overrun(self.work_spent())
+    }
+
+    fn count_play(&self, simulation: &Simulation, tally: &Tally) {
+        let work = work_of(simulation, tally.round_moments().sum);
+        self.update(|state| {
+            state.work_spent += work;
+            state.progress.done += tally.fights;
+        });
+    }
+
+    fn update(&self, change: impl FnOnce(&mut State)) {
+        let mut state = lock(&self.state);
+        change(&mut state);
+        // A pilot plays before its run has a total.
+        let Progress { done, total } = state.progress;
+        self.watcher.show_progress(Progress { done: done.min(total), total });
     }
 
     #[cfg(test)]
     pub fn for_tests() -> Self {
-        Pool::new(None).unwrap().runner(Limits::NONE)
+        super::Pool::new(None).unwrap().runner(Limits::NONE, Arc::new(()))
     }
 }

@@ -53,11 +53,6 @@ pub(super) enum Next {
     Stop(Stopped),
 }
 
-/// The scenario's seed, or a fresh one that JavaScript can read whole.
-pub fn seed_for(scenario: &Scenario) -> u64 {
-    scenario.seed.unwrap_or_else(|| rand::random_range(0..JAVASCRIPT_INTEGERS))
-}
-
 impl Stop {
     pub fn count(fights: u64) -> Self {
         Self { most: fights, precision: None }

@@ -1,7 +1,9 @@
 //! What a study's fights add up to: a tally for each variant, and the fight-by-fight differences of each pair.
 
+use std::ops::Range;
+
 use super::Study;
-use crate::engine::{Ending, Outcome, Tally};
+use crate::engine::{Ending, Outcome, Simulation, Tally};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sums {
@@ -38,28 +40,37 @@ impl Sums {
         let pairs = study.pairs.iter().map(|&(baseline, variant)| PairSums { baseline, variant, ..Default::default() });
         Self { fights: 0, variants: variants.collect(), pairs: pairs.collect() }
     }
+}
 
-    /// Adds what tallies cannot give. `outcomes` has the same fights, in order, for each variant.
-    pub(super) fn add_outcomes(&mut self, pairs: &[(usize, usize)], outcomes: &[Vec<Outcome>]) {
-        for (sample, fights) in self.variants.iter_mut().zip(outcomes) {
-            sample.rolls_by_rounds += fights.iter().map(|fight| rolls_by_rounds(fight, fight)).sum::<u128>();
-        }
-        for (sums, &(baseline, variant)) in self.pairs.iter_mut().zip(pairs) {
-            outcomes[baseline].iter().zip(&outcomes[variant]).for_each(|(before, after)| sums.add(before, after));
-        }
+impl Sample {
+    /// Plays some fights. The outcomes, and what only they can give, are left out unless `keeps_outcomes`.
+    pub(super) fn play(
+        simulation: &Simulation,
+        seed: u64,
+        fights: Range<u64>,
+        keeps_outcomes: bool,
+    ) -> (Self, Vec<Outcome>) {
+        let room = if keeps_outcomes { fights.end - fights.start } else { 0 };
+        let (mut tally, mut outcomes) = (simulation.new_tally(), Vec::with_capacity(room as usize));
+        simulation.run(seed, fights, &mut tally, keeps_outcomes.then_some(&mut outcomes));
+        let rolls_by_rounds = outcomes.iter().map(|fight| rolls_by_rounds(fight, fight)).sum();
+        (Self { tally, rolls_by_rounds }, outcomes)
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        self.fights += other.fights;
-        for (mine, theirs) in self.variants.iter_mut().zip(&other.variants) {
-            mine.tally.merge(&theirs.tally);
-            mine.rolls_by_rounds += theirs.rolls_by_rounds;
-        }
-        self.pairs.iter_mut().zip(&other.pairs).for_each(|(mine, theirs)| mine.merge(theirs));
+        self.tally.merge(&other.tally);
+        self.rolls_by_rounds += other.rolls_by_rounds;
     }
 }
 
 impl PairSums {
+    /// With more fights added. `outcomes` has the same ones for each variant, in order, a batch at a time.
+    pub(super) fn with(mut self, outcomes: &[Vec<Vec<Outcome>>]) -> Self {
+        let [before, after] = [self.baseline, self.variant].map(|variant| outcomes[variant].iter().flatten());
+        before.zip(after).for_each(|(before, after)| self.add(before, after));
+        self
+    }
+
     #[inline]
     fn add(&mut self, before: &Outcome, after: &Outcome) {
         let squared = |before: u32, after: u32| u128::from(u64::from(before.abs_diff(after)).pow(2));
@@ -73,7 +84,8 @@ impl PairSums {
         self.crossed[1] += rolls_by_rounds(after, before);
     }
 
-    fn merge(&mut self, other: &Self) {
+    #[cfg(test)]
+    pub(super) fn merge(&mut self, other: &Self) {
         for side in 0..2 {
             self.flipped[side] += other.flipped[side];
             self.crossed[side] += other.crossed[side];

@@ -9,8 +9,9 @@ use utoipa::ToSchema;
 
 use super::comparison::against_first;
 use super::measure::with_outcome_columns;
-use super::setup::{blame, plan, side_names};
+use super::setup::{blame, side_names};
 use super::{Answer, Setup, settings, switches, wording};
+use crate::engine::scenario::apply_changes;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::engine::{Change, Problems, Scenario, Simulation, Warning, names};
 use crate::jobs::{Effect, RunError, Sums};
@@ -113,7 +114,9 @@ fn prepare(
             for difference in setup.scenario().overrides(setup.lab.rulesets).into_iter().chain(under_snapshot) {
                 overrides.entry(difference.path).or_insert(difference.text);
             }
-            plan(&json, &variant.changes, &rulesets)
+            let changed =
+                apply_changes(&json, &variant.changes, &rulesets).and_then(|it| Scenario::read(&it, &rulesets));
+            changed.and_then(|it| Simulation::new(it.without_unused_entries())).map(Arc::new)
         }
     };
     if variant.title.trim().is_empty() {

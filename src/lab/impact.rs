@@ -12,6 +12,7 @@ use super::setup::plan;
 use super::wording::{self, list_note};
 use super::{Answer, Setup};
 use crate::engine::ruleset::name_of;
+use crate::engine::scenario::Original;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::engine::{Change, Problems, Scenario, Simulation, Warning, figures, is_in_use};
 use crate::jobs::{Difference, Effect, RunError, Sums, Verdict};
@@ -68,6 +69,7 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     if request.all_saved {
         let saved = setup.lab.archive.saved_scenarios().map_err(|message| Problems::one("all_saved", message))?;
         for (name, json) in saved {
+            setup.lab.runner.check_cancelled()?;
             match Simulation::read(&json, setup.lab.rulesets) {
                 Ok(simulation) if is_same_fight(simulation.scenario(), setup.scenario()) => {}
                 Ok(simulation) => design.add(setup, name, &json, &Arc::new(simulation))?,
@@ -95,7 +97,8 @@ fn is_same_fight(one: &Scenario, other: &Scenario) -> bool {
 
 impl Design {
     fn add(&mut self, setup: &Setup<'_>, name: String, json: &Value, base: &Arc<Simulation>) -> Result<(), RunError> {
-        let (ruleset, eras, rulesets) = (&base.scenario().ruleset, base.eras(), setup.lab.rulesets);
+        let (ruleset, eras) = (&base.scenario().ruleset, base.eras());
+        let original = Original::new(base.scenario().clone(), json, setup.lab.rulesets);
         let modules = ruleset.spec().rules.iter().filter(|it| it.switchable && is_in_use(it.era, &eras));
         let modules = modules
             .map(|it| (format!("rules.{}", it.key), it.title.as_str(), it.origin.label(), ruleset.is_on(&it.key)));
@@ -108,7 +111,7 @@ impl Design {
         self.titles.push(Some(format!("“{name}”")));
         for (path, title, origin, was_on) in modules.chain(house_rules) {
             setup.lab.runner.check_cancelled()?;
-            match plan(json, &[Change::new(&path, !was_on)], rulesets) {
+            match plan(setup.lab.runner, &original, &[Change::new(&path, !was_on)]) {
                 Ok(flipped) => self.simulations.push(flipped),
                 Err(problems) => {
                     self.leave_out(&format!("{title} in “{name}”"), &problems);

@@ -6,6 +6,8 @@
 pub mod balance;
 pub mod compare;
 mod comparison;
+#[cfg(test)]
+mod cost_tests;
 pub mod impact;
 mod measure;
 pub mod odds;

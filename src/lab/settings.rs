@@ -35,17 +35,17 @@ pub fn in_play(simulation: &Simulation) -> Vec<Setting> {
 
 /// The setting at a path, however it is spelled. The path of a rule stands for its switch.
 pub fn find(all: &[Setting], path: &str) -> Result<Setting, String> {
-    let words = |path: &str| -> Result<Vec<String>, String> {
-        let word = |step| match step {
-            Step::Key(key) => key,
-            Step::Index(index) => index.to_string(),
-        };
-        Ok(parse_path(path)?.into_iter().map(word).collect())
+    let word = |step| match step {
+        Step::Key(key) => key,
+        Step::Index(index) => index.to_string(),
     };
-    let wanted = words(path)?;
-    let is_wanted =
-        |it: Vec<String>| it.strip_prefix(&wanted[..]).is_some_and(|rest| rest.is_empty() || rest == ["enabled"]);
-    let found = all.iter().find(|setting| words(&setting.path).is_ok_and(is_wanted)).cloned();
+    let wanted: Vec<String> = parse_path(path)?.into_iter().map(word).collect();
+    // A setting's own path needs no parsing, and a large fight has thousands.
+    let is_wanted = |setting: &&Setting| {
+        let mut words = setting.path.split(['.', '[', ']']).filter(|word| !word.is_empty());
+        wanted.iter().all(|word| words.next() == Some(word)) && words.all(|rest| rest == "enabled")
+    };
+    let found = all.iter().find(is_wanted).cloned();
     found.ok_or_else(|| names::unknown("setting of this scenario", path, all.iter().map(|it| it.path.as_str())))
 }
 

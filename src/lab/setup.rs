@@ -12,10 +12,12 @@ use crate::engine::rulebook::Checker;
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId, Original, Setting, apply_changes, run_fields};
 use crate::engine::table::Unit;
-use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Rulesets, Scenario, Simulation, Warning, names};
-use crate::jobs::{FEWEST_TO_JUDGE, RunError, Stop, Study, Sums, seed_for};
+use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Scenario, Simulation, Warning, names};
+use crate::jobs::{FEWEST_TO_JUDGE, RunError, Runner, Stop, Study, Sums};
 
 const MOST_VARIANTS: usize = 1000;
+/// Over all variants. Each holds its own copy of a value that it tries.
+const MOST_BYTES_OF_CHANGES: usize = 16 << 20;
 const MOST_WARNINGS: usize = 30;
 const MOST_TITLES_IN_A_WARNING: usize = 3;
 
@@ -37,7 +39,7 @@ impl<'a> Setup<'a> {
     pub fn new(lab: &'a Lab<'a>, experiment: Experiment, mut request: Value) -> Result<Self, Problems> {
         let in_scenario = |problems: Problems| problems.under("scenario");
         let mut scenario = Scenario::read(&request["scenario"], lab.rulesets).map_err(in_scenario)?;
-        let seed = seed_for(&scenario);
+        let seed = lab.runner.seed_for(&scenario);
         if experiment != Experiment::Odds {
             scenario.seed = Some(seed);
             request["scenario"] = apply_changes(&request["scenario"], &[Change::new("seed", seed)], lab.rulesets)?;
@@ -69,16 +71,18 @@ impl<'a> Setup<'a> {
     }
 
     pub fn variant(&self, changes: &[Change]) -> Planned {
-        Simulation::new(self.original.variant(changes)?).map(Arc::new)
+        plan(self.lab.runner, &self.original, changes)
     }
 
     /// Many variants, planned over all cores. Too many are refused before any is made.
-    pub fn variants(&self, changes: Vec<Vec<Change>>) -> Result<Vec<Planned>, RunError> {
+    pub fn variants(
+        &self,
+        changes: impl IntoIterator<Item = Vec<Change>, IntoIter: ExactSizeIterator>,
+    ) -> Result<Vec<Planned>, RunError> {
+        let changes = changes.into_iter();
         self.check_size(std::iter::repeat_n(&self.base, changes.len()))?;
-        let original = Arc::clone(&self.original);
-        self.lab
-            .runner
-            .make_all(changes.len(), move |place| Simulation::new(original.variant(&changes[place])?).map(Arc::new))
+        let (changes, original, runner) = (collected(changes)?, Arc::clone(&self.original), self.lab.runner.clone());
+        self.lab.runner.make_all(changes.len(), move |place| plan(&runner, &original, &changes[place]))
     }
 
     /// The group that the request names at `path`, which is the first by default.
@@ -100,6 +104,7 @@ impl<'a> Setup<'a> {
             let most = count(MOST_VARIANTS as u64);
             return Err(Problems::one("", format!("This makes more than {most} variants. Ask about fewer at once.")));
         }
+        count_reading(self.lab.runner, 0)?;
         self.lab.runner.limits().check_size(variants.map(|simulation| simulation.scenario()))
     }
 
@@ -178,8 +183,34 @@ impl<'a> Setup<'a> {
     }
 }
 
-pub fn plan(scenario: &Value, changes: &[Change], rulesets: &Rulesets) -> Planned {
-    Simulation::read(&apply_changes(scenario, changes, rulesets)?, rulesets).map(Arc::new)
+/// Once the job is cancelled or has planned too much this fails at once, and so does [`Setup::check_size`].
+pub fn plan(runner: &Runner, original: &Original, changes: &[Change]) -> Planned {
+    count_reading(runner, original.records_to_read(changes))?;
+    Simulation::new(original.variant(changes)?).map(Arc::new)
+}
+
+fn count_reading(runner: &Runner, records: usize) -> Result<(), Problems> {
+    runner.count_reading(records).map_err(|error| Problems::one("", error.to_string()))
+}
+
+fn collected(changes: impl Iterator<Item = Vec<Change>>) -> Result<Vec<Vec<Change>>, Problems> {
+    let mut bytes = 0;
+    let counted = changes.map(|of_variant| {
+        bytes += of_variant.iter().map(|change| bytes_of(&change.value)).sum::<usize>();
+        let too_large = || Problems::one("", "The values to try are too large for this many variants. Shorten them.");
+        (bytes <= MOST_BYTES_OF_CHANGES).then_some(of_variant).ok_or_else(too_large)
+    });
+    counted.collect()
+}
+
+fn bytes_of(value: &Value) -> usize {
+    let within = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(bytes_of).sum(),
+        Value::Object(members) => members.iter().map(|(key, member)| key.len() + bytes_of(member)).sum(),
+        _ => 0,
+    };
+    size_of::<Value>() + within
 }
 
 /// A variant's faults as faults of the request's member at `path`, which asked for it.

@@ -62,7 +62,7 @@ struct Grid {
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let grid = Grid { scales: scales(setup, &request.axes)?, measure: request.measure };
     let (mut simulations, mut problems) = (Vec::new(), Problems::default());
-    for planned in setup.variants((0..grid.len()).map(|cell| grid.changes(cell)).collect())? {
+    for planned in setup.variants((0..grid.len()).map(|cell| grid.changes(cell)))? {
         match planned {
             Ok(simulation) => simulations.push(simulation),
             Err(faults) => {

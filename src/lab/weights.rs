@@ -56,7 +56,7 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         return Err(Problems::one("step", message).into());
     }
     let candidates: Vec<Tweak> = own_settings(setup, id).iter().flat_map(|it| tweaks_of(setup, it, step)).collect();
-    let variants = setup.variants(candidates.iter().map(|tweak| vec![tweak.change.clone()]).collect())?;
+    let variants = setup.variants(candidates.iter().map(|tweak| vec![tweak.change.clone()]))?;
     let (mut tweaks, mut simulations) = (Vec::new(), vec![Arc::clone(&setup.base)]);
     let (mut refused, mut of_other_eras) = (Vec::new(), 0);
     for (tweak, planned) in candidates.into_iter().zip(variants) {

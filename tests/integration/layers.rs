@@ -31,3 +31,13 @@ fn the_engine_the_formats_and_the_workspace_are_pure() {
         assert_eq!(impure.iter().find(|name| source.contains(*name)), None, "{}", file.display());
     }
 }
+
+#[test]
+fn only_the_pool_keeps_jobs_from_running_in_a_browser() {
+    let is_portable = |file: &&PathBuf| !file.ends_with("pool.rs") && !file.to_string_lossy().ends_with("tests.rs");
+    for file in files_under(Path::new("src/jobs")).iter().filter(is_portable) {
+        let source = std::fs::read_to_string(file).unwrap();
+        let native = ["std::thread", "std::time", "tokio", "mpsc", "Condvar", "rand::"];
+        assert_eq!(native.iter().find(|name| source.contains(*name)), None, "{}", file.display());
+    }
+}

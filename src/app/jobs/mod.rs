@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::value::to_raw_value;
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
@@ -19,13 +19,14 @@ pub use job::{Job, JobStatus, JobView};
 pub use kind::NewJob;
 
 use super::{App, AppError, Visitor};
-use crate::jobs::{Limits, Pool, RunError, Runner, lock};
+use crate::jobs::{Limits, Pool, RunError, Runner, Watcher, lock};
 
 /// A job that takes less than this is answered by the request that starts it.
 const QUICK: Duration = Duration::from_millis(200);
 const KEPT_FOR: Duration = Duration::from_secs(600);
 /// For the owner, and again for all guests together.
 const MOST_ENDED_KEPT: usize = 30;
+const MOST_BYTES_KEPT: usize = 32 << 20;
 
 pub struct Jobs {
     pool: Pool,
@@ -43,7 +44,7 @@ impl App {
     ) -> Result<T, AppError> {
         let cancel = self.shutdown.child_token();
         let _cancel_on_drop = cancel.clone().drop_guard();
-        self.clone().admitted(visitor, self.jobs.runner(visitor, cancel), work).await
+        self.clone().admitted(visitor, Arc::new(cancel), work).await
     }
 
     /// Starts `work` as a job. Whatever stops it before its first fight, such as faulty input, is returned at once.
@@ -56,41 +57,38 @@ impl App {
     ) -> Result<Arc<Job>, AppError> {
         let cancel = self.shutdown.child_token();
         let cancel_if_abandoned = cancel.clone().drop_guard();
-        let runner = self.jobs.runner(visitor, cancel.clone()).with_partials();
-        let job = Arc::new(Job::new(kind, visitor, attached, runner.clone(), cancel));
-        let to_json = |app: &App, runner: &Runner| serde_json::to_value(work(app, runner)?).map_err(AppError::internal);
-        let mut outcome = Box::pin(self.clone().admitted(visitor, runner.clone(), to_json));
-        let mut quick_result: Option<Value> = None;
-        while quick_result.is_none() && runner.progress().total == 0 {
+        let job = Arc::new(Job::new(kind, visitor, attached, cancel));
+        let to_json = |app: &App, runner: &Runner| to_raw_value(&work(app, runner)?).map_err(AppError::internal);
+        let mut outcome = Box::pin(self.clone().admitted(visitor, Arc::clone(&job) as _, to_json));
+        let mut quick_result = None;
+        while quick_result.is_none() && !job.is_under_way() {
             quick_result = tokio::time::timeout(QUICK, &mut outcome).await.ok().transpose()?;
         }
         cancel_if_abandoned.disarm();
 
-        let is_running = quick_result.map(|result| job.end(Ok(result), false)).is_none();
-        self.jobs.remember(&job);
-        let (app, watched) = (self.clone(), Arc::clone(&job));
-        tokio::spawn(async move {
-            if is_running {
-                watched.end(outcome.await, app.shutdown.is_cancelled());
-            }
-            let id = watched.id.clone();
-            drop(watched);
-            tokio::time::sleep(KEPT_FOR).await;
-            app.jobs.known().retain(|job| job.id != id);
-        });
+        if let Some(result) = quick_result {
+            job.end(Ok(result), false);
+        } else {
+            let (shutdown, job) = (self.shutdown.clone(), Arc::clone(&job));
+            tokio::spawn(async move { job.end(outcome.await, shutdown.is_cancelled()) });
+        }
+        self.jobs.known().push(Arc::clone(&job));
         Ok(job)
     }
 
     async fn admitted<T: Send + 'static>(
         self,
         visitor: Visitor,
-        runner: Runner,
+        watcher: Arc<dyn Watcher>,
         work: impl FnOnce(&App, &Runner) -> Result<T, AppError> + Send + 'static,
     ) -> Result<T, AppError> {
         let seat = self.jobs.admission.admit(visitor)?;
+        let runner = self.jobs.pool.runner(if visitor.is_owner() { Limits::OWNER } else { Limits::GUEST }, watcher);
         self.blocking(move |app| {
             let _held_until_the_work_stops = seat;
-            work(app, &runner)
+            runner.check_cancelled()?;
+            // Work that is cut short can fail in other words.
+            work(app, &runner).map_err(|error| runner.check_cancelled().err().map_or(error, AppError::from))
         })
         .await
     }
@@ -123,24 +121,29 @@ impl Jobs {
         }
     }
 
-    fn runner(&self, visitor: Visitor, cancel: CancellationToken) -> Runner {
-        Runner::new(self.pool.clone(), if visitor.is_owner() { Limits::OWNER } else { Limits::GUEST }, cancel)
-    }
-
-    fn remember(&self, job: &Arc<Job>) {
-        let mut known = self.known();
-        let is_spare = |other: &Arc<Job>| other.visitor == job.visitor && other.status() != JobStatus::Running;
-        let mut excess = known.iter().filter(|other| is_spare(other)).count().saturating_sub(MOST_ENDED_KEPT);
-        known.retain(|other| {
-            let forget = excess > 0 && is_spare(other);
-            excess -= usize::from(forget);
-            !forget
-        });
-        known.push(Arc::clone(job));
-    }
-
+    /// The jobs, without those that ended too long ago or are too many or too large to keep.
     fn known(&self) -> MutexGuard<'_, Vec<Arc<Job>>> {
-        lock(&self.known)
+        let mut known = lock(&self.known);
+        for visitor in [Visitor::Owner, Visitor::Guest] {
+            let own = known.iter().filter(|job| job.visitor == visitor);
+            let mut ended: Vec<_> = own.filter_map(|job| Some((job.age()?, Arc::clone(job)))).collect();
+            ended.sort_by_key(|(age, _)| *age);
+            let mut bytes_of_later_ones = 0;
+            for (place, (age, job)) in ended.iter().enumerate() {
+                if *age > KEPT_FOR || place >= MOST_ENDED_KEPT || bytes_of_later_ones > MOST_BYTES_KEPT {
+                    known.retain(|other| !Arc::ptr_eq(other, job));
+                }
+                bytes_of_later_ones += job.bytes_held();
+            }
+        }
+        known
+    }
+}
+
+/// The watcher of work whose asker only waits for its end.
+impl Watcher for CancellationToken {
+    fn is_cancelled(&self) -> bool {
+        Self::is_cancelled(self)
     }
 }
 

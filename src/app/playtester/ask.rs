@@ -7,7 +7,7 @@ use super::session::Session;
 use super::{AnalysisView, SentPrompt};
 use crate::app::{App, AppError};
 use crate::engine::{Problems, Scenario, Simulation};
-use crate::jobs::seed_for;
+use crate::jobs::fresh_seed;
 use crate::playtester::conversation::{Conversation, next_turn};
 use crate::playtester::provider::{Fault, FaultKind, Provider, ProviderKind, Window};
 use crate::playtester::{AnalysedRun, Analysis, AnalysisStatus, Briefing, FORMAT, Subject, Turn, TurnKind, prompts};
@@ -144,7 +144,7 @@ impl App {
         let scenario =
             Scenario::read(&scenario.relative_to(workspace.rulesets()), workspace.rulesets()).unwrap_or(scenario);
         let fights = run.result["trials"].as_u64().unwrap_or_default().clamp(FIGHTS_MEASURED.0, FIGHTS_MEASURED.1);
-        let (seed, trials) = (run.result["seed"].as_u64().or(Some(seed_for(&scenario))), Some(fights));
+        let (seed, trials) = (run.result["seed"].as_u64().or(scenario.seed).or(Some(fresh_seed())), Some(fights));
         let simulation = Simulation::new(Scenario { seed, trials, precision: None, ..scenario })?;
         let subject =
             Subject { scenario: simulation.scenario(), eras: &simulation.eras(), report: &run.report, question, goal };

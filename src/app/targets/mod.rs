@@ -13,7 +13,7 @@ use super::{App, AppError};
 use crate::engine::names::{self, listed};
 use crate::engine::ruleset::name_of;
 use crate::engine::{Problems, Rulesets, Scenario, Simulation};
-use crate::jobs::{Effect, Figures, RunError, Runner, Stop, seed_for};
+use crate::jobs::{Effect, Figures, RunError, Runner, Stop};
 use crate::lab;
 use crate::store::{Store, baselines};
 use crate::workspace::{Target, Workspace};
@@ -135,7 +135,7 @@ pub fn measure_effect(runner: &Runner, before: &Workspace, after: &Rulesets) -> 
         if new.as_ref().is_some_and(|new| new.scenario().standalone() == old.scenario().standalone()) {
             continue;
         }
-        let (seed, stop) = (seed_for(old.scenario()), Stop::of(old.scenario()));
+        let (seed, stop) = (runner.seed_for(old.scenario()), Stop::of(old.scenario()));
         let both: Vec<Arc<Simulation>> = [old].into_iter().chain(new).map(Arc::new).collect();
         let compared = lab::measure(runner, &both, seed, stop)?;
         let changed = compared.variants.first();
@@ -187,7 +187,7 @@ impl TargetCheck {
 
 fn figures_of(runner: &Runner, simulation: &Arc<Simulation>) -> Result<Figures, RunError> {
     let scenario = simulation.scenario();
-    Ok(lab::measure(runner, std::slice::from_ref(simulation), seed_for(scenario), Stop::of(scenario))?.baseline)
+    Ok(lab::measure(runner, std::slice::from_ref(simulation), runner.seed_for(scenario), Stop::of(scenario))?.baseline)
 }
 
 fn finding(verdicts: &[TargetVerdict]) -> String {

@@ -55,7 +55,7 @@ impl Original {
         };
         let mut variant = Scenario::read(&written(json, changes, inherited)?, rulesets)?;
         if !variant.ruleset.shares_library_with(&self.scenario.ruleset) {
-            variant.ruleset = variant.rules_used();
+            variant = variant.without_unused_entries();
         }
         for (side, original) in variant.sides.iter_mut().zip(&self.scenario.sides) {
             for (group, same) in side.groups.iter_mut().zip(&original.groups).filter(|it| it.0.values == it.1.values) {

@@ -47,6 +47,11 @@ impl Scenario {
         used.into_iter().collect()
     }
 
+    /// The same fight, which no longer keeps a whole library in memory.
+    pub fn without_unused_entries(self) -> Self {
+        Self { ruleset: self.rules_used(), ..self }
+    }
+
     /// Every value in force, at the path that a change to it has.
     pub fn spelled_out(&self) -> Value {
         let mut json = self.standalone();
@@ -66,7 +71,7 @@ impl Scenario {
         rulesets.get(&self.ruleset.spec().key).unwrap_or(rulesets.first())
     }
 
-    pub(super) fn rules_used(&self) -> Ruleset {
+    fn rules_used(&self) -> Ruleset {
         self.ruleset.narrowed(&self.entries_used(), self.mode.as_deref())
     }
 

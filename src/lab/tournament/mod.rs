@@ -42,8 +42,10 @@ pub struct Request {
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let (entrants, notes) = entrants::of(setup, request)?;
     let ground = entrants::ground(setup);
-    let changes = meetings(entrants.len()).map(|(first, second)| meeting(&ground, &entrants[first], &entrants[second]));
-    let simulations: Result<Vec<_>, _> = setup.variants(changes.collect())?.into_iter().collect();
+    let changes = Vec::from_iter(meetings(entrants.len()))
+        .into_iter()
+        .map(|(first, second)| meeting(&ground, &entrants[first], &entrants[second]));
+    let simulations: Result<Vec<_>, _> = setup.variants(changes)?.into_iter().collect();
     let simulations = simulations.map_err(|problems| blame("fighters", problems).collect::<Problems>())?;
     let titles: Vec<String> = meetings(entrants.len())
         .map(|(first, second)| format!("{} v {}", entrants[first].name, entrants[second].name))

@@ -8,7 +8,7 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, Sse};
 use futures_util::stream;
-use serde_json::Value;
+use serde_json::value::RawValue;
 use utoipa_axum::routes;
 
 use crate::app::jobs::{Job, JobStatus, JobView, NewJob};
@@ -97,7 +97,7 @@ async fn view_within(job: &Job, longest: Duration) -> JobView {
 
 struct Follower {
     job: Arc<Job>,
-    partial_sent: Option<Arc<Value>>,
+    partial_sent: Option<Arc<RawValue>>,
 }
 
 impl Follower {
