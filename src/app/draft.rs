@@ -7,10 +7,10 @@ use utoipa::ToSchema;
 use super::catalog::Catalog;
 use super::runs::seeded;
 use super::{App, AppError, Visitor};
-use crate::engine::rulebook::{Step, value_at};
+use crate::engine::rulebook::{Step, entries, value_at};
 use crate::engine::ruleset::Difference;
 use crate::engine::system::Sheet;
-use crate::engine::{Field, Problem, Problems, Ruleset, Rulesets, Scenario, Simulation, Warning};
+use crate::engine::{Field, Problem, Problems, Rulesets, Scenario, Simulation, Warning};
 use crate::formats::text;
 
 /// The parts of a scenario that can add to what its forms offer.
@@ -83,34 +83,36 @@ impl App {
     pub fn load_scenario(&self, visitor: Visitor, file: &[u8]) -> Result<LoadedScenario, AppError> {
         let rulesets = self.rulesets_for(visitor);
         let json = text::read_json(file).map_err(Into::<Problems>::into)?;
-        let read = Scenario::read(&json, &rulesets)?;
-        let mut scenario = read.relative_to(&rulesets);
-        let fuller = with_unused_entries(scenario.clone(), &json, &read.ruleset, &rulesets);
+        let (shortest, fuller) = for_editing(&json, &rulesets)?;
         // An unused fighter of a standalone file may carry built-in gear that the workspace has deleted.
-        if fuller != scenario && Scenario::read(&fuller, &rulesets).is_ok() {
-            scenario = fuller;
-        }
-        let scenario = seeded(scenario, read.seed);
+        let (read, scenario) = match Scenario::read(&fuller, &rulesets) {
+            Ok(read) => (read, fuller),
+            Err(_) => (Scenario::read(&shortest, &rulesets)?, shortest),
+        };
         let adds = ADDING_SECTIONS.iter().any(|section| scenario.get(section).is_some());
-        let layered = adds.then(|| Scenario::read(&scenario, &rulesets)).transpose()?;
-        Ok(LoadedScenario { scenario, catalog: layered.map(|it| Catalog::of(&it.ruleset)) })
+        Ok(LoadedScenario { scenario, catalog: adds.then(|| Catalog::of(&read.ruleset)) })
     }
 }
 
-/// Puts back the modes and library entries that the `file` defines and its fight does not use.
-fn with_unused_entries(mut scenario: Value, file: &Value, ruleset: &Ruleset, rulesets: &Rulesets) -> Value {
-    let layer = rulesets.get(&ruleset.spec().key).map(|base| ruleset.additions_over(base)).unwrap_or_default();
+/// The shortest scenario that gives the `file`'s fight, and that with the modes and library entries put back that the
+/// file defines and its fight does not use.
+fn for_editing(file: &Value, rulesets: &Rulesets) -> Result<(Value, Value), Problems> {
+    let read = Scenario::read(file, rulesets)?;
+    let shortest = seeded(read.relative_to(rulesets), read.seed);
+    let (ruleset, mut fuller) = (&read.ruleset, shortest.clone());
+    let mut layer = rulesets.get(&ruleset.spec().key).map(|base| ruleset.additions_over(base)).unwrap_or_default();
     let kinds = ruleset.spec().library.iter().map(|kind| vec!["library", &kind.key]);
     for section in kinds.chain([vec!["modes"]]) {
-        for (key, entry) in section.iter().fold(&layer, |place, step| &place[step]).as_object().into_iter().flatten() {
-            let steps: Vec<Step> =
-                section.iter().copied().chain([key.as_str()]).map(|it| Step::Key(it.to_owned())).collect();
-            if value_at(file, &steps).is_some() {
-                section.iter().fold(&mut scenario, |place, step| &mut place[step])[key] = entry.clone();
-            }
+        let steps: Vec<Step> = section.iter().map(|&key| Step::Key(key.to_owned())).collect();
+        let in_file = entries(value_at(file, &steps).unwrap_or(&Value::Null), "", &mut Problems::default());
+        let Value::Object(added) = section.iter().fold(&mut layer, |place, step| &mut place[step]).take() else {
+            continue;
+        };
+        for (key, entry) in added.into_iter().filter(|(key, _)| in_file.contains_key(key)) {
+            section.iter().fold(&mut fuller, |place, step| &mut place[step])[key] = entry;
         }
     }
-    scenario
+    Ok((shortest, fuller))
 }
 
 impl ScenarioPreview {

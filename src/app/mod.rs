@@ -81,7 +81,7 @@ impl App {
         &self,
         work: impl FnOnce(&App) -> Result<T, AppError> + Send + 'static,
     ) -> Result<T, AppError> {
-        let app = self.clone();
-        tokio::task::spawn_blocking(move || work(&app)).await.map_err(AppError::internal)?
+        let (app, place) = (self.clone(), jobs::held());
+        tokio::task::spawn_blocking(move || (work(&app), place).0).await.map_err(AppError::internal)?
     }
 }

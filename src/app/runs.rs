@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{App, AppError};
 use crate::engine::{ENGINE_VERSION, FightLog, Rulesets, RunResult, Scenario, Simulation, figures};
-use crate::jobs::{JAVASCRIPT_INTEGERS, Stopped};
+use crate::jobs::{JAVASCRIPT_INTEGERS, Runner, Stopped};
 use crate::report::{FinishedRun, Report};
 use crate::store::StoreError;
 use crate::store::runs::{self, Contents, RunFilter, RunPage, RunSummary, StoredRun};
@@ -24,20 +24,23 @@ pub struct NewRun<'a> {
 }
 
 impl App {
-    /// Returns the stored run's id.
+    /// Returns the stored run's id. Its sample logs take time too, so it can still be cancelled.
     pub fn keep_simulation(
         &self,
+        runner: &Runner,
         simulation: &Simulation,
         result: &RunResult,
         stopped: &Stopped,
     ) -> Result<String, AppError> {
+        let report = Report::of_simulation(simulation, result, || runner.check_cancelled().is_ok());
+        runner.check_cancelled()?;
         let scenario = simulation.scenario();
         self.keep(NewRun {
             kind: SIMULATION,
             scenario,
             request: seeded(scenario.standalone(), Some(result.seed)),
             result: json!(FinishedRun { result: result.clone(), stopped: Some(stopped.clone()) }),
-            report: Report::of_simulation(simulation, result).stopped(Some(stopped)),
+            report: report.stopped(Some(stopped)),
         })
     }
 

@@ -54,7 +54,8 @@ impl App {
 /// Blocks until the run ends or `runner` is cancelled.
 pub fn simulate(app: &App, visitor: Visitor, runner: &Runner, scenario: &Value) -> Result<Simulated, AppError> {
     let (simulation, run) = play(app, visitor, runner, scenario)?;
-    let id = visitor.is_owner().then(|| app.keep_simulation(&simulation, &run.result, &run.stopped)).transpose()?;
+    let id =
+        visitor.is_owner().then(|| app.keep_simulation(runner, &simulation, &run.result, &run.stopped)).transpose()?;
     Ok(Simulated { id, ..run })
 }
 

@@ -14,7 +14,7 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
     let result = simulation.result(run.seed, &run.tally);
     // Only the page has logs, which take a replay each.
     let report = match options.format {
-        Format::Html => Report::of_simulation(&simulation, &result),
+        Format::Html => Report::of_simulation(&simulation, &result, || true),
         _ => Report::of_scenario(simulation.scenario(), &result),
     };
     options.print(&report.stopped(Some(&run.stopped)), &FinishedRun { result, stopped: Some(run.stopped) })

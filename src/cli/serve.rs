@@ -1,10 +1,8 @@
 //! `serve`: runs the web service until it is told to stop.
 
 use std::io::{self, IsTerminal, Write};
-use std::net::SocketAddr;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
@@ -40,16 +38,13 @@ async fn serve(config: Config) -> Result<(), Failure> {
         .await
         .map_err(|error| Failure::Failed(format!("The address in the setting BIND_ADDR cannot be used: {error}.")))?;
     let app = App::open(config)?;
-    let service = web::router(&app).into_make_service_with_connect_info::<SocketAddr>();
+    let router = web::router(&app);
     if let Some(first_password) = app.make_first_password()? {
         password::print_credentials(&app.config.username, &first_password)?;
     }
     writeln!(io::stdout(), "Combat Analyzer is listening on http://{}", listener.local_addr()?)?;
 
-    // Streamed answers come in small pieces, which must not wait for each other.
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let server = axum::serve(listener, service).with_graceful_shutdown(app.shutdown.clone().cancelled_owned());
-    let server = tokio::spawn(server.into_future());
+    let server = tokio::spawn(web::Connections::USUAL.serve(listener, router, app.shutdown.clone()));
     stop_signal.await;
     tracing::info!("stopping");
     if tokio::time::timeout(GRACE, async { tokio::join!(app.close(), server) }).await.is_err() {

@@ -60,10 +60,10 @@ impl Report {
         Self::titled(scenario.title(), scenario.mode_record().map(|mode| name_of(mode).to_owned()), result)
     }
 
-    /// With the set-up, and the logs of the notable fights.
-    pub fn of_simulation(simulation: &Simulation, result: &RunResult) -> Self {
+    /// With the set-up, and the logs of the notable fights for as long as it `goes_on`.
+    pub fn of_simulation(simulation: &Simulation, result: &RunResult, goes_on: impl Fn() -> bool) -> Self {
         let report = Self::of_scenario(simulation.scenario(), result).with_setup(simulation);
-        report.with_logs(|trial| simulation.replay(result.seed, trial))
+        report.with_logs(|trial| goes_on().then(|| simulation.replay(result.seed, trial)))
     }
 
     /// [`of_run`](Self::of_run), with each highlight's change. The interval takes the two runs as independent.

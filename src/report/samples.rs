@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{NotableFight, Report};
+use super::Report;
 use crate::engine::FightLog;
 
 /// The most lines and changes of state in a sample, not counting the first and last states.
@@ -18,12 +18,16 @@ pub struct SampleLog {
 }
 
 impl Report {
-    pub(super) fn with_logs(self, replay: impl Fn(u64) -> FightLog) -> Self {
-        let sample = |fight: &NotableFight| SampleLog {
-            label: fight.label.clone(),
-            log: shortened(replay(fight.trial), MOST_ENTRIES),
-        };
-        Self { logs: self.notable.iter().map(sample).collect(), ..self }
+    /// Each fight is replayed once, and none after `replay` gives nothing.
+    pub(super) fn with_logs(self, replay: impl Fn(u64) -> Option<FightLog>) -> Self {
+        let mut logs: Vec<SampleLog> = Vec::new();
+        for fight in &self.notable {
+            let earlier = self.notable.iter().zip(&logs).find(|(other, _)| other.trial == fight.trial);
+            let known = earlier.map(|(_, sample)| sample.log.clone());
+            let Some(log) = known.or_else(|| Some(shortened(replay(fight.trial)?, MOST_ENTRIES))) else { break };
+            logs.push(SampleLog { label: fight.label.clone(), log });
+        }
+        Self { logs, ..self }
     }
 }
 
@@ -51,7 +55,20 @@ fn shortened(mut log: FightLog, most_entries: usize) -> FightLog {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::NotableFight;
     use crate::report::log::tests::log;
+
+    #[test]
+    fn a_fight_is_replayed_once_and_a_cancelled_run_replays_no_more() {
+        let fight = |trial| NotableFight { label: String::new(), trial };
+        let report = Report { notable: [0, 0, 1, 2].map(fight).into(), ..Report::new("", "") };
+        let replayed = std::cell::RefCell::new(Vec::new());
+        let report = report.with_logs(|trial| {
+            replayed.borrow_mut().push(trial);
+            (trial == 0).then(log)
+        });
+        assert_eq!((report.logs.len(), replayed.into_inner()), (2, vec![0, 1]));
+    }
 
     #[test]
     fn a_short_log_is_kept_whole() {

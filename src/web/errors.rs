@@ -41,7 +41,7 @@ impl Problem {
     }
 
     /// For a failure that axum or a layer answered with a bare status.
-    fn of_status(status: StatusCode) -> Self {
+    pub fn of_status(status: StatusCode) -> Self {
         let detail = match status {
             StatusCode::NOT_FOUND => "There is nothing at this address.",
             StatusCode::METHOD_NOT_ALLOWED => "This address does not take that method. See the Allow header.",

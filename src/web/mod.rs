@@ -7,6 +7,7 @@ mod access;
 mod api;
 pub mod assets;
 mod client;
+mod connections;
 mod cross_site;
 mod crowd;
 mod download;
@@ -25,31 +26,37 @@ mod session;
 
 use std::time::Duration;
 
-use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::get;
+use axum::{Extension, Router};
 use tower_http::catch_panic::CatchPanicLayer;
-use tower_http::timeout::RequestBodyTimeoutLayer;
+use tower_http::timeout::{RequestBodyDeadlineLayer, RequestBodyTimeoutLayer};
 
 use crate::app::App;
 pub use access::Access;
+pub use connections::Connections;
 pub use download::Download;
 pub use layout::Layout;
 pub use routes::Routes;
 
 /// The largest request body, unless a route sets its own limit.
 const BODY_LIMIT_BYTES: usize = 2 * 1024 * 1024;
+/// How long a client may keep the server waiting.
+const PATIENCE: Duration = Duration::from_secs(20);
 const STALLED_UPLOAD: Duration = Duration::from_secs(30);
+/// Enough for the owner's largest snapshot on a slow line. A guest's upload has only [`PATIENCE`].
+const LONGEST_UPLOAD: Duration = Duration::from_secs(15 * 60);
 
-/// Serve it with `ConnectInfo<SocketAddr>`. A request meets the layers from the last to the first.
+/// Serve it through [`Connections`]. A request meets the layers from the last to the first.
 pub fn router(app: &App) -> Router {
     all_routes()
         .into_router()
         .fallback(errors::unknown_route)
         .layer(DefaultBodyLimit::max(BODY_LIMIT_BYTES))
         .layer(RequestBodyTimeoutLayer::new(STALLED_UPLOAD))
-        .layer(from_fn_with_state(crowd::Room::new(), crowd::limit))
+        .layer(RequestBodyDeadlineLayer::new(LONGEST_UPLOAD))
+        .layer(Extension(crowd::Room::new(PATIENCE)))
         .layer(from_fn(cross_site::refuse))
         .layer(CatchPanicLayer::new())
         .layer(from_fn(errors::present))

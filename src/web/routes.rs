@@ -1,12 +1,13 @@
 //! The one way to add a route, which cannot be used without saying who may reach it.
 
 use axum::Router;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::MethodRouter;
 use utoipa::openapi::OpenApi;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 
 use super::access::{self, Access};
+use super::crowd;
 use crate::app::App;
 
 #[derive(Default)]
@@ -79,5 +80,5 @@ impl Routes {
 }
 
 fn guarded(access: Access, handlers: MethodRouter<App>) -> MethodRouter<App> {
-    handlers.route_layer(from_fn_with_state(access, access::guard))
+    handlers.route_layer(from_fn(crowd::admit)).route_layer(from_fn_with_state(access, access::guard))
 }

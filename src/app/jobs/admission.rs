@@ -11,6 +11,20 @@ const OWNER_SEATS: usize = 12;
 const GUEST_SEATS: usize = 4;
 pub const RETRY_AFTER: Duration = Duration::from_secs(5);
 
+tokio::task_local! {
+    static HELD: Arc<dyn Send + Sync>;
+}
+
+/// Keeps `place` until `request` has ended, and so has all the blocking work that it started, which can outlast it.
+pub async fn holding<T>(place: impl Send + Sync + 'static, request: impl Future<Output = T>) -> T {
+    HELD.scope(Arc::new(place), request).await
+}
+
+/// What the present request is [`holding`].
+pub fn held() -> Option<Arc<dyn Send + Sync>> {
+    HELD.try_with(Arc::clone).ok()
+}
+
 pub struct Admission {
     owner: Arc<Semaphore>,
     guests: Arc<Semaphore>,

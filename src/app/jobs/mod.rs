@@ -15,6 +15,8 @@ use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
 use admission::Admission;
+pub(super) use admission::held;
+pub use admission::holding;
 pub use job::{Job, JobStatus, JobView};
 pub use kind::NewJob;
 

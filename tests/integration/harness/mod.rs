@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 pub use client::{Client, Reply};
 pub use command::Cli;
-pub use server::{PASSWORD, Server};
+pub use server::{PASSWORD, Server, TOKEN};
 
 /// Long enough for a very busy machine. A passing test never waits for it.
 pub const DEADLINE: Duration = Duration::from_secs(180);
