@@ -1,4 +1,4 @@
-//! How fast the list pages answer in a large workspace: `cargo bench --bench pages`.
+//! How loading grows with a file, and how fast the list pages answer in a large workspace: `cargo bench --bench pages`.
 //!
 //! It starts the real executable, fills it through the API, restarts it, and times each page beside `/healthz`.
 //! A number after `--` divides the sizes, for a quick look.
@@ -39,6 +39,7 @@ fn main() -> Result<()> {
     let divisor = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_usize).max(1);
     let [fighters, snapshots, runs] = [FIGHTERS, SNAPSHOTS, RUNS].map(|count| count.div_ceil(divisor));
     let dir = tempfile::tempdir()?;
+    growth(&Server::start(dir.path())?)?;
     eprintln!("Making {fighters} fighters, {snapshots} snapshots and {runs} runs…");
     fill(&Server::start(dir.path())?, fighters, snapshots, runs)?;
 
@@ -58,6 +59,39 @@ fn main() -> Result<()> {
         let ratio = median / *floor.get_or_insert(median);
         println!("{page:<42} {first:>9.1} {median:>10.1} {slowest:>11.1} {ratio:>10.0}");
     }
+    Ok(())
+}
+
+/// Each route's best time for a scenario with 990 entries of each kind, and for one with ten times as many.
+fn growth(server: &Server) -> Result<()> {
+    let catalog: Value =
+        server.client.get(server.url.clone() + "/api/v1/systems/3d6").bearer_auth(TOKEN).send()?.json()?;
+    let scenario = |entries: usize, weapon: &str| {
+        let entry = |kind: &str, number: usize| match kind {
+            "fighters" => json!({"weapon": format!("{weapon} {number}")}),
+            _ => json!({"name": format!("N {number}")}),
+        };
+        let of_kind = |kind| (0..entries).map(|number| (format!("e{number}"), entry(kind, number))).collect::<Value>();
+        let kinds = catalog["library"].as_object().into_iter().flatten();
+        let library: Value = kinds.map(|(kind, _)| (kind.clone(), of_kind(kind))).collect();
+        json!({"sides": [{"fighters": [{"base": "kaveh"}]}, {"fighters": [{"base": "bandit"}]}], "library": library})
+    };
+    println!("{:<42} {:>9} {:>10} {:>11}", "Entries of each kind", "990: ms", "9,900: ms", "Ratio");
+    for (title, route, weapon) in [
+        ("Loading", "simulator/load", "N"),
+        ("Checking", "simulator/check", "N"),
+        ("Checking, with unknown names", "simulator/check", "Unknown"),
+        ("Exporting", "simulator/export", "N"),
+    ] {
+        let (bodies, mut best) = ([990, 9900].map(|entries| scenario(entries, weapon)), [f64::INFINITY; 2]);
+        for size in [0, 1].repeat(7) {
+            let start = Instant::now();
+            server.post(route, &bodies[size])?;
+            best[size] = best[size].min(start.elapsed().as_secs_f64() * 1000.0);
+        }
+        println!("{title:<42} {:>9.0} {:>10.0} {:>11.1}", best[0], best[1], best[1] / best[0]);
+    }
+    println!();
     Ok(())
 }
 

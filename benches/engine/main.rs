@@ -2,6 +2,7 @@
 
 mod duel_loop;
 mod experiments;
+mod growth;
 mod hack100_loop;
 mod timing;
 
@@ -24,7 +25,8 @@ fn main() -> Result<(), Error> {
     // First, before anything else has raised the process's peak.
     memory()?;
     speed()?;
-    experiments::overhead(&melee(1))
+    experiments::overhead(&melee(1))?;
+    growth::per_fight()
 }
 
 fn melee(a_side: u32) -> Value {

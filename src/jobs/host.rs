@@ -32,7 +32,7 @@ pub trait Watcher: Send + Sync {
         false
     }
 
-    fn show_partial(&self, _result: Box<RawValue>) {}
+    fn show_partial(&self, _result: Arc<RawValue>) {}
 }
 
 /// Nobody is watching.

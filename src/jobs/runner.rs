@@ -91,7 +91,7 @@ impl Runner {
     /// Shows the watcher the result so far, if it is time to.
     pub fn share_partial(&self, result: &impl Serialize) {
         if let Some(Ok(result)) = self.watcher.wants_partial().then(|| serde_json::value::to_raw_value(result)) {
-            self.watcher.show_partial(result);
+            self.watcher.show_partial(result.into());
         }
     }
 

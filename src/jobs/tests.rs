@@ -75,7 +75,7 @@ impl Watcher for Spectator {
         true
     }
 
-    fn show_partial(&self, _: Box<RawValue>) {
+    fn show_partial(&self, _: Arc<RawValue>) {
         self.has_a_partial.store(true, Relaxed);
     }
 }

@@ -134,12 +134,14 @@ fn crowded() -> AppError {
 
 #[cfg(test)]
 mod tests {
+    use std::convert::Infallible;
     use std::io;
 
     use axum::Router;
     use axum::extract::Path;
     use axum::middleware::from_fn;
     use axum::routing::post;
+    use futures_util::future::BoxFuture;
     use futures_util::{FutureExt, stream};
     use tower::ServiceExt;
 
@@ -165,8 +167,8 @@ mod tests {
     }
 
     /// A request that has got as far as it can, and is still under way.
-    async fn under_way(site: &Router, request: Request) -> impl Future<Output = impl Sized> + use<> {
-        let mut answer = Box::pin(site.clone().oneshot(request));
+    async fn under_way(site: &Router, request: Request) -> BoxFuture<'static, Result<Response, Infallible>> {
+        let mut answer = site.clone().oneshot(request).boxed();
         tokio::task::yield_now().await;
         assert!(answer.as_mut().now_or_never().is_none());
         answer
@@ -200,7 +202,7 @@ mod tests {
         let second = under_way(&site, request("bytes/0", vec![0; MIB])).await;
         assert_eq!(status(&site, request("bytes/0", vec![0; 10 * KIB])).await, 200);
         drop(first);
-        second.await;
+        assert_eq!(second.await.unwrap().status(), 200);
     }
 
     #[tokio::test]

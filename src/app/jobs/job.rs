@@ -148,7 +148,7 @@ impl Watcher for Job {
         lock(&self.partial).as_ref().is_none_or(|(_, at)| at.elapsed() >= BETWEEN_PARTIALS)
     }
 
-    fn show_partial(&self, result: Box<RawValue>) {
-        *lock(&self.partial) = Some((result.into(), Instant::now()));
+    fn show_partial(&self, result: Arc<RawValue>) {
+        *lock(&self.partial) = Some((result, Instant::now()));
     }
 }
