@@ -64,6 +64,7 @@ fn figures_and_paired_differences_cover_the_truth_95_times_in_100() {
     }
     let effect = pooled.effects()[0];
     assert_covers(&runs, pooled.figures(1).rolls_per_round.value, |run| run.figures(1).rolls_per_round);
+    assert_covers(&runs, effect.balance.unwrap().value, |run| run.effects()[0].balance.unwrap().into());
     assert_covers(&runs, effect.rolls.value, |run| run.effects()[0].rolls.into());
     assert_covers(&runs, effect.rolls_per_round.value, |run| run.effects()[0].rolls_per_round.into());
 }

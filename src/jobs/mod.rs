@@ -20,7 +20,7 @@ mod tests;
 
 pub use host::Watcher;
 pub use limits::Limits;
-pub use paired::{Difference, Effect, FEWEST_TO_JUDGE, Figures, Verdict};
+pub use paired::{Difference, Effect, FEWEST_TO_JUDGE, Figures, Verdict, balance_of};
 pub use pool::{MOST_THREADS, Pool, fresh_seed};
 pub use runner::{Progress, RunError, Runner, Study};
 pub use stop::{JAVASCRIPT_INTEGERS, Stop, StopReason, Stopped};

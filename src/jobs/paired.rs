@@ -12,6 +12,8 @@ use crate::engine::stats::{Estimate, LARGE_SAMPLE, Moments, Z_95};
 const FALSE_ALARMS: f64 = 0.05;
 /// In fewer fights than this the spread is too uncertain to call any difference real.
 pub const FEWEST_TO_JUDGE: u64 = 30;
+/// Between even sides, fewer wins than this all go one way more than once in twenty times.
+const FEWEST_DECIDED: u64 = 6;
 
 /// How one variant plays.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -21,11 +23,14 @@ pub struct Figures {
     pub second_win_rate: Estimate,
     pub draw_rate: Estimate,
     pub timeout_rate: Estimate,
+    /// The first side's share of the fights that either side won, unless hardly any were.
+    pub balance: Option<Estimate>,
     pub rounds: Estimate,
     /// Per combat, of the kinds that the system counts in its total.
     pub rolls: Estimate,
     /// Per combat, of every kind.
     pub all_rolls: Estimate,
+    /// Of every kind.
     pub rolls_per_round: Estimate,
 }
 
@@ -34,6 +39,10 @@ pub struct Figures {
 pub struct Effect {
     pub win_rate: Difference,
     pub second_win_rate: Difference,
+    pub draw_rate: Difference,
+    pub timeout_rate: Difference,
+    /// Of the first side's share of the fights that either side won, unless too few were to judge it.
+    pub balance: Option<Difference>,
     pub rounds: Difference,
     pub rolls: Difference,
     pub all_rolls: Difference,
@@ -71,19 +80,34 @@ struct Margins {
 
 impl Effect {
     /// How many differences it holds.
-    const MEASURES: usize = 6;
+    const MEASURES: usize = 9;
 
     pub fn is_identical(&self) -> bool {
-        self.differences().iter().all(|difference| difference.verdict == Verdict::Identical)
+        self.differences().all(|difference| difference.verdict == Verdict::Identical)
     }
 
     pub fn is_clear(&self) -> bool {
-        self.differences().into_iter().any(Difference::is_clear)
+        self.differences().any(Difference::is_clear)
     }
 
-    fn differences(&self) -> [Difference; Self::MEASURES] {
-        [self.win_rate, self.second_win_rate, self.rounds, self.rolls, self.all_rolls, self.rolls_per_round]
+    /// Whether it clearly changes how fights end.
+    pub fn moves_endings(&self) -> bool {
+        self.of_endings().any(Difference::is_clear)
     }
+
+    fn of_endings(&self) -> impl Iterator<Item = Difference> + use<> {
+        [self.win_rate, self.second_win_rate, self.draw_rate, self.timeout_rate].into_iter().chain(self.balance)
+    }
+
+    fn differences(&self) -> impl Iterator<Item = Difference> + use<> {
+        self.of_endings().chain([self.rounds, self.rolls, self.all_rolls, self.rolls_per_round])
+    }
+}
+
+/// The first side's share of the wins. The sides are even when it is a half, however many fights nobody wins.
+pub fn balance_of([first, second]: [u64; 2]) -> Option<Estimate> {
+    let decided = first.saturating_add(second);
+    (decided >= FEWEST_DECIDED).then(|| Estimate::rate(first, decided))
 }
 
 impl Difference {
@@ -122,6 +146,7 @@ impl Sums {
             second_win_rate: rate(Ending::Second),
             draw_rate: rate(Ending::Draw),
             timeout_rate: rate(Ending::Timeout),
+            balance: balance_of(sample.wins()),
             rounds: tally.round_moments().mean(fights).into(),
             rolls: tally.total_rolls.mean(fights).into(),
             all_rolls: tally.all_rolls.mean(fights).into(),
@@ -167,19 +192,23 @@ impl Sums {
                 Difference::around(sum as f64 / fights, self.standard_error(scatter as f64 / fights), margins);
             if squares == 0 { Difference::NONE } else { difference }
         };
-        let same_play = pair.squared_rounds == 0 && pair.squared_rolls == 0;
-        let wins = |side: usize| {
-            let won = |sample: &Sample| sample.tally.count(Ending::ALL[side]) as f64;
-            let unmoved = same_play && pair.flipped[side] == 0;
-            if unmoved {
+        let same_play = pair.squared_rounds == 0 && pair.squared_all_rolls == 0;
+        let rate = |ending: Ending| {
+            let [was, is] = [before, after].map(|sample| sample.tally.count(ending));
+            let flipped = was + is - 2 * pair.endings[ending as usize][ending as usize];
+            let never_happens = is == 0 && matches!(ending, Ending::Draw | Ending::Timeout);
+            if flipped == 0 && (same_play || never_happens) {
                 Difference::NONE
             } else {
-                self.win_change(won(after) - won(before), pair.flipped[side], margins)
+                self.rate_change(is as f64 - was as f64, flipped, margins)
             }
         };
         Effect {
-            win_rate: wins(0),
-            second_win_rate: wins(1),
+            win_rate: rate(Ending::First),
+            second_win_rate: rate(Ending::Second),
+            draw_rate: rate(Ending::Draw),
+            timeout_rate: rate(Ending::Timeout),
+            balance: self.balance_change(pair, margins),
             rounds: mean(|sample| sample.tally.round_moments(), pair.squared_rounds),
             rolls: mean(|sample| sample.tally.total_rolls, pair.squared_rolls),
             all_rolls: mean(|sample| sample.tally.all_rolls, pair.squared_all_rolls),
@@ -188,11 +217,33 @@ impl Sums {
     }
 
     /// Bonett and Price's standard error, which counts one more fight flipped each way and so holds when few flip.
-    fn win_change(&self, gained: f64, flipped: u64, margins: &Margins) -> Difference {
+    fn rate_change(&self, gained: f64, flipped: u64, margins: &Margins) -> Difference {
         let fights = self.fights as f64 + 2.0;
         let variance = ((flipped as f64 + 2.0) / fights - (gained / fights).powi(2)) / fights;
         let change = Difference::around(gained / self.fights.max(1) as f64, variance.sqrt(), margins);
         Difference { low: change.low.max(-1.0), high: change.high.min(1.0), ..change }
+    }
+
+    /// By the delta method, again with one more fight flipped each way.
+    fn balance_change(&self, pair: &PairSums, margins: &Margins) -> Option<Difference> {
+        // With the share comes the pull that one fight of each ending has on it.
+        let share_in = |variant: usize| {
+            let [first, second] = self.variants[variant].wins();
+            let (share, decided) = (first as f64 / (first + second) as f64, (first + second) as f64);
+            (first + second >= FEWEST_TO_JUDGE)
+                .then_some((share, [(1.0 - share) / decided, -share / decided, 0.0, 0.0]))
+        };
+        let ((before, pulls_before), (after, pulls_after)) = (share_in(pair.baseline)?, share_in(pair.variant)?);
+        let variance_of = |(was, is): (usize, usize)| {
+            let fights = pair.endings[was][is] + u64::from(was + is == 1);
+            fights as f64 * (pulls_after[is] - pulls_before[was]).powi(2)
+        };
+        let variance: f64 = (0..4).flat_map(|was| (0..4).map(move |is| (was, is))).map(variance_of).sum();
+        Some(if pair.differing == 0 {
+            Difference::NONE
+        } else {
+            Difference::around(after - before, variance.sqrt(), margins)
+        })
     }
 
     /// The difference of two ratios, by the delta method.
@@ -202,7 +253,7 @@ impl Sums {
             (of(before).squares + of(after).squares - squared_gap) as f64 / 2.0
         };
         let (old, new) = (before.rolls_per_round(), after.rolls_per_round());
-        let together = product(|sample| sample.tally.total_rolls, pair.squared_rolls)
+        let together = product(|sample| sample.tally.all_rolls, pair.squared_all_rolls)
             - new * pair.crossed[0] as f64
             - old * pair.crossed[1] as f64
             + old * new * product(|sample| sample.tally.round_moments(), pair.squared_rounds);
@@ -218,8 +269,12 @@ impl Sums {
 }
 
 impl Sample {
+    fn wins(&self) -> [u64; 2] {
+        [Ending::First, Ending::Second].map(|ending| self.tally.count(ending))
+    }
+
     fn rolls_per_round(&self) -> f64 {
-        self.tally.total_rolls.sum as f64 / self.tally.round_moments().sum.max(1) as f64
+        self.tally.all_rolls.sum as f64 / self.tally.round_moments().sum.max(1) as f64
     }
 
     fn length(&self) -> f64 {
@@ -229,7 +284,7 @@ impl Sample {
     /// The sum of squares of each fight's pull on rolls per round: (rolls - ratio × rounds) / mean length.
     fn scatter(&self) -> f64 {
         let ratio = self.rolls_per_round();
-        let squares = self.tally.total_rolls.squares as f64 - 2.0 * ratio * self.rolls_by_rounds as f64
+        let squares = self.tally.all_rolls.squares as f64 - 2.0 * ratio * self.rolls_by_rounds as f64
             + ratio * ratio * self.tally.round_moments().squares as f64;
         squares / self.length().powi(2)
     }

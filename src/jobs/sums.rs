@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Study;
-use crate::engine::{Ending, Outcome, Simulation, Tally};
+use crate::engine::{Outcome, Simulation, Tally};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sums {
@@ -25,8 +25,10 @@ pub struct Sample {
 pub(super) struct PairSums {
     pub baseline: usize,
     pub variant: usize,
-    /// For each side, the fights that it won in only one of the two.
-    pub flipped: [u64; 2],
+    /// The fights whose outcomes differ in any way.
+    pub differing: u64,
+    /// The fights by their ending in the baseline, and then in the variant.
+    pub endings: [[u64; 4]; 4],
     pub squared_rounds: u128,
     pub squared_rolls: u128,
     pub squared_all_rolls: u128,
@@ -39,6 +41,11 @@ impl Sums {
         let variants = study.simulations.iter().map(|it| Sample { tally: it.new_tally(), rolls_by_rounds: 0 });
         let pairs = study.pairs.iter().map(|&(baseline, variant)| PairSums { baseline, variant, ..Default::default() });
         Self { fights: 0, variants: variants.collect(), pairs: pairs.collect() }
+    }
+
+    /// For each of the study's pairs.
+    pub fn fights_that_differ(&self) -> impl Iterator<Item = u64> {
+        self.pairs.iter().map(|pair| pair.differing)
     }
 }
 
@@ -74,9 +81,8 @@ impl PairSums {
     #[inline]
     fn add(&mut self, before: &Outcome, after: &Outcome) {
         let squared = |before: u32, after: u32| u128::from(u64::from(before.abs_diff(after)).pow(2));
-        for (flipped, win) in self.flipped.iter_mut().zip([Ending::First, Ending::Second]) {
-            *flipped += u64::from((before.ending == win) != (after.ending == win));
-        }
+        self.differing += u64::from(before != after);
+        self.endings[before.ending as usize][after.ending as usize] += 1;
         self.squared_rounds += squared(before.rounds.into(), after.rounds.into());
         self.squared_rolls += squared(before.total_rolls, after.total_rolls);
         self.squared_all_rolls += squared(before.all_rolls, after.all_rolls);
@@ -86,10 +92,10 @@ impl PairSums {
 
     #[cfg(test)]
     pub(super) fn merge(&mut self, other: &Self) {
-        for side in 0..2 {
-            self.flipped[side] += other.flipped[side];
-            self.crossed[side] += other.crossed[side];
-        }
+        self.differing += other.differing;
+        let endings = self.endings.iter_mut().flatten().zip(other.endings.iter().flatten());
+        endings.for_each(|(mine, theirs)| *mine += theirs);
+        self.crossed = [0, 1].map(|side| self.crossed[side] + other.crossed[side]);
         self.squared_rounds += other.squared_rounds;
         self.squared_rolls += other.squared_rolls;
         self.squared_all_rolls += other.squared_all_rolls;
@@ -98,5 +104,5 @@ impl PairSums {
 
 #[inline]
 fn rolls_by_rounds(rolls_of: &Outcome, rounds_of: &Outcome) -> u128 {
-    u128::from(u64::from(rolls_of.total_rolls) * u64::from(rounds_of.rounds))
+    u128::from(u64::from(rolls_of.all_rolls) * u64::from(rounds_of.rounds))
 }
