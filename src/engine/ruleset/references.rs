@@ -51,16 +51,16 @@ impl Ruleset {
         users
     }
 
-    /// This ruleset with only the given library entries and mode.
-    pub(in crate::engine) fn narrowed(&self, used: &[EntryId], mode: Option<&str>) -> Self {
+    /// This ruleset with only the given library entries and modes.
+    pub(in crate::engine) fn narrowed(&self, used: &[EntryId], modes: &[&str]) -> Self {
         let mut narrowed = self.clone();
         for (kind, indexed) in &mut narrowed.library {
             let (entries, keys) = (self.library(kind), used.iter().filter(|id| id.kind == *kind));
             let kept = keys.filter_map(|id| Some((id.key.clone(), Arc::clone(entries.get(&id.key)?))));
             indexed.set(Arc::new(kept.collect()));
         }
-        let mode = mode.and_then(|key| self.modes.get_key_value(key));
-        narrowed.modes.set(Arc::new(mode.map(|(key, it)| (key.clone(), Arc::clone(it))).into_iter().collect()));
+        let modes = modes.iter().filter_map(|&key| self.modes.get_key_value(key));
+        narrowed.modes.set(Arc::new(modes.map(|(key, it)| (key.clone(), Arc::clone(it))).collect()));
         narrowed
     }
 

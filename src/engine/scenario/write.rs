@@ -11,10 +11,27 @@ use crate::engine::{Problems, Ruleset, Rulesets};
 impl Scenario {
     /// The scenario with every rule and library entry that it uses, so that it runs the same anywhere.
     pub fn standalone(&self) -> Value {
+        self.standalone_for([])
+    }
+
+    /// The same with the entries and modes that these variants of it use too, as this scenario has them.
+    pub fn standalone_for<'a>(&'a self, variants: impl IntoIterator<Item = &'a Self>) -> Value {
         let mut json = json!({"format": FORMAT, "standalone": true});
         extend(&mut json, self.encounter());
-        extend(&mut json, self.rules_used().to_json());
+        extend(&mut json, self.rules_used_with(variants).to_json());
         json
+    }
+
+    /// The standalone scenario without its name, its notes, and how it is run.
+    pub fn fight(&self) -> Value {
+        let (name, notes) = Default::default();
+        Self { name, notes, trials: None, precision: None, seed: None, ..self.clone() }.standalone()
+    }
+
+    pub fn is_same_fight(&self, other: &Self) -> bool {
+        let line_up =
+            |it: &Self| it.groups().map(|(id, group)| (id, group.count, group.base.clone())).collect::<Vec<_>>();
+        line_up(self) == line_up(other) && self.fight() == other.fight()
     }
 
     /// The shortest JSON that gives this same scenario when it is read over `rulesets`.
@@ -72,7 +89,23 @@ impl Scenario {
     }
 
     fn rules_used(&self) -> Ruleset {
-        self.ruleset.narrowed(&self.entries_used(), self.mode.as_deref())
+        self.rules_used_with([])
+    }
+
+    fn rules_used_with<'a>(&'a self, variants: impl IntoIterator<Item = &'a Self>) -> Ruleset {
+        let (mut used, mut modes) = (IndexSet::new(), IndexSet::new());
+        for scenario in [self].into_iter().chain(variants) {
+            used.extend(scenario.entries_used());
+            modes.extend(scenario.mode.as_deref());
+        }
+        // A variant may have edited an entry so that it no longer names what it names here.
+        let mut place = 0;
+        while let Some(EntryId { kind, key }) = used.get_index(place) {
+            let entry = self.ruleset.spec().kind(kind).zip(self.ruleset.library(kind).get(key));
+            used.extend(entry.into_iter().flat_map(|(kind, entry)| EntryId::named_by(&kind.fields, entry)));
+            place += 1;
+        }
+        self.ruleset.narrowed(&Vec::from_iter(used), &Vec::from_iter(modes))
     }
 
     fn layer_over(&self, base: &Ruleset) -> Value {
