@@ -39,7 +39,7 @@ pub fn experiment(name: &str, request: &Value, threads: Option<NonZeroUsize>) ->
     let experiment = Experiment::named(name).ok_or_else(unknown)?;
     let archive = &NoArchive("There are no snapshots or saved scenarios here.");
     let lab = Lab { runner: &runner(threads)?, rulesets: &Rulesets::built_in(), archive };
-    Ok(json!(lab.run(experiment, request).map_err(error)?.1))
+    Ok(json!(lab.run(experiment, request).map_err(error)?.result))
 }
 
 fn runner(threads: Option<NonZeroUsize>) -> Result<Runner, Error> {

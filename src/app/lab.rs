@@ -9,7 +9,7 @@ use super::{App, AppError, Visitor};
 use crate::engine::scenario::apply_changes;
 use crate::engine::{Change, Rulesets, Simulation};
 use crate::jobs::Runner;
-use crate::lab::{Archive, Experiment, ExperimentResult, Lab, NoArchive, Offer};
+use crate::lab::{Archive, Conducted, Experiment, ExperimentResult, Lab, NoArchive, Offer};
 use crate::report::Report;
 
 const MOST_CHANGES: usize = 200;
@@ -43,16 +43,18 @@ impl App {
     ) -> Result<Experimented, AppError> {
         let of_guests = NoArchive("Log in to use snapshots and saved scenarios.");
         let archive: &dyn Archive = if visitor.is_owner() { self } else { &of_guests };
-        let (scenario, result) =
+        let Conducted { scenario, result, repeat } =
             Lab { runner, rulesets: &self.rulesets_for(visitor), archive }.run(experiment, request)?;
         runner.check_cancelled()?;
         let keep = || {
-            self.keep_experiment(NewRun {
+            let report = Report::of_experiment(&result).with_setup(&Simulation::new(scenario.clone())?);
+            self.keep_run(NewRun {
                 kind: experiment.key(),
                 scenario: &scenario,
-                request: result.request.clone(),
+                standalone: result.scenario.clone(),
+                request: repeat,
                 result: json!(result),
-                report: Report::of_experiment(&result),
+                report,
             })
         };
         Ok(Experimented { id: visitor.is_owner().then(keep).transpose()?, result })

@@ -1,11 +1,13 @@
 //! Keeping simulations and experiments, and what the owner can do with a kept one. Every call blocks.
 
 use rusqlite::Connection;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{App, AppError};
 use crate::engine::{ENGINE_VERSION, FightLog, Rulesets, RunResult, Scenario, Simulation, figures};
-use crate::jobs::{JAVASCRIPT_INTEGERS, Runner, Stopped};
+use crate::jobs::{Runner, Stop, Stopped};
+use crate::lab::{self, ExperimentResult, seed_json};
 use crate::report::{FinishedRun, Report};
 use crate::store::StoreError;
 use crate::store::runs::{self, Contents, RunFilter, RunPage, RunSummary, StoredRun};
@@ -15,9 +17,11 @@ pub const SIMULATION: &str = "simulation";
 
 pub struct NewRun<'a> {
     pub kind: &'a str,
-    /// What it started from. The result's `seed` is kept as its seed.
+    /// What it started from.
     pub scenario: &'a Scenario,
-    /// The `request` of a job that does it again.
+    /// That as a file, with its seed and all that the run used.
+    pub standalone: Value,
+    /// The `request` of a job that gives the same figures in any workspace.
     pub request: Value,
     pub result: Value,
     pub report: Report,
@@ -35,24 +39,30 @@ impl App {
         let report = Report::of_simulation(simulation, result, || runner.check_cancelled().is_ok());
         runner.check_cancelled()?;
         let scenario = simulation.scenario();
-        self.keep(NewRun {
+        let standalone = seeded(scenario.standalone(), Some(result.seed));
+        self.keep_run(NewRun {
             kind: SIMULATION,
             scenario,
-            request: seeded(scenario.standalone(), Some(result.seed)),
+            request: standalone.clone(),
+            standalone,
             result: json!(FinishedRun { result: result.clone(), stopped: Some(stopped.clone()) }),
             report: report.stopped(Some(stopped)),
         })
     }
 
     /// Returns the stored run's id.
-    pub fn keep_experiment(&self, mut run: NewRun<'_>) -> Result<String, AppError> {
-        if let Some(scenario) = run.request.get_mut("scenario").filter(|scenario| scenario.is_object()) {
-            *scenario = seeded(scenario.take(), run.result["seed"].as_u64());
-        }
-        if let Ok(simulation) = Simulation::new(run.scenario.clone()) {
-            run.report = run.report.with_setup(&simulation);
-        }
-        self.keep(run)
+    pub fn keep_run(&self, run: NewRun<'_>) -> Result<String, AppError> {
+        let NewRun { kind, scenario, standalone, request, result, report } = run;
+        let preset = preset_of(scenario, self.workspace().rulesets());
+        let names: Vec<&str> = scenario.groups().map(|(_, group)| group.name()).collect();
+        let contents =
+            Contents { engine_version: ENGINE_VERSION, scenario: standalone, request, result, report, is_whole: true };
+        let packed = contents.pack(preset, &names.join(" "))?;
+        self.store.write(|db| {
+            let id = runs::insert(db, kind, &scenario.ruleset.spec().key, &packed)?;
+            runs::prune(db, self.config.history_limit)?;
+            Ok(id)
+        })
     }
 
     pub fn runs(&self, filter: &RunFilter) -> Result<RunPage, AppError> {
@@ -68,7 +78,9 @@ impl App {
     }
 
     pub fn stored_run(&self, id: &str) -> Result<StoredRun, AppError> {
-        self.store.read(|db| runs::get(db, id))?.ok_or_else(no_such_run)
+        let run = self.store.read(|db| runs::get(db, id))?.ok_or_else(no_such_run)?;
+        let older_experiment = (!run.is_whole).then(|| ExperimentResult::deserialize(&run.result).ok()).flatten();
+        Ok(StoredRun { not_kept: older_experiment.as_ref().and_then(lab::not_kept), ..run })
     }
 
     /// All that a shared link gives away.
@@ -115,18 +127,6 @@ impl App {
         self.store.write(|db| runs::delete(db, id))?.then_some(()).ok_or_else(no_such_run)
     }
 
-    fn keep(&self, NewRun { kind, scenario, request, result, report }: NewRun<'_>) -> Result<String, AppError> {
-        let standalone = seeded(scenario.standalone(), result["seed"].as_u64().or(scenario.seed));
-        let names: Vec<&str> = scenario.groups().map(|(_, group)| group.name()).collect();
-        let contents = Contents { engine_version: ENGINE_VERSION, scenario: standalone, request, result, report };
-        let packed = contents.pack(&names.join(" "))?;
-        self.store.write(|db| {
-            let id = runs::insert(db, kind, &scenario.ruleset.spec().key, &packed)?;
-            runs::prune(db, self.config.history_limit)?;
-            Ok(id)
-        })
-    }
-
     fn change_run(
         &self,
         id: &str,
@@ -138,9 +138,17 @@ impl App {
 
 pub(super) fn seeded(mut scenario: Value, seed: Option<u64>) -> Value {
     if let Some(seed) = seed {
-        scenario["seed"] = if seed >= JAVASCRIPT_INTEGERS { json!(seed.to_string()) } else { json!(seed) };
+        scenario["seed"] = seed_json(seed);
     }
     scenario
+}
+
+/// The title of the preset that is this very fight. Of several, it is one that plays as many fights.
+fn preset_of<'a>(scenario: &'a Scenario, rulesets: &Rulesets) -> Option<&'a str> {
+    let presets = scenario.ruleset.system().presets().iter();
+    let read = presets.filter_map(|preset| Some((preset, Scenario::read(&preset.scenario, rulesets).ok()?)));
+    let same = read.filter(|(_, it)| it.is_same_fight(scenario));
+    same.min_by_key(|(_, it)| Stop::of(it) != Stop::of(scenario)).map(|(preset, _)| preset.title.as_str())
 }
 
 fn no_such_run() -> AppError {

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::comparison::against_first;
-use super::measure::with_outcome_columns;
-use super::setup::{blame, side_names};
-use super::{Answer, Setup, settings, switches, wording};
-use crate::engine::scenario::apply_changes;
+use super::measure::{OUTCOMES, figure_row, with_figure_columns};
+use super::setup::{Played, blame, side_names};
+use super::{Answer, Setup, claims, settings, switches};
+use crate::engine::scenario::{Original, apply_changes};
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
-use crate::engine::{Change, Problems, Scenario, Simulation, Warning, names};
+use crate::engine::{Change, Problems, Rulesets, Scenario, Simulation, Warning, names};
 use crate::jobs::{Effect, RunError, Sums};
 
 const MOST_VARIANTS: usize = 30;
@@ -52,6 +52,7 @@ pub struct Variant {
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let mut variants = chosen(setup, request)?;
+    let asked: Vec<Vec<Change>> = variants.iter().map(|variant| variant.changes.clone()).collect();
     let added = variants.len().saturating_sub(request.variants.len());
     let (mut simulations, mut overrides, mut problems) = (Vec::new(), IndexMap::new(), Problems::default());
     for (place, variant) in variants.iter_mut().enumerate() {
@@ -63,14 +64,42 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         setup.check_size(simulations.iter())?;
     }
     problems.or(())?;
+    keep_whole(setup, &mut variants, asked, &simulations)?;
     let (sides, overrides) = (side_names(&simulations), Vec::from_iter(overrides.into_values()));
-    let held = wording::list_note("The scenario's own settings hold under every snapshot", &overrides);
+    let held = claims::list_note("The scenario's own settings hold under every snapshot", &overrides);
     let warnings = Vec::from_iter(held.map(|message| Warning::new("overrides", "scenario", message)));
     let title = |place: usize| Some(variants[place].title.clone());
-    setup.study(simulations, against_first(variants.len()), title, |sums| Answer {
+    setup.study(simulations, against_first(variants.len()), title, |played| Answer {
         warnings: warnings.clone(),
-        ..answer(&variants, &sides, sums)
+        ..answer(&variants, &sides, played)
     })
+}
+
+/// Where a variant's changes would give another fight in the result's own scenario, as they do without their snapshot,
+/// they become changes that spell out its whole fight.
+fn keep_whole(
+    setup: &Setup<'_>,
+    variants: &mut [Variant],
+    asked: Vec<Vec<Change>>,
+    simulations: &[Arc<Simulation>],
+) -> Result<(), RunError> {
+    let (json, built_in) =
+        (setup.scenario().standalone_for(simulations.iter().map(|it| it.scenario())), Rulesets::built_in());
+    let whole = Original::new(Scenario::read(&json, &built_in)?, &json, &built_in);
+    let (mut kept, at_the_start) = (Vec::new(), setup.scenario().fight());
+    for ((variant, mut changes), simulation) in variants.iter_mut().zip(asked).zip(simulations) {
+        setup.lab.runner.check_cancelled()?;
+        if !whole.variant(&variant.changes).is_ok_and(|it| it.is_same_fight(simulation.scenario())) {
+            let fight = simulation.scenario().fight();
+            let members = [&at_the_start, &fight].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
+            changes =
+                members.collect::<IndexSet<_>>().into_iter().map(|it| Change::new(it, fight[it].clone())).collect();
+            variant.changes.clone_from(&changes);
+        }
+        kept.push(json!({"title": variant.title, "changes": changes}));
+    }
+    setup.keep("variants", kept.into());
+    Ok(())
 }
 
 fn chosen(setup: &Setup<'_>, request: &Request) -> Result<Vec<Variant>, Problems> {
@@ -81,7 +110,7 @@ fn chosen(setup: &Setup<'_>, request: &Request) -> Result<Vec<Variant>, Problems
         variants.retain(fits);
     }
     match variants.len() {
-        0 => Err(Problems::one("variants", "Give a variant, like {\"changes\": [{\"path\": …, \"value\": …}]}.")),
+        0 => Err(Problems::one("variants", "Add a variant to compare with the scenario.")),
         1 => Ok([Variant::default()].into_iter().chain(variants).collect()),
         2..=MOST_VARIANTS => Ok(variants),
         _ => Err(Problems::one("variants", format!("Compare at most {MOST_VARIANTS} variants at once."))),
@@ -126,7 +155,7 @@ fn prepare(
         variant.title = if parts.is_empty() { "As it is".to_owned() } else { parts.join(", ") };
     }
     variant.title = names::shortened(variant.title.trim(), LONGEST_TITLE);
-    simulation.map_err(|problems| blame(&format!("{path}.changes"), problems).collect())
+    simulation.map_err(|problems| blame(&format!("{path}.changes"), problems, setup.settings()))
 }
 
 /// One of the `asked` changes in words, and what it takes to make it.
@@ -143,78 +172,70 @@ fn understood(setup: &Setup<'_>, change: &Change, asked: &[Change]) -> (String, 
     }
 }
 
-fn answer(variants: &[Variant], sides: &[String; 2], sums: &Sums) -> Answer {
-    let compared: Vec<(&Variant, Effect)> = variants[1..].iter().zip(sums.effects()).collect();
-    let sentence = |(variant, effect): &(&Variant, Effect)| {
-        let rolls = if effect.rolls.is_clear() { effect.rolls } else { effect.all_rolls };
-        let effect = wording::effect(effect, rolls, &sides[0]);
-        format!("Against “{}”, “{}” {effect}.", variants[0].title, variant.title)
+fn answer(variants: &[Variant], sides: &[String; 2], played: &Played<'_>) -> Answer {
+    let (effects, names) = (played.sums.effects(), sides.each_ref().map(String::as_str));
+    let compared = || variants[1..].iter().map(|it| it.title.as_str()).zip(&effects);
+    let idle: Vec<_> =
+        (1..variants.len()).filter(|place| effects[place - 1].is_identical()).map(|it| (0, it)).collect();
+    let mut reasons = played.why_idle(&idle).into_iter();
+    let sentence = |(title, effect): (&str, &Effect)| {
+        let reason = effect.is_identical().then(|| reasons.next()).flatten().flatten();
+        let subject = format!("Against “{}”, “{title}”", variants[0].title);
+        (claims::change(&subject, effect, names, reason.as_ref()), *effect)
     };
-    let mut ranked = compared.clone();
+    let mut ranked: Vec<(String, Effect)> = compared().map(sentence).collect();
     ranked.sort_by(|one, other| {
-        other.1.is_clear().cmp(&one.1.is_clear()).then(wording::weightier(one.1.win_rate, other.1.win_rate))
+        other.1.is_clear().cmp(&one.1.is_clear()).then(claims::weightier(one.1.win_rate, other.1.win_rate))
     });
-    let changes = |variant: &Variant| variant.snapshot.is_none().then(|| variant.changes.clone());
-    let figures = side_by_side(variants, sides, sums);
+    let mut sentences = ranked.into_iter().map(|it| it.0);
+    let figures = side_by_side(variants, sides, played.sums);
     let outcomes = outcomes(&figures);
-    Answer::new(sentence(&ranked[0]))
-        .notes(ranked[1..].iter().map(sentence))
+    Answer::new(sentences.next().unwrap_or_default())
+        .notes(sentences)
         .table("figures", figures)
-        .table("differences", differences(&variants[0], &compared, &sides[0]))
+        .table("differences", differences(&variants[0], compared(), &sides[0]))
         .table("outcomes_by_variant", outcomes)
-        .row_points("outcomes_by_variant", variants.iter().map(changes))
+        .table("endings", claims::endings_table("Variant", names, compared()))
+        .row_points("outcomes_by_variant", variants.iter().map(|variant| Some(variant.changes.clone())))
 }
 
 fn side_by_side(variants: &[Variant], sides: &[String; 2], sums: &Sums) -> Table {
     let row = |(place, variant): (usize, &Variant)| {
         let it = sums.figures(place);
-        let cells =
-            [it.win_rate, it.second_win_rate, it.draw_rate, it.rounds, it.rolls, it.rolls_per_round, it.all_rolls];
-        [variant.title.as_str().into()].into_iter().chain(cells.map(Cell::from)).collect()
+        [figure_row([variant.title.as_str().into()], &it), vec![it.rolls_per_round.into(), it.rolls.into()]].concat()
     };
-    let note = "Rolls per round show the work at the table: a fight can take fewer rolls merely by ending sooner. All \
-                rolls also counts those outside attacks.";
-    with_outcome_columns(Table::new("Side by side", note).column("variant", "Variant", Unit::Text), sides)
-        .column("rounds", "Rounds", Unit::Number)
-        .column("rolls", "Rolls per combat", Unit::Number)
+    let note = "Rolls per round show the work at the table: a fight can take fewer rolls merely by ending sooner. They \
+                count every roll, as findings do. Main rolls are the Total of a run's rolls per combat.";
+    with_figure_columns(Table::new("Side by side", note).column("variant", "Variant", Unit::Text), sides)
         .column("rolls_per_round", "Rolls per round", Unit::Number)
-        .column("all_rolls", "All rolls", Unit::Number)
+        .column("rolls", "Main rolls", Unit::Number)
         .rows(variants.iter().enumerate().map(row))
 }
 
 /// The table's first columns again, as a chart.
 fn outcomes(side_by_side: &Table) -> Table {
-    let series = ["first", "second", "draw"];
-    let mut table = Table::new("Who wins", "").chart(ChartKind::HorizontalBars, &series);
-    table.columns = side_by_side.columns[..=series.len()].to_vec();
-    table.rows(side_by_side.rows.iter().map(|row| row[..=series.len()].to_vec()))
+    let mut table = Table::new("Who wins", "").chart(ChartKind::HorizontalBars, &OUTCOMES);
+    table.columns = side_by_side.columns[..=OUTCOMES.len()].to_vec();
+    table.rows(side_by_side.rows.iter().map(|row| row[..=OUTCOMES.len()].to_vec()))
 }
 
-fn differences(baseline: &Variant, compared: &[(&Variant, Effect)], side: &str) -> Table {
-    let row = |(variant, effect): &(&Variant, Effect)| {
-        let changes = [
-            ("win rate", effect.win_rate),
-            ("rounds", effect.rounds),
-            ("rolls", effect.rolls),
-            ("rolls per round", effect.rolls_per_round),
-        ];
-        let mut row = vec![variant.title.as_str().into()];
-        row.extend(changes.map(|(_, change)| change.into()));
-        let unlisted = [("the other side's wins", effect.second_win_rate), ("all rolls", effect.all_rolls)];
-        let judged: &[_] = if changes.iter().any(|it| it.1.is_clear()) || !unlisted.iter().any(|it| it.1.is_clear()) {
-            &changes
-        } else {
-            &unlisted
-        };
-        row.push(wording::verdicts(judged).into());
-        row
+fn differences<'a>(baseline: &Variant, compared: impl Iterator<Item = (&'a str, &'a Effect)>, side: &str) -> Table {
+    let moved = |it: &Effect| {
+        let lesser = [("rolls per round", it.rolls_per_round), ("main rolls", it.rolls)];
+        let main = Some(claims::figures_moved(it)).filter(|moved| !moved.is_empty());
+        main.unwrap_or_else(|| lesser.iter().filter(|it| it.1.is_clear()).map(|it| it.0).collect())
     };
-    Table::new(format!("Differences from “{}”", baseline.title), wording::ABOUT_VERDICTS)
+    let row = |(title, it): (&str, &Effect)| {
+        let changes = [it.win_rate, it.rounds, it.all_rolls, it.rolls_per_round, it.rolls].map(Cell::from);
+        [title.into()].into_iter().chain(changes).chain([claims::verdict(&[*it], moved).into()]).collect()
+    };
+    Table::new(format!("Differences from “{}”", baseline.title), claims::ABOUT_VERDICTS)
         .column("variant", "Variant", Unit::Text)
         .column("win_rate", format!("{side} wins"), Unit::RateChange)
         .column("rounds", "Rounds", Unit::NumberChange)
-        .column("rolls", "Rolls per combat", Unit::NumberChange)
+        .column("all_rolls", "All rolls", Unit::NumberChange)
         .column("rolls_per_round", "Rolls per round", Unit::NumberChange)
+        .column("rolls", "Main rolls", Unit::NumberChange)
         .column("verdict", "Verdict", Unit::Text)
-        .rows(compared.iter().map(row))
+        .rows(compared.map(row))
 }

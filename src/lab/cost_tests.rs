@@ -12,7 +12,7 @@ use crate::jobs::{Limits, Pool};
 fn as_a_guest(experiment: Experiment, request: &Value) -> Result<u64, String> {
     let runner = &Pool::new(NonZeroUsize::new(1)).unwrap().runner(Limits { size: 2000, ..Limits::GUEST }, Arc::new(()));
     let lab = Lab { runner, rulesets: &Rulesets::built_in(), archive: &NoArchive("") };
-    lab.run(experiment, request).map(|(_, result)| result.answer.fights).map_err(|error| error.to_string())
+    lab.run(experiment, request).map(|it| it.result.answer.fights).map_err(|error| error.to_string())
 }
 
 fn duel(kind: &str, entries: usize, entry: &Value) -> Value {

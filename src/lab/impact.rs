@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 
+use super::claims::{self, Judge, Rank, Reading, list_note};
 use super::measure::Measure;
-use super::setup::plan;
-use super::wording::{self, list_note};
+use super::setup::{Played, plan};
 use super::{Answer, Setup};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::Original;
@@ -28,6 +28,10 @@ pub struct Request {
     /// Also flip the rules in every saved scenario, with this one's seed and number of fights.
     #[serde(default)]
     pub all_saved: bool,
+    /// And in these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Object>)]
+    pub scenarios: Vec<Value>,
 }
 
 /// The scenarios and their flipped variants, as one study.
@@ -66,33 +70,33 @@ struct Measured<'a> {
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let mut design = Design::default();
     design.add(setup, setup.scenario().title(), setup.json(), &setup.base)?;
-    if request.all_saved {
-        let saved = setup.lab.archive.saved_scenarios().map_err(|message| Problems::one("all_saved", message))?;
-        for (name, json) in saved {
-            setup.lab.runner.check_cancelled()?;
-            match Simulation::read(&json, setup.lab.rulesets) {
-                Ok(simulation) if is_same_fight(simulation.scenario(), setup.scenario()) => {}
-                Ok(simulation) => design.add(setup, name, &json, &Arc::new(simulation))?,
-                Err(problems) => design.leave_out(&format!("The saved scenario “{name}”"), &problems),
+    let saved = if request.all_saved { setup.lab.archive.saved_scenarios() } else { Ok(Vec::new()) };
+    let saved = saved.map_err(|message| Problems::one("all_saved", message))?;
+    let saved = saved.iter().map(|(name, json)| (Some(name), json));
+    let mut kept = Vec::new();
+    for (place, (name, json)) in request.scenarios.iter().map(|json| (None, json)).chain(saved).enumerate() {
+        setup.lab.runner.count_reading(setup.scenario().groups().count())?;
+        match (Simulation::read(json, setup.lab.rulesets), name) {
+            (Ok(simulation), _) if simulation.scenario().is_same_fight(setup.scenario()) => {}
+            (Ok(simulation), name) => {
+                let name = name.cloned().unwrap_or_else(|| simulation.scenario().title());
+                kept.push(Scenario { name: name.clone(), seed: None, ..simulation.scenario().clone() }.standalone());
+                design.add(setup, name, json, &Arc::new(simulation))?;
             }
+            (Err(problems), Some(name)) => design.leave_out(&format!("The saved scenario “{name}”"), &problems),
+            (Err(problems), None) => return Err(problems.under(&format!("scenarios[{place}]")).into()),
         }
     }
+    setup.keep("all_saved", json!(false));
+    setup.keep("scenarios", kept.into());
     if design.pairs.is_empty() {
         return Err(Problems::one("scenario", "This fight has no rule that can be turned on or off.").into());
     }
-    let side = setup.scenario().side_names()[0];
+    let sides = if design.is_of_many() { ["the first side", "the second side"] } else { setup.scenario().side_names() };
     let title = |place: usize| design.titles[place].clone();
-    setup.study(design.simulations.clone(), design.pairs.clone(), title, |sums| {
-        design.answer(request.rank_by, side, sums)
+    setup.study(design.simulations.clone(), design.pairs.clone(), title, |played| {
+        design.answer(request.rank_by, sides, played)
     })
-}
-
-fn is_same_fight(one: &Scenario, other: &Scenario) -> bool {
-    let fight = |scenario: &Scenario| {
-        let (name, notes) = Default::default();
-        Scenario { name, notes, trials: None, precision: None, seed: None, ..scenario.clone() }.standalone()
-    };
-    fight(one) == fight(other)
 }
 
 impl Design {
@@ -131,11 +135,16 @@ impl Design {
     }
 
     fn leave_out(&mut self, what: &str, problems: &Problems) {
-        self.warnings.push(Warning::new("left_out", "", format!("{what} was left out. {problems}")));
+        let reasons: Vec<&str> = problems.iter().map(|problem| problem.message.as_str()).collect();
+        self.warnings.push(Warning::new("left_out", "", format!("{what} was left out. {}", reasons.join(" "))));
     }
 
-    fn answer(&self, rank_by: Measure, side: &str, sums: &Sums) -> Answer {
-        let effects = sums.effects();
+    fn is_of_many(&self) -> bool {
+        self.scenario_names.len() > 1
+    }
+
+    fn answer(&self, rank_by: Measure, sides: [&str; 2], played: &Played<'_>) -> Answer {
+        let (sums, effects) = (played.sums, played.sums.effects());
         let mut ranked: Vec<Measured<'_>> = Vec::new();
         for ((_, path), rule) in &self.rules {
             ranked.push(Measured { path, rule, effects: rule.flips.iter().map(|flip| effects[flip.pair]).collect() });
@@ -144,7 +153,7 @@ impl Design {
         for measure in [Measure::Rolls, Measure::Rounds, rank_by] {
             let is_clear = |it: &Measured<'_>| it.largest(measure).is_clear();
             let by_size = |one: &Measured<'_>, other: &Measured<'_>| {
-                wording::weightier(one.largest(measure), other.largest(measure))
+                claims::weightier(one.largest(measure), other.largest(measure))
             };
             let in_doubt = |one: &_, other: &_| measure != Measure::Rolls && !is_clear(one) && !is_clear(other);
             ranked.sort_by(
@@ -157,42 +166,53 @@ impl Design {
         let flipped = |it: &Measured<'_>| {
             it.rule.flips.iter().find(|flip| flip.scenario == 0).map(|flip| vec![Change::new(it.path, !flip.was_on)])
         };
-        let answer = Answer::new(format!("{} {waste}", self.headline(&ranked[0], rank_by, side)))
+        // What holds a rule back in one scenario need not in another.
+        let idle: Vec<&Measured<'_>> = ranked.iter().filter(|it| it.is_idle()).collect();
+        let pairs: Vec<_> =
+            idle.iter().filter(|_| !self.is_of_many()).map(|it| self.pairs[it.rule.flips[0].pair]).collect();
+        let reasons = played.why_idle(&pairs).into_iter().chain(std::iter::repeat(None));
+        let endings = ranked.iter().map(|it| (it.rule.title.as_str(), &it.effects[it.most_felt(rank_by)]));
+        let mut answer = Answer::new(format!("{} {waste}", self.headline(&ranked, rank_by, sides, sums)))
             .notes(list_note("Too slight for this run to tell from no effect", &titles(&ranked, Measured::is_in_doubt)))
-            .notes(list_note("The same on or off, in every fight", &titles(&ranked, Measured::is_idle)))
+            .notes(claims::idle_notes("The same on or off", idle.iter().map(|it| it.rule.title.as_str()).zip(reasons)))
             .table("ranking", self.ranking(&ranked, rank_by))
             .row_points("ranking", ranked.iter().map(flipped));
-        let answer = Answer { warnings: self.warnings.clone(), ..answer };
-        if self.scenario_names.len() > 1 {
-            answer.table("scenarios", self.by_scenario(&ranked, rank_by))
-        } else {
-            answer
+        if endings.clone().any(|it| it.1.moves_endings()) {
+            answer = answer
+                .table("endings", claims::endings_table("Rule", sides, endings.filter(|it| it.1.moves_endings())));
         }
+        if self.is_of_many() {
+            answer = answer.table("scenarios", self.by_scenario(&ranked, rank_by));
+        }
+        Answer { warnings: self.warnings.clone(), ..answer }
     }
 
-    fn headline(&self, top: &Measured<'_>, rank_by: Measure, side: &str) -> String {
-        let place = top.most_felt(rank_by);
-        let effect = &top.effects[place];
-        if !rank_by.change(effect).is_clear() {
-            return format!("No rule has an effect on {} that this run can tell from none.", rank_by.phrase(side));
+    fn headline(&self, ranked: &[Measured<'_>], rank_by: Measure, sides: [&str; 2], sums: &Sums) -> String {
+        let (top, subject) = (&ranked[0], rank_by.phrase(sides[0]));
+        if !top.largest(rank_by).is_clear() {
+            return format!("No rule has an effect on {subject} that this run can tell from none.");
         }
-        let (scenario, side) = match &self.scenario_names[..] {
-            [_] => (String::new(), side),
-            names => (format!(" in “{}”", names[top.rule.flips[place].scenario]), "the first side"),
+        let reading = |it: &Measured<'_>| Reading {
+            label: format!("“{}”", it.rule.title),
+            figure: it.largest(rank_by).into(),
         };
-        let effect = wording::effect(effect, effect.all_rolls, side);
-        format!("“{}” matters most: having it on{scenario} {effect}.", top.rule.title)
+        let readings: Vec<Reading> = ranked.iter().map(reading).collect();
+        let role = format!("The rule that matters most to {subject}");
+        let leader = claims::leader(Judge::of(sums, 1), &role, Rank::Largest, rank_by.change_unit(), &readings);
+        let place = top.most_felt(rank_by);
+        let scenario =
+            self.is_of_many().then(|| format!(" in “{}”", self.scenario_names[top.rule.flips[place].scenario]));
+        let having_it = format!("Having {} on{}", readings[0].label, scenario.unwrap_or_default());
+        format!("{leader} {}", claims::change(&having_it, &top.effects[place], sides, None))
     }
 
     fn ranking(&self, ranked: &[Measured<'_>], rank_by: Measure) -> Table {
-        let largest = if self.scenario_names.len() > 1 { " Each figure is the largest in any scenario." } else { "" };
+        let largest = if self.is_of_many() { " Each figure is the largest in any scenario." } else { "" };
         let note = format!(
             "With the rule on, less with it off. The win rate is the first side's.{largest} {}",
-            wording::ABOUT_VERDICTS
+            claims::ABOUT_VERDICTS
         );
         let row = |it: &Measured<'_>| {
-            let changes = [("win rate", Measure::WinRate), ("rounds", Measure::Rounds), ("rolls", Measure::Rolls)];
-            let changes = changes.map(|(name, measure)| (name, it.largest(measure)));
             let is_on = [true, false].map(|on| it.rule.flips.iter().any(|flip| flip.was_on == on));
             let now = if is_on == [true, true] {
                 "Varies"
@@ -201,15 +221,12 @@ impl Design {
             } else {
                 "Off"
             };
-            let verdict = match wording::verdicts(&changes) {
+            let verdict = match claims::verdict(&it.effects, claims::figures_moved) {
                 _ if it.only_costs_rolls() => "Only costs rolls".to_owned(),
-                of_the_rest if it.moves_only_the_second_side() => {
-                    format!("{of_the_rest}; the other side's wins change")
-                }
                 verdict => verdict,
             };
             let mut row: Vec<Cell> = vec![it.rule.title.as_str().into(), it.rule.origin.into(), now.into()];
-            row.extend(changes.map(|(_, change)| change.into()));
+            row.extend(Measure::ALL.map(|measure| it.largest(measure).into()));
             row.push(verdict.into());
             row
         };
@@ -256,7 +273,7 @@ impl Measured<'_> {
     /// The place of the flip that moves the measure most.
     fn most_felt(&self, measure: Measure) -> usize {
         let change = |&place: &usize| measure.change(&self.effects[place]);
-        (0..self.effects.len()).min_by(|one, other| wording::weightier(change(one), change(other))).unwrap_or(0)
+        (0..self.effects.len()).min_by(|one, other| claims::weightier(change(one), change(other))).unwrap_or(0)
     }
 
     fn largest(&self, measure: Measure) -> Difference {
@@ -264,18 +281,9 @@ impl Measured<'_> {
     }
 
     fn only_costs_rolls(&self) -> bool {
-        let matters = |it: &Effect| {
-            it.win_rate.is_clear()
-                || it.second_win_rate.is_clear()
-                || it.rounds.is_clear()
-                || it.all_rolls.verdict == Verdict::Lower
-        };
+        let matters =
+            |it: &Effect| it.moves_endings() || it.rounds.is_clear() || it.all_rolls.verdict == Verdict::Lower;
         !self.effects.iter().any(matters) && self.effects.iter().any(|it| it.all_rolls.verdict == Verdict::Higher)
-    }
-
-    /// As a rule does that turns its wins into draws.
-    fn moves_only_the_second_side(&self) -> bool {
-        !self.largest(Measure::WinRate).is_clear() && self.effects.iter().any(|it| it.second_win_rate.is_clear())
     }
 
     fn is_idle(&self) -> bool {
@@ -283,8 +291,6 @@ impl Measured<'_> {
     }
 
     fn is_in_doubt(&self) -> bool {
-        !self.is_idle()
-            && !self.moves_only_the_second_side()
-            && !Measure::ALL.iter().any(|&it| self.largest(it).is_clear())
+        !self.is_idle() && self.effects.iter().all(|it| claims::figures_moved(it).is_empty())
     }
 }

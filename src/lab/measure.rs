@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::engine::figures;
+use super::claims::Quantity;
 use crate::engine::stats::Estimate;
 use crate::engine::table::{Cell, Table, Unit};
 use crate::jobs::{Difference, Effect, Figures};
@@ -73,17 +73,19 @@ impl Measure {
         }
     }
 
-    pub fn show(self, figures: &Figures) -> String {
-        figures::figure(self.unit(), &self.of(figures).into())
+    pub fn quantity(self, side: &str) -> Quantity {
+        Quantity { phrase: self.phrase(side), unit: self.unit() }
     }
 }
 
+/// The keys of the columns that add up to every fight.
+pub const OUTCOMES: [&str; 4] = ["first", "second", "draw", "timeout"];
+
 pub fn with_outcome_columns(table: Table, sides: &[String; 2]) -> Table {
-    table.side_columns([&format!("{} wins", sides[0]), &format!("{} wins", sides[1])], Unit::Rate).column(
-        "draw",
-        "Draws",
-        Unit::Rate,
-    )
+    table
+        .side_columns([&format!("{} wins", sides[0]), &format!("{} wins", sides[1])], Unit::Rate)
+        .column("draw", "Draws", Unit::Rate)
+        .column("timeout", "Timeouts", Unit::Rate)
 }
 
 pub fn with_figure_columns(table: Table, sides: &[String; 2]) -> Table {
@@ -96,12 +98,7 @@ pub fn with_figure_columns(table: Table, sides: &[String; 2]) -> Table {
 
 /// The `names` of a row, then its figures.
 pub fn figure_row(names: impl IntoIterator<Item = Cell>, figures: &Figures) -> Vec<Cell> {
-    let cells = [figures.win_rate, figures.second_win_rate, figures.draw_rate, figures.rounds, figures.all_rolls];
+    let outcomes = [figures.win_rate, figures.second_win_rate, figures.draw_rate, figures.timeout_rate];
+    let cells = outcomes.into_iter().chain([figures.rounds, figures.all_rolls]);
     names.into_iter().chain(cells.map(Cell::from)).collect()
-}
-
-impl From<Difference> for Cell {
-    fn from(difference: Difference) -> Self {
-        Self::Estimate(difference.into())
-    }
 }

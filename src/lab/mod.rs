@@ -1,14 +1,17 @@
 //! Experiments: design questions answered by many runs of one scenario's variants.
 //!
-//! Variants share their seeds, intervals are on paired differences, and a finding calls a difference real only after
-//! allowing for how many were looked at. What can be varied comes from the system's descriptors.
+//! Variants share their seeds, and intervals are on paired differences. An experiment makes variants and tables, and
+//! leaves what may be said of them to [`claims`]. What can be varied comes from the system's descriptors.
 
 pub mod balance;
+pub mod claims;
 pub mod compare;
 mod comparison;
 #[cfg(test)]
 mod cost_tests;
+mod idle;
 pub mod impact;
+mod kept;
 mod measure;
 pub mod odds;
 mod offer;
@@ -21,8 +24,8 @@ mod switches;
 #[cfg(test)]
 mod tests;
 pub mod tournament;
+mod warnings;
 pub mod weights;
-mod wording;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -30,6 +33,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 pub use comparison::{Comparison, measure};
+pub use kept::{not_kept, seed_json};
 pub use offer::Offer;
 pub use result::ExperimentResult;
 
@@ -55,6 +59,15 @@ pub struct Lab<'a> {
     pub runner: &'a Runner,
     pub rulesets: &'a Rulesets,
     pub archive: &'a dyn Archive,
+}
+
+/// A finished experiment.
+pub struct Conducted {
+    /// The scenario that it started from.
+    pub scenario: Scenario,
+    pub result: ExperimentResult,
+    /// The request that gives the same figures in any workspace.
+    pub repeat: Value,
 }
 
 /// What the designer has saved. Each error is a sentence that says why it cannot be had.
@@ -129,8 +142,8 @@ impl Experiment {
 }
 
 impl Lab<'_> {
-    /// Blocks until the experiment ends. It gives the scenario that it started from, and what it found.
-    pub fn run(&self, experiment: Experiment, request: &Value) -> Result<(Scenario, ExperimentResult), RunError> {
+    /// Blocks until the experiment ends.
+    pub fn run(&self, experiment: Experiment, request: &Value) -> Result<Conducted, RunError> {
         match experiment {
             Experiment::Compare => self.conduct(experiment, request, compare::run),
             Experiment::Impact => self.conduct(experiment, request, impact::run),
@@ -147,11 +160,11 @@ impl Lab<'_> {
         experiment: Experiment,
         request: &Value,
         run: fn(&Setup<'_>, &Request) -> Result<Answer, RunError>,
-    ) -> Result<(Scenario, ExperimentResult), RunError> {
+    ) -> Result<Conducted, RunError> {
         let request: Request = request::read(request)?;
         let setup = Setup::new(self, experiment, json!(request))?;
         let answer = run(&setup, &request)?;
-        Ok((setup.scenario().clone(), setup.result(answer)))
+        Ok(setup.finish(answer))
     }
 }
 

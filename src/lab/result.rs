@@ -16,15 +16,18 @@ pub struct ExperimentResult {
     pub system: String,
     /// The name of the scenario's mode, in a system that has them. A variant may have another.
     pub mode: Option<String>,
+    /// How each of the scenario's sides chooses its foes. A variant may differ here too.
+    #[serde(default)]
+    pub targeting: [String; 2],
     pub engine_version: u32,
     /// Exact odds play no fights, and have none.
     pub seed: Option<u64>,
     #[serde(flatten)]
     pub answer: Answer,
-    /// The scenario that it started from, with every rule that it used.
+    /// The scenario that it started from, with every rule, and every entry and mode that any variant used.
     #[schema(value_type = Object)]
     pub scenario: Value,
-    /// The request that asks the same question again, on the same seed.
+    /// The request that asks the same question again, on the same seed, under the rules then in force.
     #[schema(value_type = Object)]
     pub request: Value,
 }
@@ -48,7 +51,7 @@ pub struct Answer {
     pub points: Vec<Point>,
 }
 
-/// A row or cell of a table, and the changes to the request's scenario that give its fight.
+/// A row or cell of a table, and the changes to the result's scenario that give its fight.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = ExperimentPoint)]
 pub struct Point {

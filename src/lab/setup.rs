@@ -1,25 +1,23 @@
 //! What all experiments share: the scenario they start from, its variants, and playing them on one seed.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
-use super::{Answer, Experiment, ExperimentResult, Lab, settings};
-use crate::engine::figures::{self, count};
+use super::claims::Idle;
+use super::kept::{Kept, just_so_many, seed_json};
+use super::{Answer, Conducted, Experiment, ExperimentResult, Lab, idle, settings, warnings};
+use crate::engine::figures::count;
 use crate::engine::rulebook::Checker;
 use crate::engine::ruleset::name_of;
-use crate::engine::scenario::{Group, GroupId, Original, Setting, apply_changes, run_fields};
-use crate::engine::table::Unit;
-use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Scenario, Simulation, Warning, names};
-use crate::jobs::{FEWEST_TO_JUDGE, RunError, Runner, Stop, Study, Sums};
+use crate::engine::scenario::{Group, GroupId, Original, Setting, Side, apply_changes, run_fields};
+use crate::engine::{Change, ENGINE_VERSION, Problem, Problems, Scenario, Simulation, names};
+use crate::jobs::{RunError, Runner, Stop, Study, Sums};
 
 const MOST_VARIANTS: usize = 1000;
 /// Over all variants. Each holds its own copy of a value that it tries.
 const MOST_BYTES_OF_CHANGES: usize = 16 << 20;
-const MOST_WARNINGS: usize = 30;
-const MOST_TITLES_IN_A_WARNING: usize = 3;
 
 pub type Planned = Result<Arc<Simulation>, Problems>;
 
@@ -33,6 +31,22 @@ pub struct Setup<'a> {
     pub stop: Stop,
     original: Arc<Original>,
     settings: OnceCell<Vec<Setting>>,
+    kept: RefCell<Kept>,
+}
+
+/// A study's fights, so far or in all.
+pub struct Played<'a> {
+    pub sums: &'a Sums,
+    /// Only once it has ended.
+    ended: Option<(&'a Runner, &'a Study)>,
+}
+
+impl Played<'_> {
+    /// For pairs of variants whose fights were all the same: why, where that can be found.
+    pub fn why_idle(&self, pairs: &[(usize, usize)]) -> Vec<Option<Idle>> {
+        let found = self.ended.map(|(runner, study)| idle::reasons(runner, study, self.sums.fights, pairs));
+        found.unwrap_or_else(|| vec![None; pairs.len()])
+    }
 }
 
 impl<'a> Setup<'a> {
@@ -42,12 +56,23 @@ impl<'a> Setup<'a> {
         let seed = lab.runner.seed_for(&scenario);
         if experiment != Experiment::Odds {
             scenario.seed = Some(seed);
-            request["scenario"] = apply_changes(&request["scenario"], &[Change::new("seed", seed)], lab.rulesets)?;
+            request["scenario"] =
+                apply_changes(&request["scenario"], &[Change::new("seed", seed_json(seed))], lab.rulesets)?;
         }
         let stop = Stop::of(&scenario);
         let original = Arc::new(Original::new(scenario.clone(), &request["scenario"], lab.rulesets));
         let base = Arc::new(Simulation::new(scenario).map_err(in_scenario)?);
-        Ok(Self { lab, experiment, request, base, seed, stop, original, settings: OnceCell::new() })
+        Ok(Self {
+            lab,
+            experiment,
+            request,
+            base,
+            seed,
+            stop,
+            original,
+            settings: OnceCell::new(),
+            kept: RefCell::default(),
+        })
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -88,8 +113,9 @@ impl<'a> Setup<'a> {
     /// The group that the request names at `path`, which is the first by default.
     pub fn group(&self, id: Option<GroupId>, path: &str) -> Result<(GroupId, &Group), Problems> {
         let wanted = id.unwrap_or(GroupId { side: 0, index: 0 });
+        let (line, side) = (wanted.index.saturating_add(1), wanted.side.saturating_add(1));
         let missing =
-            || Problems::one(path, format!("The scenario has no {}. Choose one of its fighters.", wanted.path()));
+            || Problems::one(path, format!("Side {side} has no fighter on line {line}. Choose one that is there."));
         self.scenario().groups().find(|(id, _)| *id == wanted).ok_or_else(missing)
     }
 
@@ -109,75 +135,78 @@ impl<'a> Setup<'a> {
     }
 
     /// Plays the variants on the scenario's seed. `title` names one in its warnings, which are left out if it has none.
-    /// `answer` words the sums, and also the sums so far.
+    /// `answer` words the fights, and also the fights so far.
     pub fn study(
         &self,
         simulations: Vec<Arc<Simulation>>,
         pairs: Vec<(usize, usize)>,
         title: impl Fn(usize) -> Option<String>,
-        answer: impl Fn(&Sums) -> Answer,
+        answer: impl Fn(&Played<'_>) -> Answer,
     ) -> Result<Answer, RunError> {
-        self.play(&Study { simulations, pairs, seed: self.seed, stop: self.stop }, title, answer)
+        let mut answer = self.play(&Study { simulations, pairs, seed: self.seed, stop: self.stop }, title, answer)?;
+        answer.points.iter_mut().for_each(|point| point.changes.extend(just_so_many(answer.trials, self.stop)));
+        Ok(answer)
     }
 
+    /// The same for any seed and count, which the answer's points must then give.
     pub fn play(
         &self,
         study: &Study,
         title: impl Fn(usize) -> Option<String>,
-        answer: impl Fn(&Sums) -> Answer,
+        answer: impl Fn(&Played<'_>) -> Answer,
     ) -> Result<Answer, RunError> {
+        let runner = self.lab.runner;
         self.check_size(study.simulations.iter())?;
-        let of_variants = self.warnings_of(&study.simulations, title);
-        let counted = |sums: &Sums| {
-            let mut answer = Answer { trials: sums.fights, fights: self.lab.runner.progress().done, ..answer(sums) };
+        self.kept.borrow_mut().variants.extend(study.simulations.iter().cloned());
+        let of_variants = warnings::of_variants(&self.base, &study.simulations, title);
+        let counted = |sums: &Sums, ended| {
+            let fights = runner.progress().done;
+            let mut answer = Answer { trials: sums.fights, fights, ..answer(&Played { sums, ended }) };
             answer.warnings.splice(..0, of_variants.iter().cloned());
-            answer.warnings.extend(timeout_warning(sums).into_iter().chain(few_fights_warning(sums)));
+            answer.warnings.extend(warnings::of_fights(sums));
             answer
         };
-        let played = self.lab.runner.run_study(study, |sums| self.share(counted(sums)));
+        let played = runner.run_study(study, |sums| self.share(counted(sums, None)));
         let (sums, stopped) = played.map_err(|error| match error {
             RunError::Invalid(problems) => problems.under("scenario").into(),
             other => other,
         })?;
-        Ok(Answer { stopped: Some(stopped), ..counted(&sums) })
+        Ok(Answer { stopped: Some(stopped), ..counted(&sums, Some((runner, study))) })
     }
 
-    /// The warnings that the scenario itself lacks, each once, after the titles of the variants that have it.
-    fn warnings_of(&self, variants: &[Arc<Simulation>], title: impl Fn(usize) -> Option<String>) -> Vec<Warning> {
-        let is_new = |warning: &&Warning| self.base.warnings().iter().all(|it| it.message != warning.message);
-        let mut found: IndexMap<&str, (&Warning, IndexSet<String>)> = IndexMap::new();
-        for (variant, title) in variants.iter().enumerate().filter_map(|(place, it)| Some((it, title(place)?))) {
-            for warning in variant.warnings().iter().filter(is_new) {
-                found.entry(&warning.message).or_insert((warning, IndexSet::new())).1.insert(title.clone());
-            }
-        }
-        let titled = |(warning, titles): &(&Warning, IndexSet<String>)| {
-            let titles = names::listed_up_to(titles, MOST_TITLES_IN_A_WARNING);
-            Warning::new(&warning.code, &warning.path, format!("{titles}: {}", warning.message))
-        };
-        let rest = (found.len() > MOST_WARNINGS).then(|| {
-            Warning::new("more_warnings", "", "The variants have more warnings. Run one alone to see all of its own.")
-        });
-        found.values().take(MOST_WARNINGS).map(titled).chain(rest).collect()
+    /// Gives a member of the request the value that asks for just these variants in any workspace.
+    pub fn keep(&self, member: &str, value: Value) {
+        self.kept.borrow_mut().request.insert(member.to_owned(), value);
     }
 
     /// Shows a watcher the answer so far, without what only a finished one needs.
     pub fn share(&self, answer: Answer) {
-        let partial = self.result(Answer { points: Vec::new(), ..answer });
-        self.lab.runner.share_partial(&ExperimentResult { scenario: json!({}), ..partial });
+        self.lab.runner.share_partial(&self.result(Answer { points: Vec::new(), ..answer }, json!({})));
     }
 
-    pub fn result(&self, mut answer: Answer) -> ExperimentResult {
-        answer.warnings.splice(..0, self.base.warnings().iter().cloned());
+    pub fn finish(&self, answer: Answer) -> Conducted {
+        let kept = self.kept.take();
+        let mut whole = self.scenario().standalone_for(kept.variants.iter().map(|it| it.scenario()));
+        if let Some(seed) = self.scenario().seed {
+            whole["seed"] = seed_json(seed);
+        }
+        let mut repeat = self.request.clone();
+        repeat["scenario"] = whole.clone();
+        kept.request.into_iter().for_each(|(member, value)| repeat[member] = value);
+        Conducted { scenario: self.scenario().clone(), result: self.result(answer, whole), repeat }
+    }
+
+    fn result(&self, answer: Answer, scenario: Value) -> ExperimentResult {
         ExperimentResult {
             experiment: self.experiment,
             title: format!("{}: {}", self.experiment.title(), self.scenario().title()),
             system: self.scenario().ruleset.spec().key.to_owned(),
             mode: self.scenario().mode_record().map(|mode| name_of(mode).to_owned()),
+            targeting: self.scenario().sides.each_ref().map(Side::targeting),
             engine_version: ENGINE_VERSION,
             seed: self.scenario().seed.filter(|_| self.experiment != Experiment::Odds),
             answer,
-            scenario: self.scenario().standalone(),
+            scenario,
             request: self.request.clone(),
         }
     }
@@ -213,9 +242,16 @@ fn bytes_of(value: &Value) -> usize {
     size_of::<Value>() + within
 }
 
-/// A variant's faults as faults of the request's member at `path`, which asked for it.
-pub fn blame(path: &str, problems: Problems) -> impl Iterator<Item = Problem> {
-    problems.into_iter().map(move |problem| Problem::new(path, problem.to_string()))
+/// A variant's faults as faults of the request's member at `path`, which asked for it. Each says what it is about as a
+/// form does: by the label of one of `settings`, or else by the name of its field.
+pub fn blame(path: &str, problems: Problems, settings: &[Setting]) -> Problems {
+    let relabelled = |problem: Problem| {
+        let setting = settings.iter().find(|setting| setting.path == problem.path);
+        let field = || problem.path.rsplit('.').next().and_then(|last| last.split('[').next()).map(names::title_for);
+        let label = setting.map(settings::label).or_else(field).filter(|label| !label.is_empty());
+        Problem::new(path, label.map(|label| label + ": ").unwrap_or_default() + &problem.message)
+    };
+    problems.into_iter().map(relabelled).collect()
 }
 
 /// Names for the sides that hold in every variant. A name made from a head count or a fighter that varies does not.
@@ -236,22 +272,4 @@ pub fn side_names(simulations: &[Arc<Simulation>]) -> [String; 2] {
 fn the_same(mut names: impl Iterator<Item = String>) -> Option<String> {
     let first = names.next()?;
     names.all(|name| name == first).then_some(first)
-}
-
-fn few_fights_warning(sums: &Sums) -> Option<Warning> {
-    let message = format!("In under {FEWEST_TO_JUDGE} fights no difference is called real, however large. Run more.");
-    (sums.fights < FEWEST_TO_JUDGE).then(|| Warning::new("few_fights", "trials", message))
-}
-
-fn timeout_warning(sums: &Sums) -> Option<Warning> {
-    let shares = (0..sums.variants.len()).map(|variant| sums.figures(variant).timeout_rate.value);
-    let shares: Vec<f64> = shares.filter(|&share| share > 0.0).collect();
-    let most = figures::value(Unit::Rate, &shares.iter().copied().reduce(f64::max)?.into());
-    let message = format!(
-        "In {} of {} variants some fights reached the round limit, at worst {most} of them. They count as timeouts, and \
-         enter the averages at that length.",
-        shares.len(),
-        sums.variants.len(),
-    );
-    Some(Warning::new("timeouts", "max_rounds", message))
 }

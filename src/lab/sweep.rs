@@ -1,20 +1,21 @@
 //! Sweep: one setting over its values as a line, or two as a heat map.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 
+use super::claims::{Idle, Reading, Series, Values, capitalized};
 use super::comparison::against_first;
 use super::measure::{Measure, figure_row, with_figure_columns};
 use super::result::Point;
 use super::settings::{self, MOST_VALUES};
-use super::setup::{blame, side_names};
-use super::wording::capitalized;
+use super::setup::{Played, blame, side_names};
 use super::{Answer, Setup, switches};
+use crate::engine::rulebook::Kind;
 use crate::engine::scenario::Setting;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
-use crate::engine::{Change, Problems, figures};
-use crate::jobs::{Figures, RunError, Sums};
+use crate::engine::{Change, Problems};
+use crate::jobs::{Figures, RunError};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -61,31 +62,37 @@ struct Grid {
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let grid = Grid { scales: scales(setup, &request.axes)?, measure: request.measure };
-    let (mut simulations, mut problems) = (Vec::new(), Problems::default());
+    let (mut simulations, mut faulty) = (Vec::new(), [None, None]);
     for planned in setup.variants((0..grid.len()).map(|cell| grid.changes(cell)))? {
         match planned {
             Ok(simulation) => simulations.push(simulation),
             Err(faults) => {
                 let at_fault = |scale: &Scale| faults.iter().any(|fault| fault.path == scale.setting.path);
                 let axis = grid.scales.iter().position(at_fault).unwrap_or(0);
-                problems.extend(blame(&format!("axes[{axis}].values"), faults));
+                // The other values are most often wrong in the same way.
+                faulty[axis].get_or_insert_with(|| blame(&format!("axes[{axis}].values"), faults, setup.settings()));
             }
         }
     }
-    problems.or(())?;
+    faulty.into_iter().flatten().flatten().collect::<Problems>().or(())?;
+    let kept = |(axis, scale): (&Axis, &Scale)| match axis.from {
+        Some(_) => json!(axis),
+        None => json!({"path": axis.path, "values": scale.values}),
+    };
+    setup.keep("axes", request.axes.iter().zip(&grid.scales).map(kept).collect());
     let sides = side_names(&simulations);
     let notes = grid.notes(setup);
     setup.study(
         simulations,
         against_first(grid.len()),
         |cell| Some(grid.title(cell)),
-        |sums| grid.answer(&sides, sums).notes(notes.clone()),
+        |played| grid.answer(&sides, played).notes(notes.clone()),
     )
 }
 
 fn scales(setup: &Setup<'_>, axes: &[Axis]) -> Result<Vec<Scale>, Problems> {
     if !(1..=2).contains(&axes.len()) {
-        return Err(Problems::one("axes", "Give one or two settings to sweep, like [{\"path\": \"max_rounds\"}]."));
+        return Err(Problems::one("axes", "Give one or two settings to sweep."));
     }
     let (mut scales, mut problems) = (Vec::<Scale>::new(), Problems::default());
     for (place, axis) in axes.iter().enumerate() {
@@ -124,8 +131,14 @@ impl Scale {
         if !(2..=MOST_VALUES).contains(&values.len()) {
             return Err(Problems::one("values", format!("Give from 2 to {MOST_VALUES} different values to try.")));
         }
+        let name = settings::label(&setting);
+        let range = [("from", axis.from), ("to", axis.to), ("step", axis.step)];
+        let fraction = range.into_iter().find_map(|(path, it)| Some((path, it.filter(|it| it.fract() != 0.0)?)));
+        if let (Kind::Int { .. }, Some((path, number))) = (&setting.field.kind, fraction) {
+            return Err(Problems::one(path, format!("{name} takes whole numbers. Enter one, not {number}.")));
+        }
         let labels = values.iter().map(|value| settings::value_label(ruleset, &setting.field, value)).collect();
-        Ok(Self { name: settings::label(&setting), setting, values, labels })
+        Ok(Self { name, setting, values, labels })
     }
 
     fn is_numeric(&self) -> bool {
@@ -141,16 +154,6 @@ impl Scale {
 
     fn with_column(&self, table: Table, key: &str) -> Table {
         table.column(key, &self.name, if self.is_numeric() { Unit::Number } else { Unit::Text })
-    }
-
-    /// Says where the win rate passes 50%, if it clearly does so, once.
-    fn halfway(&self, figures: &[Figures]) -> Option<String> {
-        let rates = figures.iter().map(|it| it.win_rate).enumerate();
-        let clear: Vec<(usize, bool)> =
-            rates.filter(|(_, it)| it.low > 0.5 || it.high < 0.5).map(|(place, it)| (place, it.low > 0.5)).collect();
-        let mut crossings = clear.windows(2).filter(|pair| pair[0].1 != pair[1].1);
-        let pair = crossings.next().filter(|_| crossings.next().is_none())?;
-        Some(format!(" It passes 50% between {} and {}.", self.labels[pair[0].0], self.labels[pair[1].0]))
     }
 }
 
@@ -187,9 +190,14 @@ impl Grid {
         rules.into_iter().map(note).collect()
     }
 
-    fn answer(&self, sides: &[String; 2], sums: &Sums) -> Answer {
-        let figures: Vec<Figures> = (0..self.len()).map(|cell| sums.figures(cell)).collect();
-        let mut answer = Answer::new(self.finding(&sides[0], &figures, sums));
+    fn answer(&self, sides: &[String; 2], played: &Played<'_>) -> Answer {
+        let figures: Vec<Figures> = (0..self.len()).map(|cell| played.sums.figures(cell)).collect();
+        let idle = self.idle_scales(&figures, played);
+        let mut answer = if idle.len() == self.scales.len() {
+            Answer::new(idle.join(" "))
+        } else {
+            Answer::new(self.finding(sides.each_ref().map(String::as_str), &figures, played)).notes(idle)
+        };
         if let [across, down] = &self.scales[..] {
             answer = answer.table("heat_map", self.heat_map(across, down, &sides[0], &figures));
             answer.points.extend((0..self.len()).map(|cell| Point {
@@ -204,47 +212,37 @@ impl Grid {
             .row_points("figures", (0..self.len()).map(|cell| Some(self.changes(cell))))
     }
 
-    fn finding(&self, side: &str, figures: &[Figures], sums: &Sums) -> String {
-        let (measure, subject) = (self.measure, self.measure.phrase(side));
-        let names = self.scales.iter().map(|scale| scale.name.as_str()).collect::<Vec<_>>().join(" or ");
-        if !sums.effects().iter().any(|effect| measure.change(effect).is_clear()) {
-            let fights = figures::fights(sums.fights);
-            return format!("Changing {names} has no effect on {subject} that {fights} can show.");
-        }
-        let values: Vec<f64> = figures.iter().map(|figures| measure.of(figures).value).collect();
-        let by_value = |&one: &usize, &other: &usize| values[one].total_cmp(&values[other]);
-        let lowest = (0..values.len()).min_by(by_value).unwrap_or(0);
-        let highest = (0..values.len()).max_by(by_value).unwrap_or(0);
-        let at = |cell: usize| {
-            let setting = |(scale, place): (&Scale, usize)| match self.scales.len() {
-                1 => scale.labels[place].clone(),
-                _ => format!("{} {}", scale.name, scale.labels[place]),
-            };
-            format!(
-                "{} at {}",
-                measure.show(&figures[cell]),
-                self.places(cell).map(setting).collect::<Vec<_>>().join(" and ")
-            )
+    /// A sentence for each setting whose values all give the same figures.
+    fn idle_scales(&self, figures: &[Figures], played: &Played<'_>) -> Vec<String> {
+        let strides = [1, self.scales[0].values.len()];
+        let told = |(scale, stride): (&Scale, usize)| {
+            let at_its_first_value = |cell: usize| cell - cell / stride % scale.values.len() * stride;
+            (0..self.len()).all(|cell| figures[cell] == figures[at_its_first_value(cell)]).then(|| {
+                let last = self.len() - 1;
+                Idle::of_setting(&scale.name, played.why_idle(&[(at_its_first_value(last), last)])[0].as_ref())
+            })
         };
-        let of = |cell: usize| measure.of(&figures[cell]);
-        let ends = [of(0), of(figures.len() - 1)];
-        let turns =
-            ends.iter().all(|end| of(highest).low > end.high) || ends.iter().all(|end| of(lowest).high < end.low);
-        match &self.scales[..] {
-            [scale] if scale.is_numeric() && !turns => {
-                let (verb, from, to) =
-                    if lowest < highest { ("rises", lowest, highest) } else { ("falls", highest, lowest) };
-                let half = scale.halfway(figures).filter(|_| measure == Measure::WinRate);
-                format!(
-                    "As {names} grows, {subject} {verb} from {} to {}.{}",
-                    at(from),
-                    at(to),
-                    half.unwrap_or_default()
-                )
-            }
-            [_] => format!("By {names}, {subject} runs from {} to {}.", at(lowest), at(highest)),
-            _ => format!("{} runs from {} to {}.", capitalized(&subject), at(lowest), at(highest)),
-        }
+        self.scales.iter().zip(strides).filter_map(told).collect()
+    }
+
+    fn finding(&self, sides: [&str; 2], figures: &[Figures], played: &Played<'_>) -> String {
+        let (measure, sums, is_a_line) = (self.measure, played.sums, self.scales.len() == 1);
+        let reading = |(cell, figures): (usize, _)| Reading {
+            label: if is_a_line { self.scales[0].labels[cell].clone() } else { self.title(cell) },
+            figure: measure.of(figures),
+        };
+        let series = Series {
+            setting: &self.scales.iter().map(|scale| scale.name.as_str()).collect::<Vec<_>>().join(" or "),
+            quantity: measure.quantity(sides[0]),
+            readings: figures.iter().enumerate().map(reading).collect(),
+            values: match &self.scales[..] {
+                [scale] if scale.is_numeric() => Values::Numbers,
+                [_] => Values::Choices,
+                _ => Values::Grid,
+            },
+            wins: (measure == Measure::WinRate).then_some((figures, sides)),
+        };
+        series.told(sums, sums.effects().iter().any(|it| measure.change(it).is_clear()))
     }
 
     fn heat_map(&self, across: &Scale, down: &Scale, side: &str, figures: &[Figures]) -> Table {

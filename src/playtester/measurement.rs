@@ -91,7 +91,7 @@ impl MeasuredFigure {
             rate("win_rate", &wins[0], [old.win_rate, new.win_rate], effect.win_rate),
             rate("second_win_rate", &wins[1], [old.second_win_rate, new.second_win_rate], effect.second_win_rate),
             mean("rounds", "Rounds", [old.rounds, new.rounds], effect.rounds),
-            mean("rolls", "Rolls per fight", [old.rolls, new.rolls], effect.rolls),
+            mean("rolls", "Rolls per fight", [old.all_rolls, new.all_rolls], effect.all_rolls),
             mean(
                 "rolls_per_round",
                 "Rolls per round",

@@ -17,6 +17,7 @@ impl Report {
         if let Some(mode) = &result.mode {
             report = report.fact("Scenario's mode", mode);
         }
+        report = report.targeting("Scenario's targeting", result.targeting.each_ref().map(String::as_str));
         if let Some(seed) = result.seed {
             report = report
                 .fact("Fights of each variant", figures::count(answer.trials))

@@ -94,6 +94,15 @@ impl Report {
         self
     }
 
+    /// Says how the sides choose their foes, unless the result is from before results did.
+    fn targeting(self, label: &str, [first, second]: [&str; 2]) -> Self {
+        match first {
+            "" => self,
+            _ if first == second => self.fact(label, first),
+            _ => self.fact(label, format!("{first} v {second}")),
+        }
+    }
+
     /// Says why a run that was given a precision stopped. A plain count needs no saying.
     pub fn stopped(mut self, stopped: Option<&Stopped>) -> Self {
         self.notes.extend(stopped.filter(|it| it.reason != StopReason::Count).map(|it| it.message.clone()));

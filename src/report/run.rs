@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Highlight, NotableFight, Report};
-use crate::engine::figures::{self, Figure};
+use crate::engine::figures;
 use crate::engine::ruleset::name_of;
-use crate::engine::stats::{Estimate, Mean, Z_95};
+use crate::engine::stats::{Estimate, Mean};
 use crate::engine::table::{Cell, Table, Unit};
 use crate::engine::{Ending, Rulesets, RunResult, Scenario, Simulation, names};
 use crate::jobs::Stopped;
+use crate::lab::claims;
 
 /// A run as it is printed, stored and exported.
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -17,36 +18,6 @@ pub struct FinishedRun {
     #[serde(flatten)]
     pub result: RunResult,
     pub stopped: Option<Stopped>,
-}
-
-/// The answer to a run: "Kaveh wins 68.2% ± 0.3 of fights, in 4.9 rounds."
-fn sentence(result: &RunResult) -> String {
-    let [first, second] = &result.sides;
-    let (leader, other) = if second.wins > first.wins { (second, first) } else { (first, second) };
-    let length = format!("{} rounds", figures::rough(result.rounds.mean));
-    if leader.wins == 0 {
-        let (how, count, rate) = if result.timeouts > result.draws {
-            ("reach the round limit", result.timeouts, result.timeout_rate)
-        } else {
-            ("are draws", result.draws, result.draw_rate)
-        };
-        return format!("Nobody wins: {} {how}, in {length}.", share(count, rate, result.trials));
-    }
-    let verb = if leader.fighters > 1 { "win" } else { "wins" };
-    let answer = format!("{} {verb} {}, in {length}.", leader.name, share(leader.wins, leader.win_rate, result.trials));
-    // Were the sides even, each decided fight would be a coin toss.
-    let is_clear = (leader.wins - other.wins) as f64 > Z_95 * (leader.wins as f64 + other.wins as f64).sqrt();
-    if is_clear { answer } else { format!("{answer} This run cannot tell which side is the stronger.") }
-}
-
-/// Near none or all, the count says more than the interval does.
-fn share(count: u64, rate: Estimate, trials: u64) -> String {
-    let figure = Figure::of(Unit::Rate, &rate.into());
-    if figures::is_lopsided(rate) {
-        format!("{} of fights ({} of {})", figure.value, figures::count(count), figures::count(trials))
-    } else {
-        format!("{figure} of fights")
-    }
 }
 
 impl Report {
@@ -104,9 +75,10 @@ impl Report {
             warnings: result.warnings.clone(),
             trials: Some(result.trials),
             notable: notable(result),
-            ..Self::new(title, sentence(result)).fact("System", game)
+            ..Self::new(title, claims::run(result)).fact("System", game)
         };
         let report = mode.into_iter().fold(report, |report, mode| report.fact("Mode", mode));
+        let report = report.targeting("Targeting", result.sides.each_ref().map(|side| side.targeting.as_str()));
         report.fact("Fights", figures::count(result.trials)).fact("Seed", result.seed)
     }
 }
@@ -133,7 +105,7 @@ fn notable(result: &RunResult) -> Vec<NotableFight> {
 }
 
 fn means(result: &RunResult) -> impl Iterator<Item = (&'static str, Mean)> {
-    [("Rounds", Some(result.rounds)), ("Rolls", result.rolls.get("total").copied())]
+    [("Rounds", Some(result.rounds)), ("Rolls", result.rolls.get("all").copied())]
         .into_iter()
         .filter_map(|(label, mean)| Some((label, mean?)))
 }
@@ -192,6 +164,7 @@ mod tests {
 
     use super::*;
     use crate::engine::result::{NotableFights, SideResult};
+    use crate::lab::claims::run as sentence;
 
     /// `counts` are the wins of Kaveh and of six Raiders, the draws and the timeouts.
     fn result(counts: [u64; 4]) -> RunResult {
@@ -240,6 +213,37 @@ mod tests {
     fn a_lead_that_could_be_chance_is_called_that() {
         assert!(sentence(&result([5_050, 4_950, 0, 0])).ends_with("cannot tell which side is the stronger."));
         assert!(sentence(&result([5_150, 4_850, 0, 0])).ends_with("rounds."));
+    }
+
+    #[test]
+    fn a_handful_of_wins_is_no_lead_and_an_ending_that_outnumbers_them_is_named() {
+        let text = sentence(&result([4, 0, 0, 96]));
+        assert!(text.contains("But 96% of fights (96 of 100) reach the round limit. This run cannot tell"), "{text}");
+    }
+
+    #[test]
+    fn every_format_names_the_targeting_and_counts_every_roll() {
+        let sides = serde_json::json!([{"fighters": [{}]}, {"targeting": "focus", "fighters": [{}]}]);
+        let scenario = serde_json::json!({"sides": sides, "rules": {"initiative": true}});
+        let result = Simulation::built_in(&scenario).result_of(1, 20);
+        let report = Report::of_run(&result);
+        for text in [report.to_text(), report.to_markdown(), report.to_csv()] {
+            assert!(text.contains("Targeting") && text.contains("spread v focus"), "{text}");
+        }
+        assert_eq!(serde_json::json!(result)["sides"][1]["targeting"], "focus");
+        assert!(result.rolls["all"].mean > result.rolls["total"].mean);
+        assert_eq!(report.highlights.last().unwrap().figure, result.rolls["all"].into());
+    }
+
+    #[test]
+    fn a_name_cannot_reverse_the_figures_after_it() {
+        let mut run = result([56, 14, 0, 0]);
+        run.sides[0].name = "Kav\u{202e}eh".to_owned();
+        let report = Report::of_run(&run);
+        assert!(report.finding.starts_with("Kav\u{202e}eh\u{202c} wins"));
+        for part in report.to_markdown().split(['\n', '|']) {
+            assert_eq!(names::closed(part), part);
+        }
     }
 
     #[test]

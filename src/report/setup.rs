@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Report;
 use crate::engine::rulebook::{Kind, Rule};
 use crate::engine::ruleset::name_of;
-use crate::engine::scenario::{Group, GroupId};
+use crate::engine::scenario::{Group, GroupId, Side};
 use crate::engine::table::{Cell, Unit};
 use crate::engine::{Field, Record, Scenario, Simulation, Table, is_in_use};
 
@@ -19,7 +19,12 @@ impl Report {
             ("formulas", setup.formulas()),
         ];
         let filled = tables.into_iter().filter(|(_, table)| !table.rows.is_empty());
-        Self { setup: filled.map(|(key, table)| (key.to_owned(), table)).collect(), ..self }
+        let labels =
+            if self.trials.is_some() { ["Fighters", "Ground"] } else { ["Scenario's fighters", "Scenario's ground"] };
+        let [first, second] = setup.scenario.sides.each_ref().map(Side::head_count);
+        let report = Self { setup: filled.map(|(key, table)| (key.to_owned(), table)).collect(), ..self };
+        let report = report.fact(labels[0], format!("{first} v {second}"));
+        setup.ground().into_iter().fold(report, |report, ground| report.fact(labels[1], ground))
     }
 }
 
@@ -29,6 +34,16 @@ struct Setup<'a> {
 }
 
 impl Setup<'_> {
+    /// "terrain narrow, distance 3", unless it is all as usual.
+    fn ground(&self) -> Option<String> {
+        let unusual = |field: &Field| {
+            let value = self.scenario.field.get(&field.key).filter(|value| **value != field.default)?;
+            Some(format!("{} {}", field.label.to_lowercase(), field.show(value)))
+        };
+        let parts: Vec<String> = self.scenario.ruleset.spec().ground_fields.iter().filter_map(unusual).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
     fn roster(&self) -> Table {
         let row = |(id, group): (GroupId, &Group)| {
             let (gear, numbers) = self.stat_line(group);

@@ -69,7 +69,7 @@ impl Quantity {
         match self {
             Self::WinRate => "Win rate",
             Self::Rounds => "Rounds",
-            Self::Rolls => "Rolls",
+            Self::Rolls => "Main rolls",
         }
     }
 

@@ -159,6 +159,7 @@ test("a stored experiment runs again, and opens its points, under the rules that
   const axes = [{ path: "sides[0].fighters[0].weapon", values: ["sword", "greatsword"] }];
   const { id, tables } = await server.api("POST", "/api/v1/lab/sweep", { scenario: { sides, trials: 100, seed: 3 }, axes });
   await server.api("POST", "/api/v1/workspace/changes", { system: "3d6", changes: [{ path: "formulas.toughness", value: "0" }] });
+  await server.api("POST", "/api/v1/workspace/changes", { system: "3d6", changes: [{ path: "library.weapons.greatsword.damage", value: 1 }] });
 
   await page.goto(`/runs/${id}`);
   await choose(page, "Run again", "With the same seed");

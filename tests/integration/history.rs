@@ -15,6 +15,21 @@ fn keep(server: &Server, scenario: &Value) -> String {
     format!("/api/v1/runs/{}", answer["id"].as_str().unwrap())
 }
 
+fn keep_tournament(server: &Server, weapons: &[&str]) -> String {
+    let request = json!({"scenario": duel("Arms"), "vary": "weapon", "values": weapons});
+    let answer = server.api().post("/api/v1/lab/tournament", &request).expect(200).json();
+    format!("/api/v1/runs/{}", answer["id"].as_str().unwrap())
+}
+
+fn edit_the_only_run(server: &Server, edit: impl FnOnce(&mut Value)) {
+    let db = rusqlite::Connection::open(server.dir().join("data/combat-analyzer.db")).unwrap();
+    let packed: Vec<u8> = db.query_row("SELECT contents FROM run_contents", [], |row| row.get(0)).unwrap();
+    let mut contents: Value = serde_json::from_slice(&inflate::decompress_to_vec_zlib(&packed).unwrap()).unwrap();
+    edit(&mut contents);
+    let packed = deflate::compress_to_vec_zlib(contents.to_string().as_bytes(), 1);
+    db.execute("UPDATE run_contents SET contents = ?", [packed]).unwrap();
+}
+
 fn share(server: &Server, run: &str) -> String {
     server.api().put(&format!("{run}/share"), &Value::Null).expect(200).json()["path"].as_str().unwrap().to_owned()
 }
@@ -173,12 +188,64 @@ fn a_run_from_another_engine_version_says_so() {
     let run = keep(&server, &duel("Dawn"));
     assert!(!server.api().get(page_of(&run)).text.contains("made this run"));
 
-    let db = rusqlite::Connection::open(server.dir().join("data/combat-analyzer.db")).unwrap();
-    let packed: Vec<u8> = db.query_row("SELECT contents FROM run_contents", [], |row| row.get(0)).unwrap();
-    let mut contents: Value = serde_json::from_slice(&inflate::decompress_to_vec_zlib(&packed).unwrap()).unwrap();
-    contents["engine_version"] = json!(0);
-    let packed = deflate::compress_to_vec_zlib(contents.to_string().as_bytes(), 1);
-    db.execute("UPDATE run_contents SET contents = ?", [packed]).unwrap();
-
+    edit_the_only_run(&server, |contents| contents["engine_version"] = json!(0));
     assert!(server.api().get(page_of(&run)).expect(200).text.contains("Engine version 0 made this run"));
+}
+
+#[test]
+fn an_experiment_runs_again_to_the_same_figures_after_its_gear_is_edited_and_deleted() {
+    let server = Server::start();
+    let api = server.api();
+    let change = |path: &str, value: Value| {
+        let changes = json!({"system": "3d6", "changes": [{"path": path, "value": value}]});
+        api.post("/api/v1/workspace/changes", &changes).expect(200);
+    };
+    change("library.weapons.flail", json!({"damage": 7}));
+    let kept = api.get(&keep_tournament(&server, &["sword", "flail", "greatsword"])).json();
+    change("library.weapons.greatsword.damage", json!(1));
+    change("library.weapons.flail", Value::Null);
+
+    assert!(kept["not_kept"].is_null());
+    let again = api.post("/api/v1/lab/tournament", &kept["request"]).expect(200).json();
+    assert_eq!(again["tables"], kept["result"]["tables"]);
+    let in_the_editor = api.post("/api/v1/simulator/load", &kept["scenario"]).expect(200).json()["scenario"].take();
+    for point in kept["result"]["points"].as_array().unwrap() {
+        let asked = json!({"scenario": in_the_editor, "changes": point["changes"]});
+        let fight = api.post("/api/v1/lab/variant", &asked).expect(200).json();
+        let alone = api.post("/api/v1/simulate", &fight).expect(200).json();
+        let matrix = &again["tables"]["matrix"];
+        let column = matrix["columns"].as_array().unwrap().iter().position(|it| it["key"] == point["column"]).unwrap();
+        assert_eq!(alone["sides"][0]["win_rate"], matrix["rows"][point["row"].as_u64().unwrap() as usize][column]);
+    }
+}
+
+#[test]
+fn an_older_experiment_that_lacks_its_gear_says_so() {
+    let server = Server::start();
+    let run = keep_tournament(&server, &["sword", "greatsword"]);
+    edit_the_only_run(&server, |contents| {
+        contents.as_object_mut().unwrap().remove("is_whole");
+        contents["result"]["scenario"]["library"]["weapons"].as_object_mut().unwrap().remove("greatsword");
+    });
+    let said = server.api().get(&run).json()["not_kept"].as_str().unwrap().to_owned();
+    assert!(said.contains("may give other figures"));
+    assert!(server.api().get(page_of(&run)).text.contains(&format!("<p class=\"notice warning\">{said}</p>")));
+}
+
+#[test]
+fn a_run_is_found_by_its_preset_and_its_row_gives_the_head_count_and_ground() {
+    let server = Server::start();
+    let presets = server.api().get("/api/v1/systems/3d6").json()["presets"].take();
+    let is_narrow = |preset: &&Value| preset["scenario"]["field"]["terrain"] == json!(["narrow"]);
+    let preset = presets.as_array().unwrap().iter().find(is_narrow).unwrap();
+    let mut scenario = preset["scenario"].clone();
+    scenario["trials"] = json!(20);
+    keep(&server, &scenario);
+    keep(&server, &duel("Dawn"));
+
+    let title = preset["title"].as_str().unwrap();
+    let found = server.api().get(&format!("/api/v1/runs?search={}", title.replace(' ', "+"))).json();
+    let about = found["runs"][0]["about"].as_str().unwrap();
+    assert_eq!(found["total"], 1);
+    assert!([title, "Fighters: 1 v 6", "narrow"].iter().all(|part| about.contains(part)), "{about}");
 }

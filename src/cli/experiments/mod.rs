@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use super::options::{RunOptions, read_snapshot};
 use super::{Failure, output, progress};
 use crate::engine::scenario::GroupId;
-use crate::engine::{Rulesets, Scenario, Simulation};
-use crate::lab::{Archive, Experiment, Lab, settings};
+use crate::engine::{Problem, Rulesets, Scenario, Simulation};
+use crate::jobs::RunError;
+use crate::lab::{Archive, Conducted, Experiment, Lab, settings};
 use crate::report::Report;
 
 const MEASURES: [&str; 3] = ["win_rate", "rounds", "rolls"];
@@ -122,9 +123,25 @@ pub fn run(command: &Command) -> Result<(), Failure> {
     let mut request = command.request(simulation.scenario())?;
     request["scenario"] = json;
     let archive = &Files { snapshot: run.snapshot() };
-    let conduct = |runner: &_| Lab { runner, rulesets: &rulesets, archive }.run(experiment, &request);
-    let (scenario, result) = progress::with_runner(run.threads, conduct)?;
+    let conduct = |runner: &_| Lab { runner, rulesets: &rulesets, archive }.run(experiment, &request).map_err(by_flag);
+    let Conducted { scenario, result, .. } = progress::with_runner(run.threads, conduct)?;
     run.print(&Report::of_experiment(&result).with_setup(&Simulation::new(scenario)?), &result)
+}
+
+/// Names a fault by the flag that gave the request's member, or by its place in the file.
+fn by_flag(error: RunError) -> RunError {
+    let RunError::Invalid(problems) = error else { return error };
+    let renamed = |problem: Problem| {
+        let path = match problem.path.split(['.', '[']).next().unwrap_or_default() {
+            "" | "scenario" => problem.path.trim_start_matches("scenario").trim_start_matches('.').to_owned(),
+            "axes" | "path" | "from" | "to" | "values" => "--vary".to_owned(),
+            "variants" if problem.path.ends_with("snapshot") => "--against".to_owned(),
+            "variants" => String::new(),
+            member => format!("--{}", member.replace('_', "-")),
+        };
+        Problem { path, ..problem }
+    };
+    RunError::Invalid(problems.into_iter().map(renamed).collect())
 }
 
 impl Command {

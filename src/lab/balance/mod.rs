@@ -12,13 +12,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::claims::{Idle, Target};
+use super::kept::{just_so_many, seed_json};
 use super::measure::{figure_row, with_figure_columns};
 use super::setup::{blame, side_names};
 use super::{Answer, Setup, settings};
 use crate::engine::table::{ChartKind, Table, Unit};
 use crate::engine::{Change, Problems, figures};
 use crate::jobs::{RunError, Stop, Study};
-use goal::{Goal, Target, Tried};
+use goal::{Goal, Tried};
 
 const MOST_SEARCH_FIGHTS: u64 = 10_000;
 /// For the estimate of the work, made before the first step.
@@ -55,7 +57,7 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         let simulation = match setup.variant(&goal.changes(value)) {
             Ok(simulation) => simulation,
             Err(_) if search.rule_out(value) => continue,
-            Err(problems) => return Err(blame("path", problems).collect::<Problems>().into()),
+            Err(problems) => return Err(blame("path", problems, setup.settings()).into()),
         };
         let study = Study {
             simulations: vec![Arc::clone(&simulation)],
@@ -64,11 +66,11 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
             stop: Stop::count(searched.fights),
         };
         let figures = runner.run_study(&study, |_| {})?.0.figures(0);
-        search.record(value, goal.target.miss(&figures, searched.fights).value);
+        search.record(value, goal.miss(&figures));
         searched.figures.insert(value, figures);
         played.push(simulation);
         let so_far = Answer::new(format!("Searching: {} comes nearest so far.", search.nearest()));
-        setup.share(with_table(so_far, "search", &goal, &searched, &side_names(&played)));
+        setup.share(with_table(so_far, "search", &goal, &searched, &side_names(&played), setup.stop));
     }
 
     let around = search.crossing().unwrap_or((search.nearest(), search.nearest()));
@@ -79,11 +81,16 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     // Neighbouring seeds share no fights.
     let study = Study { simulations, pairs: Vec::new(), seed: setup.seed ^ 1, stop: setup.stop };
     let title = |place: usize| Some(format!("{} {}", settings::label(&goal.setting), values[place]));
-    setup.play(&study, title, |sums| {
-        let figures = values.iter().enumerate().map(|(place, &value)| (value, sums.figures(place))).collect();
-        let confirmed = Tried { figures, seed: study.seed, fights: sums.fights };
-        let answer = Answer::new(goal.finding(&search, &confirmed, &sides[0]));
-        with_table(with_table(answer, "confirmed", &goal, &confirmed, &sides), "search", &goal, &searched, &sides)
+    setup.play(&study, title, |played| {
+        let figures = values.iter().enumerate().map(|(place, &value)| (value, played.sums.figures(place))).collect();
+        let confirmed = Tried { figures, seed: study.seed, fights: played.sums.fights };
+        let answer = Answer::new(if searched.are_all_alike() && confirmed.are_all_alike() {
+            Idle::of_setting(&settings::label(&goal.setting), played.why_idle(&[(0, values.len() - 1)])[0].as_ref())
+        } else {
+            goal.finding(&search, [&searched, &confirmed], &sides[0])
+        });
+        let answer = with_table(answer, "confirmed", &goal, &confirmed, &sides, setup.stop);
+        with_table(answer, "search", &goal, &searched, &sides, setup.stop)
     })
 }
 
@@ -93,15 +100,16 @@ fn too_much() -> Problems {
     Problems::one("scenario.trials", message)
 }
 
-fn with_table(answer: Answer, key: &str, goal: &Goal, tried: &Tried, sides: &[String; 2]) -> Answer {
+fn with_table(answer: Answer, key: &str, goal: &Goal, tried: &Tried, sides: &[String; 2], stop: Stop) -> Answer {
     let (title, chart) =
         if key == "search" { ("The search", ChartKind::Lines) } else { ("Confirmed on fresh seeds", ChartKind::Bars) };
     let series: &[&str] = if let Target::Rounds(_) = goal.target { &["rounds"] } else { &["first", "second"] };
     let note = format!("{} of each value, on seed {}.", figures::fights(tried.fights), tried.seed);
     let table = Table::new(title, note).column("value", settings::label(&goal.setting), Unit::Number);
     let rows = tried.figures.iter().map(|(&value, figures)| figure_row([(value as f64).into()], figures));
-    let on_its_seed = |&value: &i64| Some([goal.changes(value), vec![Change::new("seed", tried.seed)]].concat());
-    answer
-        .table(key, with_figure_columns(table, sides).chart(chart, series).rows(rows))
-        .row_points(key, tried.figures.keys().map(on_its_seed))
+    let the_same_fights = [vec![Change::new("seed", seed_json(tried.seed))], just_so_many(tried.fights, stop)].concat();
+    answer.table(key, with_figure_columns(table, sides).chart(chart, series).rows(rows)).row_points(
+        key,
+        tried.figures.keys().map(|&value| Some([goal.changes(value), the_same_fights.clone()].concat())),
+    )
 }

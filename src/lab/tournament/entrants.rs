@@ -7,7 +7,7 @@ use crate::engine::rulebook::{Kind, parse_path, value_at};
 use crate::engine::scenario::Setting;
 use crate::engine::{Change, Problems, names};
 use crate::lab::setup::{Planned, blame};
-use crate::lab::{Setup, settings, wording};
+use crate::lab::{Setup, claims, settings};
 
 const MOST_ENTRANTS: usize = 24;
 /// Leaves room in a side's name for a number that tells namesakes apart.
@@ -74,7 +74,7 @@ fn chosen(setup: &Setup<'_>, fighters: &[Value]) -> Result<Vec<Entrant>, Problem
         let entrant = Entrant { name: String::new(), group, change: None };
         match entrant.tried(setup) {
             Ok(alone) => entrants.push(Entrant { name: alone.scenario().sides[0].groups[0].label(), ..entrant }),
-            Err(faults) => problems.extend(blame(&format!("fighters[{place}]"), faults)),
+            Err(faults) => problems.extend(blame(&format!("fighters[{place}]"), faults, &[])),
         }
     }
     problems.or(entrants)
@@ -102,13 +102,14 @@ fn with_each_choice(setup: &Setup<'_>, request: &Request) -> Result<(Vec<Entrant
         }
         match entrant.tried(setup) {
             Ok(alone) if are_chosen || setup.keeps_to_its_eras(&alone) => entrants.push(entrant),
-            Err(faults) if are_chosen => problems.extend(blame("values", faults)),
+            Err(faults) if are_chosen => problems.extend(blame("values", faults, &[])),
             _ => left_out.push(entrant.name),
         }
     }
+    setup.keep("values", entrants.iter().flat_map(|it| &it.change).map(|it| it.value.clone()).collect());
     let lead = format!("Left out, as of another era, not allowed here or past the limit of {MOST_ENTRANTS}");
     let about = format!("Every entrant is {}, with another {}.", setting.subject, setting.field.label.to_lowercase());
-    problems.or((entrants, [about].into_iter().chain(wording::list_note(&lead, &left_out)).collect()))
+    problems.or((entrants, [about].into_iter().chain(claims::list_note(&lead, &left_out)).collect()))
 }
 
 fn varied(setup: &Setup<'_>, line: &str, key: Option<&str>) -> Result<Setting, String> {

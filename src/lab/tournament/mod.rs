@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::claims::{self, Judge, Reading, list_note};
 use super::result::Point;
 use super::setup::blame;
-use super::wording::{self, list_note};
 use super::{Answer, Setup};
+use crate::engine::Change;
 use crate::engine::scenario::GroupId;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
-use crate::engine::{Change, Problems, figures};
 use crate::jobs::{RunError, Sums};
 use entrants::Entrant;
 use standings::{Score, Standings};
@@ -46,7 +46,7 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         .into_iter()
         .map(|(first, second)| meeting(&ground, &entrants[first], &entrants[second]));
     let simulations: Result<Vec<_>, _> = setup.variants(changes)?.into_iter().collect();
-    let simulations = simulations.map_err(|problems| blame("fighters", problems).collect::<Problems>())?;
+    let simulations = simulations.map_err(|problems| blame("fighters", problems, &[]))?;
     let titles: Vec<String> = meetings(entrants.len())
         .map(|(first, second)| format!("{} v {}", entrants[first].name, entrants[second].name))
         .collect();
@@ -54,7 +54,7 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         simulations,
         Vec::new(),
         |place| Some(titles[place].clone()),
-        |sums| answer(&entrants, &ground, sums).notes(notes.clone()),
+        |played| answer(&entrants, &ground, played.sums).notes(notes.clone()),
     )
 }
 
@@ -74,7 +74,7 @@ fn meeting(ground: &[Change], first: &Entrant, second: &Entrant) -> Vec<Change> 
 fn answer(entrants: &[Entrant], ground: &[Change], sums: &Sums) -> Answer {
     let count = entrants.len();
     let score = |first, second| Score::of(&sums.figures(variant_of(first, second, count)), sums.fights);
-    let standings = Standings::new(count, score, sums.fights, sums.verdict_margin(count * (count - 1) / 2));
+    let standings = Standings::new(count, score, sums.fights, Judge::of(sums, count * (count - 1) / 2));
     let ratings = standings.ratings();
     let mut order: Vec<usize> = (0..count).collect();
     order.sort_by(|&one, &other| standings.overall(other).value.total_cmp(&standings.overall(one).value));
@@ -87,7 +87,10 @@ fn answer(entrants: &[Entrant], ground: &[Change], sums: &Sums) -> Answer {
     };
     let never_best: Vec<&str> = order.iter().filter(|&&it| standings.is_never_best(it)).map(|&it| name(it)).collect();
     let of_cycles = if cycles.is_empty() { "No cycle shows." } else { "Some choices beat each other in a cycle." };
-    let mut answer = Answer::new(format!("{} {of_cycles}", headline(&standings, &order, entrants)))
+    let scores =
+        Vec::from_iter((0..count).map(|it| Reading { label: name(it).to_owned(), figure: standings.overall(it) }));
+    let headline = claims::head_to_head(Judge::of(sums, 1), &scores, |one, other| standings.beats(one, other));
+    let mut answer = Answer::new(format!("{headline} {of_cycles}"))
         .notes(cycles.iter().take(MOST_CYCLES_TOLD).map(told))
         .notes(list_note("Never the best choice against any opponent", &never_best))
         .table("ratings", ratings_table(&standings, &order, entrants, &ratings))
@@ -99,29 +102,6 @@ fn answer(entrants: &[Entrant], ground: &[Change], sums: &Sums) -> Answer {
         changes: meeting(ground, &entrants[order[row]], &entrants[order[column]]),
     }));
     answer
-}
-
-fn headline(standings: &Standings, order: &[usize], entrants: &[Entrant]) -> String {
-    let (top, others) = (order[0], &order[1..]);
-    let names = |wanted: &dyn Fn(usize) -> bool| -> Vec<&str> {
-        others.iter().filter(|&&other| wanted(other)).map(|&other| entrants[other].name.as_str()).collect()
-    };
-    let stronger = names(&|other| standings.beats(other, top));
-    let level = names(&|other| !standings.beats(other, top) && !standings.beats(top, other));
-    let lead = format!(
-        "{} leads the field of {} with a score of {}",
-        entrants[top].name,
-        order.len(),
-        figures::rate(standings.overall(top))
-    );
-    match (stronger.is_empty(), level.is_empty()) {
-        (true, true) => format!("{lead}, and beats every other."),
-        (true, false) if level.len() == others.len() => {
-            format!("This run cannot tell any of the {} from the leader.", order.len())
-        }
-        (true, false) => format!("{lead}, though this run cannot tell it from {}.", wording::some(&level)),
-        (false, _) => format!("{lead}, but loses to {}.", wording::some(&stronger)),
-    }
 }
 
 fn ratings_table(standings: &Standings, order: &[usize], entrants: &[Entrant], ratings: &[f64]) -> Table {

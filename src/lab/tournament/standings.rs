@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use crate::engine::stats::{Estimate, Z_95};
 use crate::jobs::Figures;
+use crate::lab::claims::Judge;
 
 const AVERAGE_RATING: f64 = 1500.0;
 /// The Elo scale: this many points are odds of ten to one.
@@ -24,8 +25,7 @@ pub struct Standings {
     /// The row's against the column, over both sides.
     scores: Vec<Vec<Score>>,
     fights: f64,
-    /// How many standard errors make a difference real.
-    margin: f64,
+    judge: Judge,
 }
 
 impl Score {
@@ -43,14 +43,14 @@ impl Score {
 
 impl Standings {
     /// `as_first(one, other)` is one's score as the first side against the other.
-    pub fn new(entrants: usize, as_first: impl Fn(usize, usize) -> Score, fights: u64, margin: f64) -> Self {
+    pub fn new(entrants: usize, as_first: impl Fn(usize, usize) -> Score, fights: u64, judge: Judge) -> Self {
         let both_ways = |one, other| {
             let (home, away) = (as_first(one, other), as_first(other, one));
             Score { value: (home.value + 1.0 - away.value) / 2.0, error: (home.error + away.error) / 2.0 }
         };
         let row =
             |one| (0..entrants).map(|other| if one == other { Score::EVEN } else { both_ways(one, other) }).collect();
-        Self { scores: (0..entrants).map(row).collect(), fights: fights as f64, margin }
+        Self { scores: (0..entrants).map(row).collect(), fights: fights as f64, judge }
     }
 
     pub fn beats(&self, one: usize, other: usize) -> bool {
@@ -111,7 +111,12 @@ impl Standings {
     }
 
     fn is_above(&self, one: Score, other: Score) -> bool {
-        one.value - other.value > self.margin * (one.error + other.error)
+        let [one, other] = [one, other].map(|Score { value, error }| Estimate {
+            value,
+            low: value - Z_95 * error,
+            high: value + Z_95 * error,
+        });
+        self.judge.is_above(one, other)
     }
 
     fn cycle_from(&self, start: usize) -> Option<Vec<usize>> {
@@ -137,7 +142,12 @@ mod tests {
     use super::*;
 
     fn standings<const N: usize>(values: [[f64; N]; N]) -> Standings {
-        Standings::new(N, |one, other| Score { value: values[one][other], error: 0.005 }, 1_000_000, 3.0)
+        Standings::new(
+            N,
+            |one, other| Score { value: values[one][other], error: 0.008 },
+            1_000_000,
+            Judge::BY_INTERVALS,
+        )
     }
 
     #[test]

@@ -20,6 +20,9 @@ pub struct Contents {
     pub request: Value,
     pub result: Value,
     pub report: Report,
+    /// Whether it was stored with all that any variant used, which the first release did not do.
+    #[serde(default)]
+    pub is_whole: bool,
 }
 
 /// Contents made ready beforehand, so that no other write waits for the compression.
@@ -32,12 +35,13 @@ pub struct Packed {
 }
 
 impl Contents {
-    /// A search also finds the run by `names`.
-    pub fn pack(&self, names: &str) -> Result<Packed, StoreError> {
+    /// The run's row names the `preset` that it is a run of. A search finds it by that, and by `names`.
+    pub fn pack(&self, preset: Option<&str>, names: &str) -> Result<Packed, StoreError> {
+        let preset = preset.map(|title| format!("Preset: {title} · ")).unwrap_or_default();
         Ok(Packed {
             title: self.report.title.clone(),
             finding: self.report.finding.clone(),
-            about: self.report.facts_line(),
+            about: preset + &self.report.facts_line(),
             names: names.chars().take(LONGEST_NAMES).collect(),
             bytes: compress_to_vec_zlib(&serde_json::to_vec(self)?, CompressionLevel::DefaultLevel as u8),
         })

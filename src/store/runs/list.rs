@@ -14,7 +14,7 @@ const MOST_WORDS: usize = 12;
 #[serde(default)]
 #[into_params(parameter_in = Query)]
 pub struct RunFilter {
-    /// Words that must all be in the title, finding, mode, seed or fighters' names, in any letter case.
+    /// Words that must all be in the title, finding, preset, facts or fighters' names, in any letter case.
     pub search: String,
     /// `simulation`, or the key of an experiment.
     pub kind: String,

@@ -46,15 +46,20 @@ pub struct StoredRun {
     #[serde(flatten)]
     pub summary: RunSummary,
     pub engine_version: u32,
-    /// Standalone, and with the seed. A seed of 2^53 or more is a string.
+    /// Standalone, with the seed and all that any variant used. A seed of 2^53 or more is a string.
     #[schema(value_type = Object)]
     pub scenario: Value,
-    /// The `request` of a job that does it again.
+    /// The `request` of a job that gives the same figures, whatever has been edited or deleted since.
     #[schema(value_type = Object)]
     pub request: Value,
     #[schema(value_type = Object)]
     pub result: Value,
     pub report: Report,
+    /// Why running it again may give other figures, if it may.
+    #[schema(value_type = Option<String>)]
+    pub not_kept: Option<&'static str>,
+    #[serde(skip)]
+    pub is_whole: bool,
 }
 
 /// Returns the new run's id.
@@ -130,8 +135,8 @@ fn load(db: &Connection, key: &'static str, value: &str) -> Result<Option<Stored
         format!("SELECT {SUMMARY}, format, contents FROM runs JOIN run_contents ON run = number WHERE {key} = ?");
     let read = |row: &Row<'_>| Ok((RunSummary::from_row(row)?, row.get("format")?, row.get::<_, Vec<u8>>("contents")?));
     let Some((summary, format, bytes)) = db.query_row(&query, [value], read).optional()? else { return Ok(None) };
-    let Contents { engine_version, scenario, request, result, report } = Contents::unpack(format, &bytes)?;
-    Ok(Some(StoredRun { summary, engine_version, scenario, request, result, report }))
+    let Contents { engine_version, scenario, request, result, report, is_whole } = Contents::unpack(format, &bytes)?;
+    Ok(Some(StoredRun { summary, engine_version, scenario, request, result, report, not_kept: None, is_whole }))
 }
 
 impl RunSummary {

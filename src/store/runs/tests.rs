@@ -10,8 +10,15 @@ fn with_database(test: impl FnOnce(&Connection) -> Result<(), StoreError>) {
 
 fn add(db: &Connection, kind: &str, title: &str) -> String {
     let report = Report::new(title, "Someone wins.").fact("Seed", 7);
-    let contents = Contents { engine_version: 1, scenario: json!({}), request: json!({}), result: json!(0.1), report };
-    insert(db, kind, "3d6", &contents.pack("Bandit").unwrap()).unwrap()
+    let contents = Contents {
+        engine_version: 1,
+        scenario: json!({}),
+        request: json!({}),
+        result: json!(0.1),
+        report,
+        is_whole: true,
+    };
+    insert(db, kind, "3d6", &contents.pack(None, "Bandit").unwrap()).unwrap()
 }
 
 fn titles(db: &Connection, filter: &RunFilter) -> Vec<String> {

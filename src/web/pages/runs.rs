@@ -39,6 +39,7 @@ struct OneRunPage {
     run: RunSummary,
     /// The version that made the run, if it is not today's.
     other_engine: Option<u32>,
+    not_kept: Option<&'static str>,
     data: Value,
 }
 
@@ -70,13 +71,15 @@ async fn run(State(app): State<App>, layout: Layout, Path(id): Path<String>) -> 
             "id": id,
             "engine_version": run.engine_version,
             "job": job,
+            "not_kept": run.not_kept,
             "points": run.result["points"],
             "request": run.request,
             "scenario": run.scenario,
             "view": run.report.view(),
         });
         let other_engine = Some(run.engine_version).filter(|&version| version != ENGINE_VERSION);
-        Ok(OneRunPage { layout: layout.titled(&run.summary.title), run: run.summary, other_engine, data })
+        let layout = layout.titled(&run.summary.title);
+        Ok(OneRunPage { layout, run: run.summary, other_engine, not_kept: run.not_kept, data })
     })
     .await
 }

@@ -36,7 +36,7 @@ async function saveScenario() {
 
 const again = menu("Run again", [
   { label: "With a new seed", hint: "Does the finding hold?", action: () => runAgain({ newSeed: true }) },
-  { label: "With the same seed", hint: "The very same fights", action: () => runAgain({ newSeed: false }) },
+  { label: "With the same seed", hint: run.not_kept ? "The same dice" : "The very same fights", action: () => runAgain({ newSeed: false }) },
 ]);
 // Exact odds roll no dice, so they would only come out the same.
 if (run.job !== "odds") pin.before(again);

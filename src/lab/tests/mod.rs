@@ -1,5 +1,14 @@
+mod findings;
+mod kept;
+mod random;
+mod reader;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
+use super::measure::Measure;
 use super::*;
 use crate::engine::Simulation;
 use crate::engine::scenario::apply_changes;
@@ -39,7 +48,7 @@ fn with(mut scenario: Value, key: &str, value: Value) -> Value {
 fn try_run(experiment: Experiment, request: &Value) -> Result<ExperimentResult, RunError> {
     let archive = &Saved(vec![("Mob".to_owned(), bandits(4)), ("The same duel".to_owned(), duel())]);
     let lab = Lab { runner: &Runner::for_tests(), rulesets: &Rulesets::built_in(), archive };
-    lab.run(experiment, request).map(|(_, result)| result)
+    lab.run(experiment, request).map(|it| it.result)
 }
 
 #[track_caller]
@@ -238,7 +247,7 @@ fn an_ability_left_empty_is_weighed_from_the_value_that_it_counts_as() {
 fn a_sweep_of_something_useless_says_that_it_does_nothing() {
     let axes = json!([{"path": "sides[0].fighters[0].stealth", "values": [0, "+3"]}]);
     let finding = run(Experiment::Sweep, &json!({"scenario": duel(), "axes": axes})).finding;
-    assert!(finding.starts_with("Changing Kaveh's Stealth has no effect on the win rate of Kaveh"), "{finding}");
+    assert_eq!(finding, "Changing Kaveh's Stealth makes no difference to any fight.");
 }
 
 #[test]
