@@ -1,6 +1,7 @@
-//! Formulas: whole numbers, variables, brackets, `+ - * /` (rounding down), `min` and `max`.
+//! Formulas: whole numbers, variables, brackets, `+ - * /` (rounding down), `min` and `max`. The signs and the
+//! `floor(…)` that a rulebook prints read too.
 //!
-//! They are stored data, so this grammar is fixed.
+//! They are stored data, so what reads today keeps its meaning.
 
 use crate::engine::names;
 
@@ -130,7 +131,12 @@ impl Parser<'_> {
         while self.source.get(self.at).is_some_and(|c| c.is_whitespace()) {
             self.at += 1;
         }
-        self.source.get(self.at).copied()
+        self.source.get(self.at).map(|&sign| match sign {
+            '−' | '–' => '-',
+            '×' => '*',
+            '÷' => '/',
+            other => other,
+        })
     }
 
     fn take(&mut self, wanted: char) -> bool {
@@ -187,6 +193,8 @@ impl Parser<'_> {
             "" => Err(fault(start, "a value is missing. Put a whole number, a variable or a bracket here.")),
             "min" => self.call(Operator::Min, start),
             "max" => self.call(Operator::Max, start),
+            // Division rounds down as it is. With no bracket, the word can be a designer's stat.
+            "floor" if self.source[self.at..].iter().find(|c| !c.is_whitespace()) == Some(&'(') => self.value(),
             digits if digits.starts_with(|c: char| c.is_ascii_digit()) => self.number(digits, start),
             name => self.variable(name, start),
         }
@@ -244,6 +252,14 @@ mod tests {
         for (source, value) in [("7 / 2", 3), ("-7 / 2", -4), ("7 / -2", -4), ("-7 / -2", 3), ("-6 / 2", -3)] {
             assert_eq!(evaluate(source), Ok(value), "{source}");
         }
+    }
+
+    #[test]
+    fn a_rulebooks_signs_and_floor_read() {
+        for (source, value) in [("dex − 1", 2), ("−dex × 2", -6), ("7 ÷ 2", 3), ("Floor (−dex / 2) + 1", -1)] {
+            assert_eq!(evaluate(source), Ok(value), "{source}");
+        }
+        assert_eq!(Formula::parse("floor + floor(floor / 2)", &["floor"]).unwrap().evaluate(&[5]), Ok(7));
     }
 
     #[test]
