@@ -34,12 +34,13 @@ impl Simulation {
     }
 
     /// Plays these fights of the run `seed` into `tally`, and appends each one's outcome if asked.
-    pub fn run(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, outcomes: Option<&mut Vec<Outcome>>) {
-        self.plan.run(seed, fights, tally, outcomes);
+    pub fn run(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, mut outcomes: Option<&mut Vec<Outcome>>) {
+        let play = |fights, tally: &mut Tally| self.plan.run(seed, fights, tally, outcomes.as_deref_mut());
+        tally.add_fights(fights, || self.new_tally(), play);
     }
 
     pub fn result(&self, seed: u64, tally: &Tally) -> RunResult {
-        RunResult::new(&self.scenario, seed, tally, self.plan.metrics(&self.scenario, tally), self.warnings())
+        RunResult::new(&self.scenario, seed, tally, |tally| self.plan.metrics(&self.scenario, tally), self.warnings())
     }
 
     pub fn replay(&self, seed: u64, fight: u64) -> FightLog {
@@ -48,6 +49,10 @@ impl Simulation {
 
     /// The exact odds of one attack by a fighter of the group `attacker` on one of the other side's group `defender`.
     pub fn attack_odds(&self, attacker: GroupId, defender: usize) -> Result<IndexMap<String, Table>, Problems> {
+        Ok(self.plan.attack_odds(&self.scenario, attacker, self.foe_of(attacker, defender)?))
+    }
+
+    fn foe_of(&self, attacker: GroupId, defender: usize) -> Result<GroupId, Problems> {
         let defender = GroupId { side: usize::from(attacker.side == 0), index: defender };
         let mut problems = Problems::default();
         for (path, id) in [("attacker", attacker), ("defender", defender)] {
@@ -55,7 +60,7 @@ impl Simulation {
                 problems.add(path, format!("The scenario has no {}. Choose one of its fighters.", id.path()));
             }
         }
-        problems.or(()).map(|()| self.plan.attack_odds(&self.scenario, attacker, defender))
+        problems.or(defender)
     }
 
     pub fn warnings(&self) -> &[Warning] {
@@ -88,6 +93,8 @@ impl Simulation {
     }
 
     pub fn result_of(&self, seed: u64, fights: u64) -> RunResult {
-        self.result(seed, &self.tally_of(seed, fights))
+        let mut tally = self.new_tally().keeping_groups();
+        self.run(seed, 0..fights, &mut tally, None);
+        self.result(seed, &tally)
     }
 }

@@ -1,10 +1,11 @@
 //! A table that describes itself. Metrics and experiments are tables, so that pages, exports and prompts can show
 //! any of them without knowing what they count.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::stats::{Estimate, Mean};
+use super::stats::{Estimate, Mean, Ratio};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Table {
@@ -16,6 +17,16 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chart: Option<Chart>,
+    /// The 95% intervals of cells that are plain numbers: by a column's key, one for each row.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[schema(value_type = std::collections::HashMap<String, Vec<Option<Interval>>>)]
+    pub intervals: IndexMap<String, Vec<Option<Interval>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -51,6 +62,9 @@ pub enum Cell {
     Text(String),
     Number(f64),
     Estimate(Estimate),
+    /// Only while a result is being made, which turns it into a number with an interval.
+    #[serde(skip_deserializing)]
+    Ratio(Ratio),
 }
 
 /// How to draw a table: its rows along one axis, and the columns named in `series` as values.
@@ -73,7 +87,8 @@ pub enum ChartKind {
 
 impl Table {
     pub fn new(title: impl Into<String>, note: impl Into<String>) -> Self {
-        Self { title: title.into(), note: note.into(), columns: Vec::new(), rows: Vec::new(), chart: None }
+        let (columns, rows, chart, intervals) = Default::default();
+        Self { title: title.into(), note: note.into(), columns, rows, chart, intervals }
     }
 
     pub fn column(mut self, key: impl Into<String>, label: impl Into<String>, unit: Unit) -> Self {
@@ -98,17 +113,45 @@ impl Table {
         self.rows.extend(rows);
         self
     }
+
+    /// The row and column of every cell.
+    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let columns = self.columns.len();
+        (0..self.rows.len()).flat_map(move |row| (0..columns).map(move |column| (row, column)))
+    }
+
+    /// Sets a cell to a plain number, which is what scripts read there, and keeps its interval beside the rows.
+    pub fn set_with_interval_aside(&mut self, row: usize, column: usize, Estimate { value, low, high }: Estimate) {
+        self.rows[row][column] = Cell::Number(value);
+        let intervals = self.intervals.entry(self.columns[column].key.clone()).or_default();
+        intervals.resize(self.rows.len(), None);
+        intervals[row] = Some(Interval { low, high });
+    }
+
+    /// With each interval in its cell, for showing.
+    pub fn with_intervals(mut self) -> Self {
+        let mut intervals = std::mem::take(&mut self.intervals);
+        for (place, column) in self.columns.iter().enumerate() {
+            for (row, interval) in self.rows.iter_mut().zip(intervals.swap_remove(&column.key).unwrap_or_default()) {
+                if let (Some(&Cell::Number(value)), Some(Interval { low, high })) = (row.get(place), interval) {
+                    row[place] = Estimate { value, low, high }.into();
+                }
+            }
+        }
+        self
+    }
 }
 
 impl Cell {
-    /// `part / whole`, with no interval: rolls within one fight are not independent trials.
+    /// `part / whole` in a run's metrics, where both are sums over its fights.
     pub fn ratio(part: u64, whole: u64) -> Self {
-        if whole == 0 { Self::Empty } else { Self::Number(part as f64 / whole as f64) }
+        Self::Ratio(Ratio { part, whole })
     }
 
     pub fn value(&self) -> Option<f64> {
         match self {
             Self::Number(value) | Self::Estimate(Estimate { value, .. }) => Some(*value),
+            Self::Ratio(ratio) => (*ratio).into(),
             Self::Empty | Self::Text(_) => None,
         }
     }

@@ -51,6 +51,7 @@ impl Sums {
 
 impl Sample {
     /// Plays some fights. The outcomes, and what only they can give, are left out unless `keeps_outcomes`.
+    /// Without them it is a plain run, whose metrics are shown and so need their intervals.
     pub(super) fn play(
         simulation: &Simulation,
         seed: u64,
@@ -58,7 +59,8 @@ impl Sample {
         keeps_outcomes: bool,
     ) -> (Self, Vec<Outcome>) {
         let room = if keeps_outcomes { fights.end - fights.start } else { 0 };
-        let (mut tally, mut outcomes) = (simulation.new_tally(), Vec::with_capacity(room as usize));
+        let mut outcomes = Vec::with_capacity(room as usize);
+        let mut tally = if keeps_outcomes { simulation.new_tally() } else { simulation.new_tally().keeping_groups() };
         simulation.run(seed, fights, &mut tally, keeps_outcomes.then_some(&mut outcomes));
         let rolls_by_rounds = outcomes.iter().map(|fight| rolls_by_rounds(fight, fight)).sum();
         (Self { tally, rolls_by_rounds }, outcomes)

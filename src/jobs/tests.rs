@@ -103,7 +103,9 @@ fn stronger_kaveh(stop: Stop) -> Study {
 fn any_number_of_threads_gives_the_tally_of_one_plain_loop() {
     for threads in [1, 2, 7] {
         let run = runner(threads).run_with(&duel(), 9, Stop::count(3001)).unwrap();
-        assert_eq!(run.tally, duel().tally_of(9, 3001));
+        let mut plainly = duel().new_tally().keeping_groups();
+        duel().run(9, 0..3001, &mut plainly, None);
+        assert_eq!(run.tally, plainly);
         assert_eq!(run.stopped.message, "Ran the 3,001 fights asked for.");
     }
 }

@@ -65,7 +65,8 @@ impl Report {
 
     fn titled(title: String, mode: Option<String>, result: &RunResult) -> Self {
         let game = Rulesets::shipped(&result.system).map_or(&result.system, |ruleset| &ruleset.spec().title);
-        let mut tables = result.metrics.clone();
+        let metrics = result.metrics.iter().map(|(key, table)| (key.clone(), table.clone().with_intervals()));
+        let mut tables: indexmap::IndexMap<_, _> = metrics.collect();
         // A result may come from a client, and inserting a key that is there already can panic.
         tables.shift_remove("averages");
         tables.shift_insert(tables.len().min(1), "averages".to_owned(), averages(result));

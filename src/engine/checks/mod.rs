@@ -14,7 +14,7 @@ fn every_system() -> impl Iterator<Item = &'static dyn System> {
     SHIPPED.iter().map(super::Ruleset::system)
 }
 
-fn every_preset() -> impl Iterator<Item = (&'static dyn System, &'static Preset)> {
+pub(super) fn every_preset() -> impl Iterator<Item = (&'static dyn System, &'static Preset)> {
     every_system().flat_map(|system| system.presets().iter().map(move |preset| (system, preset)))
 }
 

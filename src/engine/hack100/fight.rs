@@ -44,6 +44,7 @@ struct Fighter<'a> {
     page: Page<'a>,
     /// The damage that it has dealt in all fights so far.
     harm: u64,
+    overkill: u64,
     state: State,
 }
 
@@ -105,6 +106,7 @@ impl<'a> Arena<'a> {
         for fighter in if TWO { 0..2 } else { 0..0 } {
             let foe = &self.fighters[fighter ^ 1];
             self.fighters[fighter].harm += u64::from((foe.profile.starting_health() - foe.state.health) as u32);
+            self.fighters[fighter].overkill += u64::from(self.fighters[fighter ^ 1].state.health.min(0).unsigned_abs());
         }
         self.rolls[Roll::Defense as usize] = self.rolls[Roll::Attack as usize] - self.unopposed;
         let all_rolls = self.rolls.iter().sum();
@@ -117,8 +119,9 @@ impl<'a> Arena<'a> {
         [self.standing()[0] < self.plan.sides[0].size, self.standing()[1] < self.plan.sides[1].size]
     }
 
-    pub fn harm_done_by(&self, fighter: usize) -> u64 {
-        self.fighters[fighter].harm
+    /// All of it, and the overkill in that.
+    pub fn harm_done_by(&self, fighter: usize) -> [u64; 2] {
+        [self.fighters[fighter].harm, self.fighters[fighter].overkill]
     }
 
     #[inline(always)]
@@ -243,6 +246,7 @@ impl<'a> Arena<'a> {
         self.unopposed += u32::from(!opposed);
         if !TWO {
             self.fighters[attacker].harm += u64::from(impact.damage as u32);
+            self.fighters[attacker].overkill += u64::from((impact.damage - blow.health_before.max(0)).max(0) as u32);
         }
         self.fighters[defender].state.health = blow.health_before - impact.damage;
 

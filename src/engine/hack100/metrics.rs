@@ -66,11 +66,10 @@ impl<'a> Counter<'a> {
         self.count_latest();
         let counts = self.made.iter().zip(&self.damage).flat_map(<[_; 2]>::from).take(ATTACK_COUNTERS);
         self.tally.counters.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
-        self.tally
-            .fighters
-            .iter_mut()
-            .enumerate()
-            .for_each(|(place, fighter)| fighter.harm += arena.harm_done_by(place));
+        for (place, fighter) in self.tally.fighters.iter_mut().enumerate() {
+            let [harm, overkill] = arena.harm_done_by(place);
+            (fighter.harm, fighter.overkill) = (fighter.harm + harm, fighter.overkill + overkill);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The answer to a run. Its JSON is a promise to scripts: fields are added, never changed.
 
+mod intervals;
 mod shared_metrics;
 
 use indexmap::IndexMap;
@@ -66,7 +67,7 @@ impl RunResult {
         scenario: &Scenario,
         seed: u64,
         tally: &Tally,
-        own_metrics: IndexMap<String, Table>,
+        own_metrics: impl Fn(&Tally) -> IndexMap<String, Table>,
         warnings: &[Warning],
     ) -> Self {
         let rate = |ending| Estimate::rate(tally.count(ending), tally.fights);

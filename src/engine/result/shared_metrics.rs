@@ -2,21 +2,32 @@
 
 use indexmap::IndexMap;
 
-use crate::engine::stats::{Estimate, RoundTally};
+use super::intervals::with_intervals;
+use crate::engine::scenario::Member;
+use crate::engine::stats::{Estimate, FighterTally, RoundTally};
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::engine::{Ending, Scenario, Tally};
 
 /// The shared metrics, with the system's own among them.
-pub fn around(own: IndexMap<String, Table>, scenario: &Scenario, tally: &Tally) -> IndexMap<String, Table> {
-    let before = [
+pub fn around(
+    own: impl Fn(&Tally) -> IndexMap<String, Table>,
+    scenario: &Scenario,
+    tally: &Tally,
+) -> IndexMap<String, Table> {
+    let keyed = |(key, table): (&str, Table)| (key.to_owned(), table);
+    let by_round = [
         ("outcomes", outcomes(scenario, tally)),
         ("fight_length", fight_length(scenario, tally)),
         ("standing", standing(scenario, tally)),
-        ("rolls", rolls(scenario, tally)),
     ];
-    let after = [("losses", losses(scenario, tally)), ("fighters", fighters(scenario, tally))];
-    let keyed = |(key, table): (&str, Table)| (key.to_owned(), table);
-    before.into_iter().map(keyed).chain(own).chain(after.into_iter().map(keyed)).collect()
+    let roster = scenario.roster();
+    let has_overkill = tally.fighters.iter().any(|fighter| fighter.overkill > 0);
+    let ratios = with_intervals(tally, |tally| {
+        let after = [("losses", losses(scenario, tally)), ("fighters", fighters(scenario, &roster, tally))];
+        let after = after.into_iter().chain(has_overkill.then(|| ("overkill", overkill(&roster, tally))));
+        [keyed(("rolls", rolls(scenario, tally)))].into_iter().chain(own(tally)).chain(after.map(keyed)).collect()
+    });
+    by_round.into_iter().map(keyed).chain(ratios).collect()
 }
 
 fn outcomes(scenario: &Scenario, tally: &Tally) -> Table {
@@ -34,28 +45,35 @@ fn outcomes(scenario: &Scenario, tally: &Tally) -> Table {
 
 /// The rounds from the first to the last in which some fight ended.
 fn rounds_played(tally: &Tally) -> impl Iterator<Item = (u64, &RoundTally)> {
-    let longest = tally.rounds.iter().rposition(|round| round.endings != [0; 4]).unwrap_or_default();
-    (0..).zip(&tally.rounds[..=longest]).skip(1)
+    (0..).zip(&tally.rounds[..=tally.longest_fight()]).skip(1)
 }
 
 fn fight_length(scenario: &Scenario, tally: &Tally) -> Table {
     let row = |(number, round): (u64, &RoundTally)| {
-        std::iter::once(number.into()).chain(round.endings.map(|fights| Cell::ratio(fights, tally.fights))).collect()
+        let shares = round.endings.map(|fights| Estimate::rate(fights, tally.fights).into());
+        std::iter::once(number.into()).chain(shares).collect()
     };
-    Table::new("Fight length", "How much fights vary: the share of all fights that end in each round, by outcome.")
+    let note = "How much fights vary: the share of all fights that end in each round, by outcome.";
+    let mut table = Table::new("Fight length", note)
         .column("round", "Round", Unit::Count)
         .side_columns(scenario.side_names(), Unit::Rate)
         .column("draw", "Draw", Unit::Rate)
         .column("timeout", "Timeout", Unit::Rate)
         .chart(ChartKind::StackedBars, &["first", "second", "draw", "timeout"])
-        .rows(rounds_played(tally).map(row))
+        .rows(rounds_played(tally).map(row));
+    for (row, column) in table.places() {
+        if let Cell::Estimate(share) = table.rows[row][column] {
+            table.set_with_interval_aside(row, column, share);
+        }
+    }
+    table
 }
 
 fn standing(scenario: &Scenario, tally: &Tally) -> Table {
     let mut left = [0, 1].map(|side| u64::from(scenario.sides[side].head_count()) * tally.fights);
     let mut row = |number: u64, losses: [u64; 2]| {
         left = [left[0] - losses[0], left[1] - losses[1]];
-        vec![number.into(), Cell::ratio(left[0], tally.fights), Cell::ratio(left[1], tally.fights)]
+        std::iter::once(number.into()).chain(left.map(|sum| (sum as f64 / tally.fights.max(1) as f64).into())).collect()
     };
     let start = row(0, [0, 0]);
     Table::new("Fighters standing", "The average after each round. A fight that is over keeps its last count.")
@@ -82,7 +100,7 @@ fn rolls(scenario: &Scenario, tally: &Tally) -> Table {
 
 fn losses(scenario: &Scenario, tally: &Tally) -> Table {
     let (first, second) = tally.fighters.split_at(scenario.sides[0].head_count() as usize);
-    let row = |(side, fighters): (usize, &[crate::engine::stats::FighterTally])| {
+    let row = |(side, fighters): (usize, &[FighterTally])| {
         let out: u64 = fighters.iter().map(|fighter| fighter.out).sum();
         let fled: u64 = fighters.iter().map(|fighter| fighter.fled).sum();
         let standing = fighters.len() as u64 * tally.fights - out - fled;
@@ -100,7 +118,7 @@ fn losses(scenario: &Scenario, tally: &Tally) -> Table {
         .rows([first, second].into_iter().enumerate().map(row))
 }
 
-fn fighters(scenario: &Scenario, tally: &Tally) -> Table {
+fn fighters(scenario: &Scenario, roster: &[Member], tally: &Tally) -> Table {
     let note = format!("Harm done is {} per fight. Felled counts last blows per fight.", scenario.ruleset.spec().harm);
     Table::new("Fighters", note)
         .column("fighter", "Fighter", Unit::Text)
@@ -109,9 +127,9 @@ fn fighters(scenario: &Scenario, tally: &Tally) -> Table {
         .column("flees", "Flees", Unit::Rate)
         .column("harm", "Harm done", Unit::Number)
         .column("felled", "Felled", Unit::Number)
-        .rows(scenario.roster().into_iter().zip(&tally.fighters).map(|(member, fighter)| {
+        .rows(roster.iter().zip(&tally.fighters).map(|(member, fighter)| {
             vec![
-                member.name.into(),
+                member.name.as_str().into(),
                 scenario.sides[member.side].name.as_str().into(),
                 Estimate::rate(fighter.out, tally.fights).into(),
                 Estimate::rate(fighter.fled, tally.fights).into(),
@@ -119,4 +137,35 @@ fn fighters(scenario: &Scenario, tally: &Tally) -> Table {
                 Cell::ratio(fighter.felled, tally.fights),
             ]
         }))
+}
+
+fn overkill(roster: &[Member], tally: &Tally) -> Table {
+    let row = |(member, fighter): (&Member, &FighterTally)| {
+        let parts = [fighter.harm - fighter.overkill, fighter.overkill].map(|harm| Cell::ratio(harm, tally.fights));
+        std::iter::once(member.name.as_str().into()).chain(parts).collect()
+    };
+    Table::new("Overkill", "Harm done per fight, in two parts. Overkill is what went beyond putting a foe out.")
+        .column("fighter", "Fighter", Unit::Text)
+        .column("counted", "Harm that counted", Unit::Number)
+        .column("overkill", "Overkill", Unit::Number)
+        .rows(roster.iter().zip(&tally.fighters).map(row))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::engine::Simulation;
+
+    #[test]
+    fn the_harm_that_counts_is_at_most_what_the_foes_can_bear() {
+        for thugs in [1, 2] {
+            let sides = json!([{"fighters": [{"base": "knight"}]}, {"fighters": [{"base": "thug", "count": thugs}]}]);
+            let result = Simulation::built_in(&json!({"system": "hack100", "sides": sides})).result_of(1, 500);
+            let figure = |table: &str, column: usize| result.metrics[table].rows[0][column].value().unwrap();
+            let (health, counted) = (10.0 * f64::from(thugs), figure("overkill", 1));
+            assert!(counted <= health && counted >= health * result.sides[0].win_rate.value, "{counted}");
+            assert!((counted + figure("overkill", 2) - figure("fighters", 4)).abs() < 1e-9);
+        }
+    }
 }

@@ -14,6 +14,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 pub use read::run_fields;
+pub use roster::Member;
 pub use settings::Setting;
 pub use variants::{Original, apply_changes};
 

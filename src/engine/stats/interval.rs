@@ -41,12 +41,16 @@ impl Estimate {
         if trials == 0 {
             return Self { value: 0.0, low: 0.0, high: 1.0 };
         }
-        let (n, z2) = (trials as f64, Z_95 * Z_95);
-        let value = successes as f64 / n;
+        Self::wilson(successes as f64 / trials as f64, trials as f64, Z_95)
+    }
+
+    /// For a share of `n` trials, and `z` standard errors.
+    pub(super) fn wilson(value: f64, n: f64, z: f64) -> Self {
+        let z2 = z * z;
         let centre = (value + z2 / (2.0 * n)) / (1.0 + z2 / n);
-        let half = Z_95 * (value * (1.0 - value) / n + z2 / (4.0 * n * n)).sqrt() / (1.0 + z2 / n);
-        let low = if successes == 0 { 0.0 } else { centre - half };
-        let high = if successes == trials { 1.0 } else { centre + half };
+        let half = z * (value * (1.0 - value) / n + z2 / (4.0 * n * n)).sqrt() / (1.0 + z2 / n);
+        let low = if value == 0.0 { 0.0 } else { centre - half };
+        let high = if value == 1.0 { 1.0 } else { centre + half };
         Self { value, low, high }
     }
 
@@ -86,7 +90,7 @@ impl Moments {
     }
 }
 
-fn critical_value(fights: u64) -> f64 {
+pub(super) fn critical_value(fights: u64) -> f64 {
     if fights >= LARGE_SAMPLE {
         return Z_95;
     }

@@ -1,10 +1,13 @@
 //! What a batch of fights adds up to. Everything is a whole number and merging commutes, so neither the number of
 //! threads nor the size of batches can change a result. A tally's size does not depend on the number of fights.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Moments;
+use super::{Moments, spread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -42,6 +45,8 @@ pub struct Tally {
     pub lost_anyone: [u64; 2],
     /// Whatever else the system counts for its metrics.
     pub counters: Vec<u64>,
+    /// If it [keeps groups](Self::keeping_groups), the tally of each by the number of its first fight.
+    groups: Option<BTreeMap<u64, Tally>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +65,8 @@ pub struct FighterTally {
     pub fled: u64,
     /// Harm done to foes, in the system's unit.
     pub harm: u64,
+    /// The part of that harm which went beyond putting a foe out.
+    pub overkill: u64,
     /// Foes to whom this fighter dealt the last blow.
     pub felled: u64,
 }
@@ -87,7 +94,56 @@ impl Tally {
             fighters: vec![FighterTally::default(); fighters],
             lost_anyone: [0; 2],
             counters: vec![0; counters],
+            groups: None,
         }
+    }
+
+    /// It then also tallies a run's first fights in groups, which gives ratios their [intervals](spread).
+    pub fn keeping_groups(self) -> Self {
+        Self { groups: Some(BTreeMap::new()), ..self }
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = &Self> {
+        self.groups.iter().flat_map(BTreeMap::values)
+    }
+
+    /// Has `play` add these fights, a group at a time if it keeps groups. `empty` makes a tally of no fights.
+    pub fn add_fights(
+        &mut self,
+        fights: Range<u64>,
+        empty: impl Fn() -> Self,
+        mut play: impl FnMut(Range<u64>, &mut Self),
+    ) {
+        let mut next = fights.start;
+        for group in spread::groups().take(if self.groups.is_some() { usize::MAX } else { 0 }) {
+            let end = group.end.min(fights.end);
+            if next < end {
+                let mut part = empty();
+                play(next..end, &mut part);
+                self.merge(&part);
+                self.merge_group(group.start, &part.shortened());
+                next = end;
+            }
+        }
+        if next < fights.end {
+            play(next..fights.end, self);
+        }
+    }
+
+    /// Without the rounds that no fight reached.
+    fn shortened(mut self) -> Self {
+        self.rounds = self.rounds[..=self.longest_fight()].to_vec();
+        self
+    }
+
+    fn merge_group(&mut self, start: u64, part: &Self) {
+        let groups = self.groups.get_or_insert_default();
+        groups.entry(start).and_modify(|group| group.merge(part)).or_insert_with(|| part.clone());
+    }
+
+    /// In rounds.
+    pub fn longest_fight(&self) -> usize {
+        self.rounds.iter().rposition(|round| round.endings != [0; 4]).unwrap_or_default()
     }
 
     /// Counts the end of fight number `fight`. The system adds the rest as the fight goes.
@@ -111,6 +167,7 @@ impl Tally {
             add_each(&mut mine.losses, &theirs.losses);
             mine.first_fight = std::array::from_fn(|ending| mine.first_fight[ending].min(theirs.first_fight[ending]));
         }
+        self.rounds.extend(other.rounds.iter().skip(self.rounds.len()));
         self.rolls.iter_mut().zip(&other.rolls).for_each(|(mine, &theirs)| mine.merge(theirs));
         self.total_rolls.merge(other.total_rolls);
         self.all_rolls.merge(other.all_rolls);
@@ -118,10 +175,12 @@ impl Tally {
             mine.out += theirs.out;
             mine.fled += theirs.fled;
             mine.harm += theirs.harm;
+            mine.overkill += theirs.overkill;
             mine.felled += theirs.felled;
         }
         add_each(&mut self.lost_anyone, &other.lost_anyone);
         add_each(&mut self.counters, &other.counters);
+        other.groups.iter().flatten().for_each(|(&start, group)| self.merge_group(start, group));
     }
 
     pub fn count(&self, ending: Ending) -> u64 {
