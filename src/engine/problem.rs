@@ -14,9 +14,18 @@ pub struct Problem {
     /// Empty when the fault is in the input as a whole.
     pub path: String,
     pub message: String,
-    /// In a formula, the character at fault, counted from 0.
+    /// In a formula or a source, the first character at fault, counted from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<usize>,
+    /// In a source, the character after the last one at fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end: Option<usize>,
+    /// In a source, the line of `position`, counted from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// In a source, the column of `position`, counted from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
 }
 
 /// Every fault found in one input.
@@ -34,7 +43,7 @@ pub struct Warning {
 
 impl Problem {
     pub fn new(path: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { path: path.into(), message: message.into(), position: None }
+        Self { path: path.into(), message: message.into(), position: None, end: None, line: None, column: None }
     }
 }
 
@@ -130,10 +139,12 @@ impl IntoIterator for Problems {
 
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.path.is_empty() {
-            write!(out, "{}", self.message)
-        } else {
-            write!(out, "{}: {}", self.path, self.message)
+        let in_source = self.line.zip(self.column).map(|(line, column)| format!("line {line}, column {column}"));
+        match (self.path.as_str(), in_source) {
+            ("", None) => write!(out, "{}", self.message),
+            ("", Some(place)) => write!(out, "{place}: {}", self.message),
+            (path, None) => write!(out, "{path}: {}", self.message),
+            (path, Some(place)) => write!(out, "{path}, {place}: {}", self.message),
         }
     }
 }

@@ -39,6 +39,8 @@ pub fn value(field: &Field, ruleset: &Ruleset, random: &mut Random) -> Value {
         Kind::Tags => several(Kind::Tag, random),
         Kind::Ints { min, max } => several(Kind::Int { min, max }, random),
         Kind::Formula => json!(formula(ruleset, random, 2)),
+        Kind::Dice => json!(pick(random, &["0", "3", "-2", "1d1", "1d6", "2d6+1", "1d8+1d6-1", "100d1000+9999"])),
+        Kind::Source | Kind::Parameters => field.default.clone(),
         Kind::Group { fields } => record(&fields, 0.5, ruleset, random),
         Kind::Table { columns, min_rows, max_rows } => {
             let rows = pick(random, &[min_rows, max_rows, (min_rows + 1).min(max_rows)]);

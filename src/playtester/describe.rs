@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::briefing::{Need, Piece};
-use crate::engine::rulebook::{FIGHTERS, Kind, Origin, Rule};
+use crate::engine::rulebook::{FIGHTERS, Kind, Origin, Rule, in_effect};
 use crate::engine::ruleset::{EntryId, name_of};
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::{Field, Record, Scenario, is_in_use};
@@ -139,6 +139,7 @@ impl Words<'_> {
 
     /// `key=value` for each field that matters here and has a value.
     fn values(&self, fields: &[Field], record: &Record) -> String {
+        let (fields, record) = in_effect(fields, record);
         let pairs =
             fields.iter().filter(|field| !field.descriptive && is_in_use(field.era, self.eras)).filter_map(|field| {
                 let text = match (&field.kind, record.get(&field.key)?) {

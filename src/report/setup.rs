@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Report;
-use crate::engine::rulebook::{Kind, Rule};
+use crate::engine::rulebook::{Kind, Rule, in_effect};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId, Side};
 use crate::engine::table::{Cell, Unit};
@@ -102,6 +102,7 @@ impl Setup<'_> {
 
     /// Each field that matters in this fight and has a value.
     fn values(&self, fields: &[Field], record: &Record) -> String {
+        let (fields, record) = in_effect(fields, record);
         let matters = |field: &&Field| !field.descriptive && field.key != "enabled" && is_in_use(field.era, &self.eras);
         let worded = fields.iter().filter(matters).filter_map(|field| {
             let text = match (&field.kind, record.get(&field.key)?) {

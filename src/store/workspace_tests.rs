@@ -21,12 +21,14 @@ fn alternatives(field: &Field, now: &Value, ruleset: &Ruleset) -> Vec<Value> {
         Kind::Text { .. } | Kind::Tag => vec![json!("changed")],
         Kind::Tags => vec![json!(["changed"])],
         Kind::Choice { options } => options.iter().map(|option| json!(option.key)).collect(),
-        Kind::Choices { options } => options.iter().map(|option| json!([option.key])).chain([json!([])]).collect(),
+        Kind::Choices { options } => vec![options.iter().map(|option| json!(option.key)).collect(), json!([])],
         Kind::Ref { library } => keys(library),
         Kind::Refs { library } => keys(library).into_iter().map(|key| json!([key])).collect(),
         Kind::Ints { min, max } => vec![json!([min]), json!([max])],
         Kind::Formula => vec![json!(format!("({}) + 1", now.as_str().unwrap_or("0")))],
-        Kind::Group { .. } | Kind::Table { .. } => Vec::new(),
+        Kind::Dice => vec![json!("2d6+1"), json!(3)],
+        Kind::Source => vec![json!(format!("# Changed\n{}", now.as_str().unwrap()))],
+        Kind::Group { .. } | Kind::Table { .. } | Kind::Parameters => Vec::new(),
     };
     values.retain(|value| value != now);
     values

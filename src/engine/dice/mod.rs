@@ -4,11 +4,13 @@ mod enumerating;
 #[cfg(test)]
 mod scripted;
 mod seeded;
+mod sum;
 
 pub use enumerating::{EnumeratingDice, chance_that, every_roll};
 #[cfg(test)]
 pub use scripted::ScriptedDice;
 pub use seeded::SeededDice;
+pub use sum::DiceSum;
 
 pub trait Dice {
     fn three_d6(&mut self, edge: Edge) -> Throw;

@@ -60,8 +60,8 @@ pub fn values(ruleset: &Ruleset, fighter: &Record, gear: &Gear<'_>, untrained: i
     let abilities =
         ABILITIES.map(|(key, ..)| fighter.get(key).and_then(serde_json::Value::as_i64).unwrap_or(untrained.into()));
     let modifiers = gear.pieces().map(|piece| piece.map_or(0, |piece| whole(piece, "modifier").into()));
-    let custom = ruleset.custom_stats().iter().map(|(key, stat)| {
-        fighter.get(CUSTOM_STATS).and_then(|own| own[key].as_i64()).unwrap_or(whole(stat, "default").into())
+    let custom = ruleset.fighter_stats().iter().map(|stat| {
+        fighter.get(CUSTOM_STATS).and_then(|own| own[&stat.key].as_i64()).or(stat.default.as_i64()).unwrap_or_default()
     });
     abilities.into_iter().chain(abilities.map(|ability| ability / 10)).chain(modifiers).chain(custom).collect()
 }

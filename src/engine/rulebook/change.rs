@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::Record;
+use super::{Record, module_depth};
 use crate::engine::names::{normalize, quoted};
 
 const DEEPEST_PATH: usize = 12;
@@ -69,13 +69,13 @@ impl Change {
         inherited: impl Fn(&[Step]) -> Option<Value>,
     ) -> Result<(), String> {
         let steps = parse_path(&self.path)?;
-        let in_switchable = matches!(steps.first(), Some(Step::Key(key)) if key == "rules" || key == "house_rules");
+        let module = module_depth(&steps);
         let mut place = layer;
         for (depth, step) in steps.iter().enumerate() {
             if place.is_null() && step.index().is_some() {
                 *place = inherited(&steps[..depth]).filter(Value::is_array).unwrap_or_default();
             }
-            if in_switchable && depth == 2 {
+            if module == Some(depth) {
                 // As in a file, giving a parameter turns the rule on.
                 let params = place.as_object().into_iter().flatten().filter(|(key, _)| normalize(key) != "enabled");
                 *place = params.map(|(key, value)| (key.clone(), value.clone())).collect();
@@ -83,10 +83,10 @@ impl Change {
             place = step_into(place, step)?;
         }
         match (&mut *place, &self.value) {
-            (Value::Object(_), Value::Bool(_)) if in_switchable && steps.len() == 2 => {
+            (Value::Object(_), Value::Bool(_)) if module == Some(steps.len()) => {
                 *step_into(place, &Step::Key("enabled".to_owned()))? = self.value.clone();
             }
-            (Value::Object(_), Value::Object(members)) if in_switchable && steps.len() == 2 => {
+            (Value::Object(_), Value::Object(members)) if module == Some(steps.len()) => {
                 *step_into(place, &Step::Key("enabled".to_owned()))? = json!(true);
                 for (key, value) in members {
                     *step_into(place, &Step::Key(normalize(key)))? = value.clone();

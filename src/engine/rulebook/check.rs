@@ -4,11 +4,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Choice, Field, Formula, Kind, Record};
+use super::{Choice, Field, Formula, Kind, Record, parameters_of, source_in};
+use crate::engine::dice::DiceSum;
 use crate::engine::names::{self, is_key, normalize, quoted};
 use crate::engine::{Problem, Problems, Ruleset, join_path};
 
 const LONGEST_LIST: usize = 40;
+/// In characters.
+const LONGEST_SOURCE: usize = 20_000;
 
 pub struct Checker<'a> {
     /// Supplies the library entries and formula variables that values may name.
@@ -55,17 +58,37 @@ impl Checker<'_> {
                 self.problems.add(join_path(path, &short(key)), names::unknown("key here", key, known()));
             }
         }
-        let mut member = |field: &Field| {
+        let mut record = Record::with_capacity(fields.len());
+        for field in fields {
             let inherited = base.and_then(|base| base.get(&field.key));
             let given = given.get(&field.key).copied();
-            if let Kind::Group { fields } = &field.kind {
-                let (base, layer) = (inherited.and_then(Value::as_object), given.unwrap_or(&Value::Null));
-                return Value::Object(self.record(fields, base, layer, &join_path(path, &field.key)));
-            }
-            let checked = given.and_then(|value| self.value(field, value, &join_path(path, &field.key)));
-            checked.unwrap_or_else(|| inherited.unwrap_or(&field.default).clone())
-        };
-        fields.iter().map(|field| (field.key.clone(), member(field))).collect()
+            let value = match &field.kind {
+                Kind::Group { fields } => {
+                    let (base, layer) = (inherited.and_then(Value::as_object), given.unwrap_or(&Value::Null));
+                    Value::Object(self.record(fields, base, layer, &join_path(path, &field.key)))
+                }
+                Kind::Parameters => self.parameters(source_in(&record), inherited, given, &join_path(path, &field.key)),
+                _ => {
+                    let checked = given.and_then(|value| self.value(field, value, &join_path(path, &field.key)));
+                    checked.unwrap_or_else(|| inherited.unwrap_or(&field.default).clone())
+                }
+            };
+            record.insert(field.key.clone(), value);
+        }
+        record
+    }
+
+    /// An inherited value is checked again, since the source may have changed. It goes when its parameter does.
+    fn parameters(&mut self, source: &str, inherited: Option<&Value>, given: Option<&Value>, path: &str) -> Value {
+        let declared = parameters_of(source);
+        let inherited = inherited.filter(|_| given.is_none_or(|given| !given.is_null()));
+        let kept = declared.iter().filter_map(|it| Some((it.key.clone(), inherited?.get(&it.key)?)));
+        let mut values: indexmap::IndexMap<String, &Value> = kept.collect();
+        values.extend(entries(given.unwrap_or(&Value::Null), path, self.problems));
+        values.retain(|_, value| !value.is_null());
+        let checked = self.members(&declared, None, &values, &[], path);
+        let own = |it: &Field| json!(Some(&checked[&it.key]).filter(|&value| *value != it.default));
+        declared.iter().map(|it| (it.key.clone(), own(it))).collect()
     }
 
     /// One value in canonical form, or none if it is faulty.
@@ -91,6 +114,9 @@ impl Checker<'_> {
             Kind::Tags => list(value, tag),
             Kind::Ints { min, max } => list(value, |item| whole_number(item, *min, *max)),
             Kind::Formula => return self.formula(value, path),
+            Kind::Dice => dice(value),
+            Kind::Source => source(value),
+            Kind::Parameters => Err("Give the parameters together with their rule.".to_owned()),
             Kind::Group { fields } => Ok(Value::Object(self.record(fields, None, value, path))),
             Kind::Table { columns, min_rows, max_rows } => match value.as_array() {
                 Some(rows) if (*min_rows..=*max_rows).contains(&rows.len()) => {
@@ -193,6 +219,24 @@ fn text(value: &Value, max_length: usize) -> Result<Value, String> {
         return Err("This holds a line break or another control character. Remove it.".to_owned());
     }
     Ok(json!(names::closed(text.trim_end_matches(names::CLOSERS))))
+}
+
+fn dice(value: &Value) -> Result<Value, String> {
+    let typed = number(value).map_or_else(|| word(value), |number| Ok(number.to_string()))?;
+    typed.parse().map(DiceSum::to_json)
+}
+
+/// Its start is left alone, so that a fault's line and column are those of the text as it was typed.
+fn source(value: &Value) -> Result<Value, String> {
+    let text = word(value)?.replace("\r\n", "\n");
+    let (text, length) = (text.trim_end(), text.trim_end().chars().count());
+    if length > LONGEST_SOURCE {
+        return Err(format!("This has {length} characters. Shorten it to {LONGEST_SOURCE}, or make two rules of it."));
+    }
+    match text.split('\n').position(|line| line.chars().any(|c| c.is_control() && c != '\t')) {
+        Some(line) => Err(format!("Line {} holds a control character. Remove it.", line + 1)),
+        None => Ok(json!(text)),
+    }
 }
 
 fn choice(value: &Value, options: &[Choice]) -> Result<Value, String> {

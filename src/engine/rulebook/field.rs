@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::engine::dice::DiceSum;
 use crate::engine::names::title_for;
 
 const SIDES: [(&str, &str); 2] = [("first", "The first side."), ("second", "The second side.")];
@@ -73,6 +74,12 @@ pub enum Kind {
     },
     /// Over the variables of the system's [`Spec`](super::Spec).
     Formula,
+    /// A whole number, or a [`DiceSum`](crate::engine::dice::DiceSum) as text.
+    Dice,
+    /// A rule in the rule language. Its ruleset checks it, since it may name any entry of the library.
+    Source,
+    /// Values for the parameters that the same record's source declares.
+    Parameters,
     Group {
         fields: Vec<Field>,
     },
@@ -183,6 +190,11 @@ impl Field {
         Self::new(key, label, Kind::Formula, json!(default))
     }
 
+    #[allow(dead_code, reason = "for game files")]
+    pub fn dice(key: &str, label: &str, default: DiceSum) -> Self {
+        Self::new(key, label, Kind::Dice, default.to_json())
+    }
+
     pub fn group(key: &str, label: &str, fields: Vec<Self>) -> Self {
         Self::new(key, label, Kind::Group { fields }, Value::Null)
     }
@@ -236,6 +248,14 @@ impl Field {
             (Value::Bool(yes), _) => if *yes { "yes" } else { "no" }.to_owned(),
             (Value::String(text), Kind::Text { .. }) => crate::engine::names::quoted(text),
             (Value::String(text), Kind::Formula) => text.clone(),
+            (Value::String(text), Kind::Source) if text.is_empty() => "none".to_owned(),
+            (Value::String(text), Kind::Source) => crate::engine::names::counted(text.lines().count() as i64, "line"),
+            (Value::Object(values), Kind::Parameters) => {
+                let set = values.iter().filter(|(_, value)| !value.is_null());
+                let set: Vec<String> =
+                    set.map(|(key, it)| format!("{} {}", key.replace('_', " "), self.show(it))).collect();
+                if set.is_empty() { "as in the source".to_owned() } else { set.join(", ") }
+            }
             (Value::String(key), _) => key.replace('_', " "),
             (Value::Array(items), _) if items.is_empty() => "none".to_owned(),
             (Value::Array(rows), Kind::Table { .. }) => {

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
-use super::{Field, Kind, Record};
+use super::{Field, Kind, Record, source_in};
 use crate::engine::scenario::MOST_ROUNDS;
 use crate::engine::{Problems, Ruleset};
 
@@ -93,11 +93,13 @@ impl HouseRuleVocabulary {
         ]
     }
 
-    /// The house rules that are on and whose terrain, if they name one, is among `terrain`.
+    /// The house rules of the form that are on and whose terrain, if they name one, is among `terrain`.
     pub fn compile(&self, ruleset: &Ruleset, terrain: &[String]) -> Vec<HouseRule> {
         let in_force = |record: &Record| {
             let wanted = record["when"]["terrain"].as_str();
-            record["enabled"] == json!(true) && wanted.is_none_or(|wanted| terrain.iter().any(|it| it == wanted))
+            record["enabled"] == json!(true)
+                && source_in(record).is_empty()
+                && wanted.is_none_or(|wanted| terrain.iter().any(|it| it == wanted))
         };
         let rules = ruleset.house_rules().iter().filter(|(_, record)| in_force(record));
         rules.map(|(key, record)| self.compile_one(key, record)).collect()
@@ -134,7 +136,7 @@ fn rounds(when: &Value) -> RangeInclusive<u16> {
 
 impl HouseRule {
     pub(in crate::engine) fn check(record: &Record, path: &str, problems: &mut Problems) {
-        if rounds(&record["when"]).is_empty() {
+        if source_in(record).is_empty() && rounds(&record["when"]).is_empty() {
             problems.add(format!("{path}.when.until_round"), "This is before the first round. Raise it or clear it.");
         }
     }

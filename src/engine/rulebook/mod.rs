@@ -8,6 +8,7 @@ mod formula;
 mod house_rule;
 mod rule;
 mod spec;
+mod written;
 
 pub use change::{Change, Step, parse_path, value_at};
 pub use check::{Checker, entries};
@@ -16,6 +17,7 @@ pub use formula::Formula;
 pub use house_rule::{Bearer, Effect, Fact, HouseRule, HouseRuleVocabulary};
 pub use rule::{Origin, Rule};
 pub use spec::{CUSTOM_STATS, Era, FIGHTERS, LibraryKind, RollKind, Spec, Variable};
+pub use written::{ABILITIES, PARAMETERS, in_effect, module_depth, parameters_of, source_in};
 
 /// The values of a list of [`Field`]s, by key. A checked record has every one, in their order.
 pub type Record = serde_json::Map<String, serde_json::Value>;

@@ -6,7 +6,7 @@ use super::{Field, Kind, Rule};
 
 /// The library kind that every system has.
 pub const FIGHTERS: &str = "fighters";
-/// The fighter's field that holds the designer's own stats, apart from any that a later release may add.
+/// The field of an entry that holds the designer's own stats, apart from any that a later release may add.
 pub const CUSTOM_STATS: &str = "custom";
 
 #[derive(Clone, Debug, Serialize)]
@@ -23,7 +23,7 @@ pub struct Spec {
     pub rules: Vec<Rule>,
     pub formulas: Vec<Field>,
     pub variables: Vec<Variable>,
-    /// The first is [`FIGHTERS`].
+    /// The first is [`FIGHTERS`], and the last is [`ABILITIES`](super::ABILITIES).
     pub library: Vec<LibraryKind>,
     /// What a scenario can say of a fighter beyond the library's fields and `base` and `count`.
     pub placement_fields: Vec<Field>,
@@ -75,6 +75,14 @@ impl LibraryKind {
     pub fn new(key: &str, title: &str, singular: &str, fields: Vec<Field>) -> Self {
         Self { key: key.to_owned(), title: title.to_owned(), singular: singular.to_owned(), fields }
     }
+
+    /// The designer's own stats that entries of this kind have.
+    pub fn own_stats(&self) -> &[Field] {
+        match self.fields.iter().find(|field| field.key == CUSTOM_STATS) {
+            Some(Field { kind: Kind::Group { fields }, .. }) => fields,
+            _ => &[],
+        }
+    }
 }
 
 impl RollKind {
@@ -89,7 +97,7 @@ impl Spec {
         vec![
             Field::name(),
             Field::choice("kind", "Kind", &[("attribute", ""), ("skill", "")]).descriptive(),
-            Field::int("default", "Default", -999..=999, 0).help("What a fighter has when none is given."),
+            Field::int("default", "Default", -999..=999, 0).help("What an entry has when none is given."),
         ]
     }
 
@@ -115,20 +123,22 @@ impl Spec {
         rows
     }
 
-    /// This spec with the designer's stats as fields of a fighter and variables of formulas.
-    pub(in crate::engine) fn with_custom_stats(&self, stats: Vec<Field>) -> Self {
+    /// This spec with the designer's stats as fields of the kinds that `stats_of` gives them to. A fighter's are also
+    /// variables of formulas.
+    pub(in crate::engine) fn with_custom_stats(&self, stats_of: impl Fn(&str) -> Vec<Field>) -> Self {
         let mut spec = self.clone();
-        spec.variables.extend(stats.iter().map(|it| Variable { key: it.key.clone(), text: it.label.clone() }));
-        let fields = spec.library.iter_mut().filter(|kind| kind.key == FIGHTERS).flat_map(|kind| &mut kind.fields);
-        if let Some(group) = fields.into_iter().find(|field| field.key == CUSTOM_STATS) {
-            group.kind = Kind::Group { fields: stats };
+        spec.variables.extend(stats_of(FIGHTERS).into_iter().map(|it| Variable { key: it.key, text: it.label }));
+        for kind in &mut spec.library {
+            if let Some(group) = kind.fields.iter_mut().find(|field| field.key == CUSTOM_STATS) {
+                group.kind = Kind::Group { fields: stats_of(&kind.key) };
+            }
         }
         spec
     }
 }
 
 impl Field {
-    /// The fighter's field that [`Spec::with_custom_stats`] fills.
+    /// The field that [`Spec::with_custom_stats`] fills.
     pub fn custom_stats() -> Self {
         Self::group(CUSTOM_STATS, "Your own stats", Vec::new())
     }

@@ -29,7 +29,7 @@ pub fn contrast(field: &Field, values: [&Value; 2], rulesets: [&Ruleset; 2]) -> 
             steps("row", [old, new], Value::to_string, shown, cells)
         }
         (kind, [Value::String(old), Value::String(new)])
-            if matches!(kind, Kind::Text { .. }) || old.contains('\n') || new.contains('\n') =>
+            if matches!(kind, Kind::Text { .. } | Kind::Source) || old.contains('\n') || new.contains('\n') =>
         {
             contrast_texts(old, new)
         }

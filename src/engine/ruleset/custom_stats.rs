@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Entries, Ruleset, name_of};
 use crate::engine::Problems;
-use crate::engine::rulebook::{CUSTOM_STATS, Field, Kind, LibraryKind, Record};
+use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS, Field, LibraryKind, Record};
 
 const MOST_CUSTOM_STATS: usize = 40;
 
@@ -18,7 +18,7 @@ impl Ruleset {
     pub fn with_items(&self, mut layer: Value) -> Result<Self, Problems> {
         let restated = self.with_custom_stats(&layer["custom_stats"]);
         for (was, kind) in self.spec.library.iter().zip(&restated.spec.library) {
-            let (old_stats, stats) = (stats_of(was), stats_of(kind));
+            let (old_stats, stats) = (was.own_stats(), kind.own_stats());
             let moves = |stat: &Field| old_stats.iter().any(|old| old.key == stat.key && old.default != stat.default);
             if stats.iter().any(moves) {
                 for (key, entry) in self.library(&kind.key) {
@@ -36,10 +36,15 @@ impl Ruleset {
         self.with_layer(&layer)
     }
 
+    /// The designer's own stats of a fighter, in the order of their variables.
+    pub fn fighter_stats(&self) -> &[Field] {
+        self.spec.kind(FIGHTERS).map_or(&[], LibraryKind::own_stats)
+    }
+
     /// The entries that have something other than a stat's default.
     pub fn holders_of(&self, stat: &str) -> Vec<&Record> {
         let holders_in = |kind: &LibraryKind| {
-            let default = stats_of(kind).iter().find(|field| field.key == stat)?.default.clone();
+            let default = kind.own_stats().iter().find(|field| field.key == stat)?.default.clone();
             Some(self.library(&kind.key).values().filter(move |entry| entry[CUSTOM_STATS][stat] != default))
         };
         self.spec.library.iter().filter_map(holders_in).flatten().map(Arc::as_ref).collect()
@@ -60,7 +65,10 @@ impl Ruleset {
         if Arc::ptr_eq(&stats, &self.custom_stats) {
             return;
         }
-        for key in stats.keys() {
+        for (key, stat) in stats.iter() {
+            if stat["of"] == json!([]) {
+                problems.add(format!("custom_stats.{key}.of"), "Nothing would have this stat. Choose who has it.");
+            }
             let taken = ["min", "max"].contains(&key.as_str()) || plain.variables.iter().any(|it| it.key == *key);
             if taken || key.starts_with(|c: char| c.is_ascii_digit()) {
                 let fault = if taken { "already means something in formulas" } else { "starts with a digit" };
@@ -70,22 +78,17 @@ impl Ruleset {
         let field = |(key, stat): (&String, &Arc<Record>)| {
             Field::int(key, name_of(stat), -999..=999, stat["default"].as_i64().unwrap_or_default())
         };
-        let spec = Arc::new(plain.with_custom_stats(stats.iter().map(field).collect()));
+        let is_of = |stat: &Record, kind: &str| stat["of"].as_array().is_some_and(|of| of.iter().any(|it| it == kind));
+        let of_kind = |kind: &str| stats.iter().filter(|(_, stat)| is_of(stat, kind)).map(field).collect();
+        let spec = Arc::new(plain.with_custom_stats(of_kind));
         for (was, kind) in self.spec.library.iter().zip(&spec.library) {
-            if stats_of(was) != stats_of(kind) {
+            if was.own_stats() != kind.own_stats() {
                 let mut entries = Entries::clone(&self.library[&kind.key]);
-                entries.values_mut().for_each(|entry| refill(entry, stats_of(was), stats_of(kind)));
+                entries.values_mut().for_each(|entry| refill(entry, was.own_stats(), kind.own_stats()));
                 self.library[&kind.key].set(Arc::new(entries));
             }
         }
         (self.spec, self.custom_stats) = (spec, stats);
-    }
-}
-
-fn stats_of(kind: &LibraryKind) -> &[Field] {
-    match kind.fields.iter().find(|field| field.key == CUSTOM_STATS) {
-        Some(Field { kind: Kind::Group { fields }, .. }) => fields,
-        _ => &[],
     }
 }
 
@@ -105,7 +108,6 @@ fn refill(entry: &mut Arc<Record>, old_stats: &[Field], stats: &[Field]) {
 mod tests {
     use super::*;
     use crate::engine::Rulesets;
-    use crate::engine::rulebook::FIGHTERS;
 
     fn gritty() -> Ruleset {
         let kaveh = json!({FIGHTERS: {"kaveh": {"custom": {"grit": 5}}}});
@@ -124,6 +126,19 @@ mod tests {
         let used = gritty().with_layer(&json!({"formulas": {"toughness": "end + grit"}})).unwrap();
         let problems = used.with_layer(&json!({"custom_stats": {"grit": null}})).err().unwrap();
         assert_eq!(problems.iter().next().unwrap().path, "formulas.toughness");
+    }
+
+    #[test]
+    fn a_stat_of_gear_is_on_that_gear_alone_and_is_no_variable() {
+        let keen = json!({
+            "custom_stats": {"edge": {"of": "weapons, shields", "default": 1}},
+            "library": {"weapons": {"sword": {"custom": {"edge": 3}}}},
+        });
+        let keen = gritty().with_layer(&keen).unwrap();
+        let own = [("weapons", "sword"), ("weapons", "axe"), ("armor", "mail"), (FIGHTERS, "kaveh")]
+            .map(|(kind, key)| keen.library(kind)[key]["custom"].clone());
+        assert_eq!(own, [json!({"edge": 3}), json!({"edge": 1}), json!({}), json!({"grit": 5})]);
+        assert_eq!(keen.spec().variables.len(), gritty().spec().variables.len());
     }
 
     #[test]

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use super::{Collection, Entries, Ruleset, contrast, name_of};
 use crate::engine::join_path;
 use crate::engine::names::listed_up_to;
-use crate::engine::rulebook::{Field, Kind, Record};
+use crate::engine::rulebook::{Field, Kind, PARAMETERS, Record, parameters_of, source_in};
 
 const MOST_HOLDERS_NAMED: usize = 10;
 
@@ -70,10 +70,26 @@ impl Comparison<'_> {
         let gone = fields[0].iter().filter(|field| !records[1].contains_key(&field.key));
         for field in fields[1].iter().chain(gone) {
             let [before, after] = records.map(|record| record.get(&field.key));
-            if before.unwrap_or(&field.default) != after.unwrap_or(&field.default) {
+            if field.kind == Kind::Parameters {
+                self.parameters(records, &join_path(path, &field.key), subject);
+            } else if before.unwrap_or(&field.default) != after.unwrap_or(&field.default) {
                 let was = fields[0].iter().find(|old| old.key == field.key).unwrap_or(field);
                 let values = [before, after].map(|value| value.unwrap_or(&Value::Null));
                 self.values([was, field], values, join_path(path, &field.key), subject);
+            }
+        }
+    }
+
+    /// A parameter that follows its source is told by the source's own difference.
+    fn parameters(&mut self, records: [&Record; 2], path: &str, subject: &str) {
+        let declared = records.map(|record| parameters_of(source_in(record)));
+        let gone = declared[0].iter().filter(|old| declared[1].iter().all(|new| new.key != old.key));
+        for field in declared[1].iter().chain(gone) {
+            let set = records.map(|record| &record[PARAMETERS][&field.key]);
+            if set[0] != set[1] {
+                let usual = |end: usize| declared[end].iter().find(|it| it.key == field.key).map(|it| &it.default);
+                let values = [0, 1].map(|end| usual(end).filter(|_| set[end].is_null()).unwrap_or(set[end]));
+                self.values([field; 2], values, join_path(path, &field.key), subject);
             }
         }
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Entries, Indexed, Ruleset, SECTIONS, name_of};
 use crate::engine::names::{self, is_key, quoted};
-use crate::engine::rulebook::{Checker, Field, HouseRule, Record, entries, value_at};
+use crate::engine::rulebook::{ABILITIES, Checker, Field, HouseRule, Record, entries, value_at};
 use crate::engine::{Change, Problems, System, join_path};
 
 const MOST_MODES: usize = 50;
@@ -49,11 +49,15 @@ impl Ruleset {
 
     /// Reads what [`to_json`](Self::to_json) wrote, in this release or an earlier one.
     /// It has only the entries that `whole` has. A rule that `whole` does not mention came later, so it is off.
+    /// If it is from before there were abilities, it gets those that ship.
     pub fn with_whole(&self, whole: &Value) -> Result<Self, Problems> {
         let mut blank = Self { built_in: self.built_in.clone(), ..Self::blank(Arc::clone(&self.system)) };
         let rules = Arc::make_mut(&mut blank.rules);
         for rule in self.system.spec().rules.iter().filter(|rule| rule.switchable) {
             Arc::make_mut(&mut rules[&rule.key]).insert("enabled".to_owned(), json!(false));
+        }
+        if whole["library"].get(ABILITIES).is_none() {
+            blank.library[ABILITIES] = self.built_in().library[ABILITIES].clone();
         }
         blank.with_layer(whole)
     }
@@ -183,19 +187,8 @@ impl Ruleset {
     }
 
     fn merge_house_rules(&mut self, layer: &Value, problems: &mut Problems) {
-        let (mut switched, mut unknown) = (Record::new(), Vec::new());
-        for (key, value) in entries(layer, "house_rules", problems) {
-            if value.is_object() || value.is_null() || self.house_rules.contains_key(&key) {
-                switched.insert(key, with_switch(value));
-            } else if unknown.len() < Problems::MOST_READ {
-                unknown.push(key);
-            }
-        }
-        for key in unknown {
-            let message = names::unknown("house rule", &key, self.house_rules.keys().map(String::as_str));
-            problems.add(join_path("house_rules", &names::key_for(&key)), message);
-        }
-        let (fields, layer) = (&self.spec.house_rule_fields, Value::Object(switched));
+        let layer = with_switches(layer, "house_rules", "house rule", &self.house_rules, problems);
+        let fields = &self.spec.house_rule_fields;
         self.house_rules = self.merged(&self.house_rules, fields, &layer, "house_rules", MOST_HOUSE_RULES, problems);
         for (key, record) in self.house_rules.iter() {
             HouseRule::check(record, &join_path("house_rules", key), problems);
@@ -211,12 +204,30 @@ impl Ruleset {
         for kind in spec.library.iter().rev() {
             if let Some(layer) = given.get(&kind.key) {
                 let path = join_path("library", &kind.key);
-                let merged =
-                    self.merged(&self.library[&kind.key], &kind.fields, layer, &path, MOST_OF_A_KIND, problems);
+                let base = &self.library[&kind.key];
+                let switched =
+                    (kind.key == ABILITIES).then(|| with_switches(layer, &path, &kind.singular, base, problems));
+                let layer = switched.as_ref().unwrap_or(layer);
+                let merged = self.merged(base, &kind.fields, layer, &path, MOST_OF_A_KIND, problems);
                 self.library[&kind.key].set(merged);
             }
         }
     }
+}
+
+/// A layer of the designer's own modules, each as an object. A switch alone makes no new one.
+fn with_switches(layer: &Value, path: &str, noun: &str, known: &Entries, problems: &mut Problems) -> Value {
+    let (mut switched, mut unknown) = (Record::new(), 0);
+    for (key, value) in entries(layer, path, problems) {
+        if value.is_object() || value.is_null() || known.contains_key(&key) {
+            switched.insert(key, with_switch(value));
+        } else if unknown < Problems::MOST_READ {
+            unknown += 1;
+            let message = names::unknown(noun, &key, known.keys().map(String::as_str));
+            problems.add(join_path(path, &names::key_for(&key)), message);
+        }
+    }
+    Value::Object(switched)
 }
 
 /// A rule's setting as an object: `true` keeps the inherited parameters, and parameters turn the rule on.

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::{Ruleset, name_of};
@@ -49,6 +50,22 @@ impl Ruleset {
             users.extend(using.map(|(key, _)| EntryId { kind: user_kind.key.clone(), key: key.clone() }));
         }
         users
+    }
+
+    /// Some entries, then those that they name, and so on.
+    pub(in crate::engine) fn with_all_they_need(&self, mut entries: IndexSet<EntryId>) -> Vec<EntryId> {
+        let mut next = 0;
+        while let Some(id) = entries.get_index(next) {
+            entries.extend(self.needs_of(id));
+            next += 1;
+        }
+        entries.into_iter().collect()
+    }
+
+    /// The entries that one names.
+    pub fn needs_of(&self, id: &EntryId) -> Vec<EntryId> {
+        let entry = self.spec.kind(&id.kind).zip(self.library(&id.kind).get(&id.key));
+        entry.map(|(kind, record)| EntryId::named_by(&kind.fields, record)).unwrap_or_default()
     }
 
     /// This ruleset with only the given library entries and modes.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::Scenario;
 use super::read::{count_field, run_fields};
 use crate::engine::join_path;
-use crate::engine::rulebook::{Choice, FIGHTERS, Field, Kind, Record};
+use crate::engine::rulebook::{Choice, FIGHTERS, Field, Kind, PARAMETERS, Record, in_effect};
 use crate::engine::ruleset::name_of;
 
 #[derive(Clone, Debug, Serialize)]
@@ -48,12 +48,12 @@ impl Scenario {
             all.add_each(&fields, &ruleset.rules()[&rule.key], &join_path("rules", &rule.key), &rule.title);
         }
         for (key, record) in ruleset.house_rules() {
-            all.add_each(&spec.house_rule_fields, record, &join_path("house_rules", key), name_of(record));
+            all.add_entry(&spec.house_rule_fields, record, &join_path("house_rules", key), name_of(record));
         }
         all.add_each(&spec.formulas, ruleset.formulas(), "formulas", "Formulas");
         for id in self.entries_used().into_iter().filter(|id| id.kind != FIGHTERS) {
             if let (Some(kind), Some(entry)) = (spec.kind(&id.kind), ruleset.library(&id.kind).get(&id.key)) {
-                all.add_each(&kind.fields, entry, &format!("library.{}.{}", id.kind, id.key), name_of(entry));
+                all.add_entry(&kind.fields, entry, &format!("library.{}.{}", id.kind, id.key), name_of(entry));
             }
         }
         all.0
@@ -76,6 +76,19 @@ impl Scenario {
 struct Settings(Vec<Setting>);
 
 impl Settings {
+    /// A written rule's parameters are the rule's own settings, and its source is none.
+    fn add_entry(&mut self, fields: &[Field], record: &Record, path: &str, subject: &str) {
+        let (fields, record) = in_effect(fields, record);
+        for field in fields.iter().filter(|field| field.kind != Kind::Source) {
+            match (&field.kind, &record[&field.key]) {
+                (Kind::Group { fields }, Value::Object(values)) if field.key == PARAMETERS => {
+                    self.add_each(fields, values, &join_path(path, PARAMETERS), subject);
+                }
+                (_, value) => self.add(field, value, path, subject),
+            }
+        }
+    }
+
     fn add_each(&mut self, fields: &[Field], record: &Record, path: &str, subject: &str) {
         for field in fields {
             self.add(field, record.get(&field.key).unwrap_or(&Value::Null), path, subject);

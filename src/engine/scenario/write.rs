@@ -61,7 +61,7 @@ impl Scenario {
             let of_base = self.base_of(group).into_iter().flat_map(|base| EntryId::named_by(&fields, base));
             used.extend(base.chain(of_base).chain(EntryId::named_by(&fields, &group.values)));
         }
-        used.into_iter().collect()
+        self.ruleset.with_all_they_need(used)
     }
 
     /// The same fight, which no longer keeps a whole library in memory.
@@ -99,13 +99,7 @@ impl Scenario {
             modes.extend(scenario.mode.as_deref());
         }
         // A variant may have edited an entry so that it no longer names what it names here.
-        let mut place = 0;
-        while let Some(EntryId { kind, key }) = used.get_index(place) {
-            let entry = self.ruleset.spec().kind(kind).zip(self.ruleset.library(kind).get(key));
-            used.extend(entry.into_iter().flat_map(|(kind, entry)| EntryId::named_by(&kind.fields, entry)));
-            place += 1;
-        }
-        self.ruleset.narrowed(&Vec::from_iter(used), &Vec::from_iter(modes))
+        self.ruleset.narrowed(&self.ruleset.with_all_they_need(used), &Vec::from_iter(modes))
     }
 
     fn layer_over(&self, base: &Ruleset) -> Value {

@@ -110,7 +110,7 @@ impl Inputs {
             kit.values.luck,
         ];
         let stats = STATS.iter().map(|stat| kit.record.get(stat.0));
-        let custom = ruleset.custom_stats().keys().map(|key| kit.record.get(CUSTOM_STATS)?.get(key));
+        let custom = ruleset.fighter_stats().iter().map(|stat| kit.record.get(CUSTOM_STATS)?.get(&stat.key));
         let number = |value: Option<&serde_json::Value>| value.and_then(serde_json::Value::as_i64).unwrap_or_default();
         let values = stats.map(number).chain(gear.map(i64::from)).chain(custom.map(number)).collect();
         Self { values, owner: format!("{} with {}", kit.name(), weapon.name) }

@@ -68,6 +68,7 @@ pub fn spec() -> Spec {
         custom_stat_fields: Spec::usual_custom_stat_fields(),
         roll_kinds: ROLL_KINDS.map(|(key, label, in_total)| RollKind::new(key, label, in_total)).into(),
     }
+    .with_abilities()
 }
 
 fn mode_fields() -> Vec<Field> {

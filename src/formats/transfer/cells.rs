@@ -14,6 +14,7 @@ pub fn write(value: &Value) -> String {
         Value::Array(items) if !items.iter().any(Value::is_object) => {
             spreadsheet_text(&items.iter().map(as_typed).collect::<Vec<_>>().join(", "))
         }
+        Value::Object(members) if members.values().all(Value::is_null) => String::new(),
         other => other.to_string(),
     }
 }
@@ -21,7 +22,7 @@ pub fn write(value: &Value) -> String {
 /// An empty cell is an empty list, or else the field's default.
 pub fn read(field: &Field, cell: &str) -> Result<Value, String> {
     let cell = from_spreadsheet_text(cell);
-    if matches!(field.kind, Kind::Text { .. }) {
+    if matches!(field.kind, Kind::Text { .. } | Kind::Source) {
         return Ok(cell.into());
     }
     let cell: String = cell.chars().map(narrowed).collect();
@@ -31,11 +32,14 @@ pub fn read(field: &Field, cell: &str) -> Result<Value, String> {
         Kind::Tags | Kind::Choices { .. } | Kind::Refs { .. } | Kind::Ints { .. } if is_blank => "".into(),
         _ if is_blank => Value::Null,
         Kind::Choices { .. } if is_none => "".into(),
-        Kind::Int { .. } | Kind::Decimal { .. } if is_none && field.optional => Value::Null,
+        Kind::Int { .. } | Kind::Decimal { .. } | Kind::Dice if is_none && field.optional => Value::Null,
         Kind::Int { .. } | Kind::Decimal { .. } => number(&cell, matches!(field.kind, Kind::Int { .. }))?.into(),
+        Kind::Dice => number(&cell, true)?.into(),
         Kind::Bool if ["x", "y", "✓", "✔"].contains(&cell.to_lowercase().as_str()) => true.into(),
         Kind::Bool if cell.eq_ignore_ascii_case("n") => false.into(),
-        Kind::Table { .. } => parse_json(&cell).map_err(|error| format!("This cell must hold JSON. {error}"))?,
+        Kind::Table { .. } | Kind::Parameters => {
+            parse_json(&cell).map_err(|error| format!("This cell must hold JSON. {error}"))?
+        }
         _ => cell.into(),
     })
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::preview::{Column, FieldChoice};
 use super::{Batch, Options};
 use crate::engine::names::{self, quoted};
-use crate::engine::rulebook::{Field, Kind, LibraryKind, Record};
+use crate::engine::rulebook::{ABILITIES, Field, Kind, LibraryKind, Record};
 use crate::engine::{Problems, as_typed, join_path};
 
 /// The column that says which entry a row is, whatever its name.
@@ -134,7 +134,9 @@ impl<'a> Fields<'a> {
 
 /// The kind that has fields for the most of these headers, if only one does.
 pub fn likeliest_kind<'a>(kinds: &'a [LibraryKind], headers: &[String]) -> Result<&'a LibraryKind, Problems> {
-    let counts: Vec<usize> = kinds.iter().map(|kind| Fields::of(kind).count_among(headers)).collect();
+    // Abilities lose a tie, since a table of gear often has a column for the book that is its "source".
+    let counts: Vec<_> =
+        kinds.iter().map(|kind| (Fields::of(kind).count_among(headers), kind.key != ABILITIES)).collect();
     let most = counts.iter().max();
     let mut likeliest = kinds.iter().zip(&counts).filter(|(_, count)| Some(*count) == most);
     match (likeliest.next(), likeliest.next()) {

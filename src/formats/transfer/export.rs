@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::columns::{KEY, leaves};
 use super::{FORMAT, cells};
 use crate::engine::Ruleset;
-use crate::engine::rulebook::{FIGHTERS, LibraryKind};
+use crate::engine::rulebook::LibraryKind;
 
 /// One kind as a table. The byte order mark tells spreadsheets that it is UTF-8.
 pub fn to_csv(ruleset: &Ruleset, kind: &LibraryKind) -> csv::Result<Vec<u8>> {
@@ -23,10 +23,10 @@ pub fn to_csv(ruleset: &Ruleset, kind: &LibraryKind) -> csv::Result<Vec<u8>> {
     table.into_inner().map_err(|error| error.into_error().into())
 }
 
-/// Some kinds as a layer, with the designer's own stats if fighters are among them.
+/// Some kinds as a layer, with the designer's own stats if any of those kinds has one.
 pub fn to_json(ruleset: &Ruleset, kinds: &[LibraryKind]) -> Value {
     let mut file = json!({"format": FORMAT, "system": ruleset.spec().key});
-    if kinds.iter().any(|kind| kind.key == FIGHTERS) && !ruleset.custom_stats().is_empty() {
+    if kinds.iter().any(|kind| !kind.own_stats().is_empty()) {
         file["custom_stats"] = json!(ruleset.custom_stats());
     }
     file["library"] = kinds.iter().map(|kind| (kind.key.clone(), json!(ruleset.library(&kind.key)))).collect();

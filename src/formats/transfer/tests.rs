@@ -119,9 +119,10 @@ fn every_export_imports_again_as_the_same_entries() {
     let fighters: Value = (awkward.iter().enumerate())
         .map(|(index, name)| (format!("f{index}"), json!({"name": name, "notes": "=A1\n\tb", "custom": {"grit": -2}})))
         .collect();
+    let abilities = json!({"idle": {"enabled": false, "source": "# A, b; c\nabout \"It does nothing.\""}});
     for plain in Rulesets::built_in().iter() {
         let gritty = plain.with_layer(&json!({"custom_stats": {"grit": {"default": 1}}})).unwrap();
-        let edited = gritty.with_layer(&json!({"library": {FIGHTERS: fighters}})).unwrap();
+        let edited = gritty.with_layer(&json!({"library": {FIGHTERS: fighters, "abilities": abilities}})).unwrap();
 
         let mut from_tables = gritty.clone();
         for kind in edited.spec().library.iter().rev() {
@@ -137,7 +138,7 @@ fn every_export_imports_again_as_the_same_entries() {
         let file = to_json(&edited, &edited.spec().library).to_string();
         let imported = import(file.as_bytes(), plain, &Options::default());
         assert_eq!(imported.ruleset.unwrap().to_json(), edited.to_json());
-        assert_eq!((imported.preview.added, imported.preview.changed), (awkward.len() + 1, 0));
+        assert_eq!((imported.preview.added, imported.preview.changed), (awkward.len() + 2, 0));
     }
 }
 

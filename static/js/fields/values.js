@@ -8,7 +8,7 @@
  * @property {string} key
  * @property {string} label
  * @property {"int" | "decimal" | "bool" | "text" | "choice" | "choices" | "ref" | "refs" | "tag" | "tags" | "ints"
- *   | "formula" | "group" | "table"} type
+ *   | "formula" | "dice" | "source" | "parameters" | "group" | "table"} type
  * @property {any} default
  * @property {string} [help]
  * @property {boolean} [optional] Whether null is a value, meaning "none".

@@ -19,10 +19,10 @@ export function houseRuleEditor(fields, { path, value: start, onChange }) {
     onChange?.(value(), field);
   };
   const options = { path, value: start, onChange: changed };
-  const about = recordEditor(fields.filter((field) => field !== when && !OUTCOME.includes(field.key)), options);
+  const about = recordEditor(fields.filter((field) => field !== when && ![...OUTCOME, "source", "parameters"].includes(field.key)), options);
   const conditions = conditionsEditor(when?.fields ?? [], { path: `${path}.when`, value: start.when, onChange: changed });
   const outcome = recordEditor(fields.filter((field) => OUTCOME.includes(field.key)), options);
-  const value = () => ({ ...about.value(), when: conditions.value(), ...outcome.value() });
+  const value = () => ({ source: start.source, parameters: start.parameters, ...about.value(), when: conditions.value(), ...outcome.value() });
 
   function showAmount() {
     outcome.element.querySelector('[name$=".amount"]')?.closest(".field")?.toggleAttribute("hidden", value().effect !== "modifier");
