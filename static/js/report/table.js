@@ -29,7 +29,7 @@ export function tableBlock(table, { onPoint, hasPoint } = {}) {
     { class: isWide ? "report-table wide" : "report-table", "data-table": table.key },
     h("div", { class: "report-table-head" }, h("h3", null, table.title), chart && saveButton(chart, table.title)),
     table.note && h("p", { class: "hint" }, table.note),
-    chart ? [chart, h("details", null, h("summary", null, "Numbers"), numbers(table, points))] : numbers(table, points),
+    chart ? [chart, chart.tapped, h("details", null, h("summary", null, "Numbers"), numbers(table, points))] : numbers(table, points),
   );
 }
 

@@ -1,13 +1,15 @@
 // The element that holds a chart. It draws when it enters the page and frees the chart when it leaves.
 
-import { h } from "../../core/dom.js";
+import { fill, h } from "../../core/dom.js";
 import { download } from "../../core/download.js";
+import { figureText } from "../figure.js";
 import { heatMapChart } from "./heat-map.js";
+import { pictureOf } from "./picture.js";
 import { seriesChart } from "./series.js";
-import { applyTheme, token } from "./theme.js";
+import { applyTheme } from "./theme.js";
 
 /** @import {ActiveElement, BarElement, Chart as Drawn, ChartConfiguration, PointElement} from "chart.js" */
-/** @import {PointOptions, TableView} from "../types.js" */
+/** @import {Point, PointOptions, TableView} from "../types.js" */
 
 /**
  * @typedef {object} Design
@@ -17,6 +19,9 @@ import { applyTheme, token } from "./theme.js";
  */
 
 export class ReportChart extends HTMLElement {
+  /** Goes under the chart. A finger cannot hover, so a tap shows the figure here, with a button that opens the point. */
+  tapped = h("p", { class: "row chart-tapped small", "aria-live": "polite" });
+  #isTouched = false;
   #table;
   #points;
   /** @type {Drawn | undefined} */
@@ -30,6 +35,7 @@ export class ReportChart extends HTMLElement {
     super();
     this.#table = table;
     this.#points = points;
+    this.addEventListener("pointerdown", ({ pointerType }) => (this.#isTouched = pointerType !== "mouse"));
   }
 
   connectedCallback() {
@@ -50,33 +56,27 @@ export class ReportChart extends HTMLElement {
     this.#chart = undefined;
   }
 
-  /** Downloads the chart as a picture with its title, on the page's background. */
   async save() {
-    const source = this.#chart?.canvas;
-    const picture = h("canvas");
-    const pen = picture.getContext("2d");
-    if (!source || !pen) throw new Error("There is no chart to save.");
-    const scale = source.width / source.clientWidth;
-    const [margin, titleHeight] = [20 * scale, 30 * scale];
-    picture.width = source.width + 2 * margin;
-    picture.height = source.height + 2 * margin + titleHeight;
-    pen.fillStyle = token("surface");
-    pen.fillRect(0, 0, picture.width, picture.height);
-    pen.drawImage(source, margin, margin + titleHeight);
-    Object.assign(pen, { fillStyle: token("text"), font: `600 ${15 * scale}px ${token("font")}`, textBaseline: "top" });
-    pen.fillText(this.#table.title, margin, margin, source.width);
+    if (!this.#chart) throw new Error("There is no chart to save.");
+    download(`${this.#table.key.replace(/\W+/g, "-")}.png`, await pictureOf(this.#chart.canvas, this.#table));
+  }
 
-    /** @type {Blob | null} */
-    const file = await new Promise((resolve) => picture.toBlob(resolve, "image/png"));
-    if (!file) throw new Error("The browser could not make the picture.");
-    download(`${this.#table.key.replace(/\W+/g, "-")}.png`, file);
+  /** @type {(point: Point | undefined, onPoint: (point: Point) => void) => void} */
+  #offer(point, onPoint) {
+    if (!point) return fill(this.tapped);
+    const { rows, columns } = this.#table;
+    const place = columns.findIndex(({ key }) => key === point.column);
+    const text = `${rows[point.row][0].text} · ${columns[place].label}: ${figureText(rows[point.row][place])}`;
+    const open = h("button", { type: "button", class: "button small", onclick: () => onPoint(point) }, "Open this fight");
+    fill(this.tapped, h("span", { class: "grow" }, text), open);
+    this.tapped.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Design} design */
   #clicks({ cellOf }) {
     const { onPoint, hasPoint } = this.#points;
     if (!onPoint) return {};
-    /** @type {(event: any, marks: ActiveElement[]) => import("../types.js").Point | undefined} */
+    /** @type {(event: any, marks: ActiveElement[]) => Point | undefined} */
     const pointAt = (event, marks) => {
       /** @param {ActiveElement} mark */
       const distance = ({ element }) => {
@@ -91,6 +91,7 @@ export class ReportChart extends HTMLElement {
       /** @type {(event: any, marks: ActiveElement[]) => void} */
       onClick: (event, marks) => {
         const point = pointAt(event, marks);
+        if (this.#isTouched) return this.#offer(point, onPoint);
         // The handler may remove this chart, which Chart.js goes on using until the event is over.
         if (point) queueMicrotask(() => onPoint(point));
       },

@@ -20,6 +20,12 @@ const LINE_HEIGHT = 14.4;
 /** More names than this may have to be turned, and Chart.js cuts them off at half of the chart's height. */
 const FEW_NAMES = 3;
 const HEIGHT_FOR_TURNED_NAMES = 320;
+/** @type {{size: number, text: (figure: string) => string}[]} A square's figure takes the first of these that fits them all. */
+const WORDINGS = [
+  { size: 12, text: (figure) => figure },
+  { size: 11, text: rounded },
+  { size: 10, text: (figure) => rounded(figure).replace("%", "") },
+];
 
 /**
  * @param {TableView} table
@@ -54,6 +60,19 @@ export function heatMapChart(table) {
     cellOf: ({ index }) => ({ row: squares[index].y, column: table.columns[places[squares[index].x]].key }),
     height: Math.max(leastHeight, 60 + KEY_HEIGHT + down.length * (down.length > 14 ? 24 : 34)),
   };
+}
+
+/**
+ * A figure in about two digits. A rate that is only nearly certain must not become 0% or 100%.
+ * @param {string} figure
+ */
+function rounded(figure) {
+  const [, bound, sign, digits, unit] = /^([<>]?)([+−]?)(\d+\.\d+)(.*)$/.exec(figure) ?? [];
+  if (!digits) return figure;
+  const size = Number(digits);
+  if (unit !== "%") return `${bound}${sign}${size.toFixed(size < 9.95 ? 1 : 0)}`;
+  if (size > 99 && size < 100) return ">99%";
+  return size > 0 && size < 1 ? "<1%" : `${Math.round(size)}%`;
 }
 
 /** @param {string[]} labels */
@@ -146,8 +165,8 @@ function painter(squares, ramp) {
     beforeDatasetsDraw(chart) {
       chart.ctx.save();
       Object.assign(chart.ctx, { font: `12px ${token("font")}`, textAlign: "center", textBaseline: "middle" });
-      paintSquares(chart, squares, ramp);
       paintKey(chart, ramp);
+      paintSquares(chart, squares, ramp);
       chart.ctx.restore();
     },
   };
@@ -157,7 +176,10 @@ function painter(squares, ramp) {
 function paintSquares(chart, squares, ramp) {
   const { ctx, scales } = chart;
   const [width, height] = [scales.x, scales.y].map((scale) => Math.abs(scale.getPixelForValue(1) - scale.getPixelForValue(0)));
-  const textFits = squares.every(({ cell }) => ctx.measureText(cell.text).width < width - 4);
+  const wording = WORDINGS.find(({ size, text }) => {
+    ctx.font = `${size}px ${token("font")}`;
+    return squares.every(({ cell }) => ctx.measureText(text(cell.text)).width < width - 3);
+  });
   const pointedAt = chart.getActiveElements()[0]?.index;
   squares.forEach(({ x, y, cell }, index) => {
     if (cell.value === undefined) return;
@@ -168,7 +190,7 @@ function paintSquares(chart, squares, ramp) {
     Object.assign(ctx, { fillStyle: `rgb(${red} ${green} ${blue})` }).fill();
     if (index === pointedAt) Object.assign(ctx, { strokeStyle: "#fff", lineWidth: 1.5 }).stroke();
     ctx.fillStyle = 0.3 * red + 0.59 * green + 0.11 * blue > 120 ? "#000" : "#fff";
-    if (textFits) ctx.fillText(cell.text, middleX, middleY);
+    if (wording) ctx.fillText(wording.text(cell.text), middleX, middleY);
   });
 }
 
