@@ -47,7 +47,7 @@ test("problems appear beside their fields, and what was typed stays", async ({ p
   });
   await expect(page.getByLabel("Username")).toHaveAccessibleDescription("Too short.");
   await expect(page.getByLabel("Username")).toHaveValue("typed");
-  await expect(page.getByRole("alert")).toHaveText("sides[0]: Empty.");
+  await expect(page.getByRole("alert")).toHaveText("First side: Empty.");
   await page.evaluate(() => window.core.clearProblems(document.forms[0]));
   await expect(page.locator("[aria-invalid], [aria-describedby], [role=alert]")).toHaveCount(0);
 });

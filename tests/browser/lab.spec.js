@@ -142,3 +142,81 @@ test("a long list of warnings is folded above the chart", async ({ page, server 
   await page.getByText(`${warnings.length - 1} more warnings`).click();
   await expect(shown).toHaveText(warnings.map((warning) => warning.message));
 });
+
+test("the tabs and a reload keep the chosen scenario", async ({ page }) => {
+  const chosen = page.getByLabel("Scenario", { exact: true }).locator("option:checked");
+  await open(page, "/lab/sweep");
+  await page.getByLabel("Scenario", { exact: true }).selectOption({ label: "Vahram v Kaveh" });
+  await page.reload();
+  await page.getByRole("link", { name: "Exact odds" }).click();
+  await expect(chosen).toHaveText("Vahram v Kaveh");
+  await run(page);
+  await finished(page);
+  await page.reload();
+  await expect(chosen).toHaveText("The one of this result");
+  await page.getByRole("link", { name: "Balance" }).click();
+  await expect(page.locator("#start-note")).toContainText("Vahram v Kaveh");
+});
+
+test("a stored question reopens as it was asked, and runs to the same finding", async ({ page, server }) => {
+  const scenario = { ...MOB, trials: 40 };
+  const questions = [
+    ["sweep", { axes: [{ path: "sides.1.fighters.0.count", values: [2, 20, 40] }] }],
+    ["sweep", { axes: [{ path: "sides[0].fighters[0].weapon", values: ["Short sword", "axe"] }] }],
+    ["tournament", { fighters: ["roshan", { base: "kaveh", name: "Old Kaveh", str: 1 }] }],
+  ];
+  for (const [place, [experiment, question]] of questions.entries()) {
+    const stored = await server.api("POST", `/api/v1/lab/${experiment}`, { scenario, ...question });
+    await page.goto(`/lab/${experiment}?run=${stored.id}`);
+    if (place === 0) await expect(page.getByLabel("Values")).toHaveValue("2, 20, 40");
+    await finished(page);
+    await run(page);
+    await expect(page).not.toHaveURL(new RegExp(stored.id));
+    await expect(finding(page)).toHaveText(stored.finding);
+  }
+});
+
+test("a fault is told by the forms' labels", async ({ page, allowStatus }) => {
+  allowStatus(422);
+  await open(page, "/lab/sweep");
+  await page.getByLabel("From").fill("abc");
+  await run(page);
+  await expect(page.getByLabel("From")).toHaveAccessibleDescription('Enter a number, not "abc".');
+  await page.getByLabel("From").fill("1");
+  await page.getByLabel("Step").fill("0.5");
+  await run(page);
+  await expect(page.locator(".field-error").first()).toContainText("whole number");
+  await expect(page.locator("#question")).not.toContainText(/sides\[|axes\[/);
+
+  await open(page, "/lab/odds", { ...MOB, sides: [{ fighters: [{ base: "kaveh", str: "x" }] }, MOB.sides[1]] });
+  await expect(page.getByRole("alert")).toContainText("First side, Kaveh, Strength: Enter a whole number");
+});
+
+test.describe("a heat map of 10 by 10 on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 }, hasTouch: true });
+
+  test("has a figure in each square, opens a fight only when asked, and names both axes in its picture", async ({ page, server }) => {
+    await page.addInitScript(() => {
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      CanvasRenderingContext2D.prototype.fillText = function (text, x, y, ...rest) {
+        (window.painted ??= new Map()).set(`${this.canvas.ariaLabel} ${x} ${y}`, text);
+        fillText.call(this, text, x, y, ...rest);
+      };
+    });
+    const axes = ["sides[0].fighters[0].melee", "sides[1].fighters[0].count"].map((path) => ({ path, from: 1, to: 10 }));
+    const { id } = await server.api("POST", "/api/v1/lab/sweep", { scenario: { ...MOB, trials: 20 }, axes });
+    await page.goto(`/lab/sweep?run=${id}`);
+    const map = page.locator('[data-table="heat_map"]');
+    const painted = () => page.evaluate(() => [...(window.painted?.values() ?? [])]);
+    await expect.poll(async () => (await painted()).filter((text) => /^[<>]?\d+%?$/.test(text)).length).toBeGreaterThanOrEqual(100);
+
+    await Promise.all([page.waitForEvent("download"), map.getByRole("button", { name: /PNG/ }).click()]);
+    expect((await painted()).join(" ")).toContain("Across: Kaveh's Melee");
+
+    await map.locator("canvas").tap();
+    await expect(map.locator(".chart-tapped")).toContainText(/\d+ · \d+: .*%/);
+    await expectAccessible(page);
+    await map.getByRole("button", { name: "Open this fight" }).tap();
+    await expect(page.locator(".fighter-changes").first()).toBeAttached();
+  });
+});

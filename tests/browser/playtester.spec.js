@@ -1,24 +1,11 @@
 import { readFileSync } from "node:fs";
 
-import { KEY, answerWith, startMockProvider } from "../mock-provider/mock.js";
+import { answerWith } from "../mock-provider/mock.js";
 import { expect, expectAccessible, expectFitsPhone, test as base } from "./support/fixtures.js";
+import { button, card, suggestion, test } from "./support/playtester.js";
 
 const COUNT = "sides[1].fighters[0].count";
 const DUEL = { sides: [{ fighters: [{ base: "kaveh" }] }, { fighters: [{ base: "roshan" }] }], trials: 2000, seed: 7 };
-
-const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  mock: async ({}, use) => {
-    const mock = await startMockProvider();
-    await use(mock);
-    mock.close();
-  },
-  settings: ({ mock }, use) => use({ OLLAMA_HOST: mock.url, DEEPSEEK_BASE_URL: mock.url, DEEPSEEK_API_KEY: KEY }),
-});
-
-const suggestion = (title, path, value) => ({ title, reason: `For ${title}.`, changes: [{ path, value }] });
-const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-const card = (page, title) => page.getByRole("article", { name: title });
 
 async function openRun(page, server) {
   const { id } = await server.api("POST", "/api/v1/simulate", DUEL);

@@ -153,8 +153,8 @@ test("two tabs conflict only over the same rule, and what was typed stays", asyn
   await tn.fill("11");
   await save(page);
 
-  await elsewhere("rules.core.attack_tn", 9);
   await tn.fill("12");
+  await elsewhere("rules.core.attack_tn", 9);
   await button(page, "Save").click();
   await expect(page.getByRole("alert")).toContainText("changed somewhere else");
   await expect(tn).toHaveValue("12");
@@ -175,4 +175,23 @@ test("leaving unsaved rules asks first", async ({ page }) => {
   await button(page, "Discard").click();
   await button(page.getByRole("dialog"), "Discard").click();
   await expect(page.getByText("No unsaved changes")).toBeVisible();
+});
+
+test("a faulty amount does not block Save once it is hidden", async ({ page, server }) => {
+  await page.goto("/rules/3d6");
+  await add(page, "house rule", "Bold");
+  const card = page.locator("#house_rule-bold");
+  await card.getByLabel("Amount").fill("lots");
+  await control(page, "house_rules.bold.effect").selectOption("advantage");
+  await expect(card.getByLabel("Amount")).toBeHidden();
+  await save(page);
+  expect((await inForce(server)).house_rules.bold.effect).toBe("advantage");
+});
+
+test("a stat whose name means something in formulas gets a word of its own", async ({ page, server }) => {
+  await page.goto("/rules/3d6");
+  await add(page, "stat", "Luck");
+  await expect(page.locator("#custom-stats")).toContainText("In formulas, write luck_2.");
+  await save(page);
+  expect((await inForce(server)).custom_stats.luck_2.name).toBe("Luck");
 });

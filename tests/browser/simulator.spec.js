@@ -65,7 +65,7 @@ test("a second run shows the change since the first, even after a visit to anoth
   await expect(page.locator("#results .score-change").first()).toHaveText(/▲ \+\d+/);
 
   await page.getByLabel("Seed").fill("2");
-  await expect(page.locator("#results-panel").getByText("Scenario changed since")).toBeVisible();
+  await expect(page.locator("#results-panel .outdated")).toHaveText("Scenario changed since");
 });
 
 test("after ten quick clicks the page shows the last run alone", async ({ page }) => {

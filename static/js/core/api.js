@@ -1,7 +1,12 @@
 // Calls to the JSON API. Every failure is an ApiError whose message can be shown as it is.
 
+import { problemInWords } from "./paths.js";
+
 /** @typedef {{path: string, message: string, position?: number}} Problem */
 /** @typedef {{signal?: AbortSignal, headers?: Record<string, string>, keepalive?: boolean}} Options */
+
+/** The window gets this event, with the workspace's revision as its `detail`, for each answer that tells it. */
+export const REVISION_HEARD = "workspace-revision";
 
 export class ApiError extends Error {
   /**
@@ -48,6 +53,8 @@ export async function request(method, url, body, { signal, headers, keepalive } 
     headers: { "X-Requested-With": "fetch", ...(isJson && { "Content-Type": "application/json" }), ...headers },
     body: isJson ? JSON.stringify(body) : body,
   }).catch(unreachable);
+  const revision = response.headers.get("Workspace-Revision");
+  if (revision) dispatchEvent(new CustomEvent(REVISION_HEARD, { detail: Number(revision) }));
   if (!response.ok) throw await failure(response);
   return response;
 }
@@ -61,13 +68,21 @@ export function isAbort(error) {
 }
 
 /**
+ * Whether the same request may well succeed later.
+ * @param {unknown} error
+ */
+export function isPassing(error) {
+  return error instanceof ApiError && ([0, 401, 429].includes(error.status) || error.status > 500);
+}
+
+/**
  * Throws the error again with its problems in its message, where there is no form to put them on.
  * @param {unknown} error
  * @returns {never}
  */
 export function spellOut(error) {
   if (!(error instanceof ApiError) || error.problems.length === 0) throw error;
-  throw new Error(error.problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("\n"));
+  throw new Error(error.problems.map((problem) => problemInWords(problem)).join("\n"));
 }
 
 /** @type {(method: string, url: string, body: unknown, options?: Options) => Promise<any>} */

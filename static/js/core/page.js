@@ -1,8 +1,12 @@
 // What every page does when it loads.
 
+import { ignoreSecondClicks } from "./busy.js";
+import { followDrawnPage } from "./drawn-page.js";
 import { localizeTimes } from "./time.js";
 import { showCarriedToast } from "./toast.js";
 
+followDrawnPage();
+ignoreSecondClicks();
 localizeTimes();
 showCarriedToast();
 

@@ -2,23 +2,32 @@
 
 import { ApiError, isAbort } from "./api.js";
 import { findAll, h, uniqueId } from "./dom.js";
+import { enclosingPaths, messageInWords, pathInWords, problemInWords } from "./paths.js";
 
 /**
- * Puts each problem beside the control whose `name` is its path, and the rest in a notice at the top of
+ * @typedef {object} Options
+ * @property {boolean} [focus] Leave the focus alone when checking as the user types.
+ * @property {import("./paths.js").LabelOf} [labelOf] What to call a field that has no control of its own here.
+ */
+
+/**
+ * Puts each problem beside the control whose `name` is its path or holds it, and the rest in a notice at the top of
  * `form`, or in its `[data-problems]` element if it has one.
  * @param {HTMLElement} form
  * @param {unknown} error
- * @param {{focus?: boolean}} [options] Leave the focus alone when checking as the user types.
+ * @param {Options} [options]
  */
-export function showProblems(form, error, { focus = true } = {}) {
+export function showProblems(form, error, { focus = true, labelOf = pathInWords } = {}) {
   if (isAbort(error)) return;
   clearProblems(form);
   const problems = error instanceof ApiError ? error.problems : [];
   const unplaced = problems.length > 0 ? [] : [error instanceof Error ? error.message : String(error)];
-  for (const { path, message } of problems) {
-    const control = form.querySelector(`[name="${CSS.escape(path)}"]:not([type="hidden"])`);
-    if (control) mark(control, message);
-    else unplaced.push(path ? `${path}: ${message}` : message);
+  for (const problem of problems) {
+    const controls = enclosingPaths(problem.path).map((path) => form.querySelector(`[name="${CSS.escape(path)}"]:not([type="hidden"])`));
+    const [own, holder] = [controls[0], controls.find(Boolean)];
+    if (own) mark(own, messageInWords(problem.message, labelOf));
+    else if (holder) mark(holder, problemInWords(problem, labelOf));
+    else unplaced.push(problemInWords(problem, labelOf));
   }
   if (unplaced.length > 0) {
     const lines = unplaced.map((line) => h("p", null, line));
@@ -46,6 +55,8 @@ function mark(control, message) {
   control.setAttribute("aria-invalid", "true");
   control.setAttribute("aria-describedby", [...descriptions(control), note.id].join(" "));
   const field = control.closest(".field");
+  // A form may hide what has no effect, but its fault must be seen.
+  control.closest(".editor[hidden]")?.removeAttribute("hidden");
   if (field) field.append(note);
   else (control.closest("label") ?? control).after(note);
   for (let fold = control.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {

@@ -2,6 +2,7 @@
 
 import { isAbort } from "./api.js";
 import { h } from "./dom.js";
+import { noteLeaving } from "./leaving.js";
 
 const SHOWN_MS = 6000;
 const MOST_SHOWN = 3;
@@ -36,6 +37,7 @@ export function toastError(error) {
  */
 export function toastAfterLoad(text) {
   sessionStorage.setItem(CARRIED, text);
+  noteLeaving();
 }
 
 export function showCarriedToast() {

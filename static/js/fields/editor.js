@@ -83,14 +83,14 @@ export function recordEditor(fields, options = {}) {
 }
 
 /**
- * Hides whatever under `root` belongs to an era that is not in `eras`, unless it has been changed.
+ * Hides whatever under `root` belongs to an era that is not in `eras`, unless it is changed or faulty.
  * @param {ParentNode} root
  * @param {string[]} eras
  */
 export function showEras(root, eras) {
   for (const element of root.querySelectorAll("[data-era]")) {
     const isUsed = eras.includes(element.getAttribute("data-era") ?? "");
-    element.toggleAttribute("hidden", !isUsed && !element.matches(".changed, :has(.changed), :focus-within"));
+    element.toggleAttribute("hidden", !isUsed && !element.matches(".changed, :has(.changed, [aria-invalid]), :focus-within"));
   }
 }
 

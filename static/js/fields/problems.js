@@ -8,7 +8,7 @@ import { showProblems } from "../core/problems.js";
  * As `showProblems`, whose `clearProblems` also removes what this adds.
  * @param {HTMLElement} form
  * @param {unknown} error
- * @param {{focus?: boolean}} [options]
+ * @param {import("../core/problems.js").Options} [options]
  */
 export function showFieldProblems(form, error, options) {
   showProblems(form, error, options);

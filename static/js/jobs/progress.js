@@ -1,6 +1,7 @@
 // A progress bar with a Cancel button, for one job at a time.
 
 import { fill, h } from "../core/dom.js";
+import { workspaceRevision } from "../core/workspace.js";
 import { runJob } from "./run.js";
 
 /** A bar that shows for less than this is only a flicker. */
@@ -9,6 +10,9 @@ const SHOWN_AFTER_MS = 200;
 export class JobProgress {
   /** @type {AbortController | null} */
   #current = null;
+  /** @type {{asked: string, result: Promise<any>} | null} */
+  #latest = null;
+  #turn = 0;
   #bar = h("progress", { class: "grow", "aria-label": "Fights played" });
   #count = h("span", { class: "muted small" });
   #cancel = h("button", { type: "button", class: "button small", onclick: () => this.cancel() }, "Cancel");
@@ -29,12 +33,24 @@ export class JobProgress {
 
   /**
    * Runs a job in place of any earlier one. Resolves to its result, or to null if it is cancelled or replaced.
+   * Asking for the job that is under way takes that one over, so that it is played and stored once.
    * @param {string} kind
    * @param {unknown} request
    * @param {{onPartial?: (result: any) => void}} [options]
    * @returns {Promise<any>}
    */
   async run(kind, request, { onPartial } = {}) {
+    const turn = ++this.#turn;
+    const asked = JSON.stringify([kind, request, workspaceRevision()]);
+    if (this.#current?.signal.aborted !== false || this.#latest?.asked !== asked) {
+      this.#latest = { asked, result: this.#start(kind, request, onPartial) };
+    }
+    const result = await this.#latest.result;
+    return turn === this.#turn ? result : null;
+  }
+
+  /** @type {(kind: string, request: unknown, onPartial?: (result: any) => void) => Promise<any>} */
+  async #start(kind, request, onPartial) {
     this.cancel();
     const run = new AbortController();
     this.#current = run;

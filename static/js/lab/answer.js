@@ -2,12 +2,14 @@
 
 import { api } from "../core/api.js";
 import { fill, find, h } from "../core/dom.js";
+import { followWorkspace } from "../core/workspace.js";
+import { same } from "../fields/index.js";
 import { JobProgress } from "../jobs/index.js";
 import { mountPlaytester } from "../playtester/panel.js";
-import { exportMenu, showReport } from "../report/index.js";
+import { Age, exportMenu, showReport } from "../report/index.js";
 import { pointOptions } from "./points.js";
 
-/** @import { Request, Result } from "./types.js" */
+/** @import { Request, Result, Scenario } from "./types.js" */
 
 export class Answer {
   #panel = find("#answer-panel", HTMLElement);
@@ -16,12 +18,21 @@ export class Answer {
   #actions = find("#answer-actions", HTMLElement);
   #progress = new JobProgress(find("#progress", HTMLElement));
   #playtester = mountPlaytester(find("#playtester", HTMLElement), { run: null });
+  #age = new Age([this.#panel], () => this.#shown?.scenario);
+  /** @type {{scenario: Scenario, asked: Request | null} | null} The finished result on show: what it started from, and the form's question then. */
+  #shown = null;
+  /** @type {Request | null} What the form asks now. */
+  #asked = null;
   /** Each run and each drawing takes a turn, so that a slow answer cannot replace a newer one. */
   #run = 0;
   #drawing = 0;
   #isPartial = false;
   /** Whether the next drawing is the first of a run, which must not go unseen on a narrow screen. */
   #needsShowing = false;
+
+  constructor() {
+    followWorkspace(() => this.#age.update());
+  }
 
   /**
    * Rejects with the server's refusal, if there is one.
@@ -32,19 +43,37 @@ export class Answer {
     const run = ++this.#run;
     this.#needsShowing = true;
     // A partial result that cannot be drawn is soon followed by another.
-    const onPartial = (/** @type {Result} */ partial) => void this.show(partial).catch(() => {});
+    const onPartial = (/** @type {Result} */ partial) => void this.#show(partial, null).catch(() => {});
     const result = await this.#progress.run(experiment, request, { onPartial }).finally(() => {
       if (run !== this.#run) return;
       this.#drawing += 1;
       if (this.#isPartial) this.#setState("Stopped early: these figures are partial");
     });
     if (!result) return;
-    await this.show(result);
+    await this.#show(result, { scenario: request.scenario, asked: request });
     find("#announcement", HTMLElement).textContent = result.finding;
   }
 
-  /** @param {Result} result One without an id is partial. */
-  async show(result) {
+  /**
+   * @param {Result} result
+   * @param {Promise<Request | null>} asked What the form asks once it is filled from that result.
+   */
+  async showStored(result, asked) {
+    const shown = { scenario: result.request.scenario, asked: await asked };
+    if (this.#run === 0) await this.#show(result, shown);
+  }
+
+  /** @param {Request | null} asked What the form asks now, if it can ask anything. */
+  holdAgainst(asked) {
+    this.#asked = asked;
+    if (this.#shown) this.#setState(asked && !same(asked, this.#shown.asked) ? "Question changed since" : "");
+  }
+
+  /**
+   * @param {Result} result
+   * @param {{scenario: Scenario, asked: Request | null} | null} origin None for a partial result.
+   */
+  async #show(result, origin) {
     const drawing = ++this.#drawing;
     const { id = null } = result;
     const view = await (id ? api.get(`/api/v1/runs/${id}/report`) : api.post("/api/v1/lab/report", result));
@@ -57,10 +86,13 @@ export class Answer {
     if (result.points.length > 0) {
       find(".report-summary", HTMLElement, this.#body).append(h("p", { class: "hint" }, "Click a point of a chart to open its fight in the simulator."));
     }
-    this.#setState(id ? "" : "So far");
+    this.#shown = origin;
+    this.#age.track(origin && result);
+    this.#setState("So far");
+    this.holdAgainst(this.#asked);
     fill(this.#actions, id && [h("a", { class: "button quiet", href: `/runs/${id}` }, "Its page"), exportMenu({ id })]);
     this.#playtester.setRun(id);
-    history.replaceState(null, "", id ? `?run=${id}` : location.pathname);
+    if (id || new URLSearchParams(location.search).has("run")) history.replaceState(null, "", id ? `?run=${id}` : location.pathname);
     if (this.#needsShowing) this.#bringIntoView();
   }
 
@@ -68,11 +100,6 @@ export class Answer {
     const { top } = this.#panel.getBoundingClientRect();
     if (top < 0 || top > innerHeight / 2) this.#panel.scrollIntoView({ block: "start" });
     this.#needsShowing = false;
-  }
-
-  /** Says that the form no longer asks what is shown. */
-  markOutdated() {
-    if (this.#actions.hasChildNodes()) this.#setState("Question changed since");
   }
 
   /** @param {string} text */

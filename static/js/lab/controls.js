@@ -1,7 +1,7 @@
 // The controls that the experiments' forms are made of. Each one's name is the path that its problems have.
 
 import { h, uniqueId } from "../core/dom.js";
-import { numberOrText } from "../fields/values.js";
+import { numberOrText, same } from "../fields/values.js";
 
 /** @import { Control, Line, Setting } from "./types.js" */
 
@@ -65,6 +65,19 @@ export function chipsControl(label, name, options) {
 }
 
 /**
+ * The options of a `chipsControl`. The `given` values come first and are ticked, also those that are no choice today.
+ * A script may have spelled them otherwise.
+ * @type {(choices: unknown[], given: unknown[], labelOf: (value: any) => string) => Parameters<typeof chipsControl>[2]}
+ */
+export function chipOptions(choices, given, labelOf) {
+  const isNamed = (/** @type {unknown} */ choice, /** @type {unknown} */ value) =>
+    typeof value === "string" && [String(choice), labelOf(choice)].some((name) => name.toLowerCase() === value.toLowerCase());
+  const ticked = given.map((value) => choices.filter((choice) => same(choice, value) || isNamed(choice, value)).concat([value])[0]);
+  const all = [...ticked, ...choices.filter((choice) => !ticked.includes(choice))];
+  return all.map((value, place) => ({ value, label: labelOf(value), checked: place < ticked.length }));
+}
+
+/**
  * One of the scenario's fighters.
  * @param {string} label
  * @param {string} name
@@ -103,11 +116,12 @@ export function settingControl(label, settings, { name, chosen, blank, onChange 
 }
 
 /**
- * The path of a rule stands for its switch.
+ * The path of a rule stands for its switch, and `sides.0` for `sides[0]`.
  * @type {(settings: Setting[], path: string | undefined) => Setting | undefined}
  */
 export function findSetting(settings, path) {
-  return settings.find((setting) => setting.path === path || setting.path === `${path}.enabled`);
+  const wanted = path?.replace(/\.(\d+)(?=\.|$)/g, "[$1]");
+  return settings.find((setting) => [path, wanted, `${path}.enabled`].includes(setting.path));
 }
 
 /** @param {Setting} setting */

@@ -1,8 +1,7 @@
-// An experiment's page. With `#run` it runs at once, and with `?run=ID` it opens a stored result.
+// An experiment's page. With `#run` it runs at once, `?start=KEY` chooses its scenario, and `?run=ID` opens a stored result.
 
 import { api } from "../core/api.js";
 import { find, readData } from "../core/dom.js";
-import { showProblems } from "../core/problems.js";
 import { toastError } from "../core/toast.js";
 import { Answer } from "./answer.js";
 import { compareForm } from "./forms/compare.js";
@@ -10,6 +9,7 @@ import { balanceForm, impactForm, oddsForm, weightsForm } from "./forms/simple.j
 import { sweepForm } from "./forms/sweep.js";
 import { tournamentForm } from "./forms/tournament.js";
 import { Question } from "./question.js";
+import { OF_RUN } from "./starts.js";
 
 /** @type {Record<string, import("./types.js").Form>} */
 const FORMS = {
@@ -23,37 +23,44 @@ const FORMS = {
 };
 
 const experiment = readData("experiment");
-const form = find("#question", HTMLFormElement);
+const query = new URLSearchParams(location.search);
 const answer = new Answer();
 // It is not awaited here: until the form has its listener, Run would do nothing.
-const question = storedResult().then((stored) => {
-  if (stored) answer.show(stored).catch(toastError);
-  return new Question(FORMS[experiment], experiment !== "odds", stored?.request ?? null);
-});
+const question = firstQuestion();
 
-form.addEventListener("input", () => answer.markOutdated());
-form.addEventListener("submit", (event) => {
+find("#question", HTMLFormElement).addEventListener("submit", (event) => {
   event.preventDefault();
   run();
 });
 if (location.hash === "#run") {
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + location.search);
   run();
 }
 
 async function run() {
+  const form = await question;
   try {
-    const request = await (await question).request();
+    const request = await form.request();
     if (request) await answer.run(experiment, request);
   } catch (error) {
-    showProblems(form, error);
+    await form.showFault(error);
   }
 }
 
-/** @returns {Promise<import("./types.js").Result | null>} */
-async function storedResult() {
-  const id = new URLSearchParams(location.search).get("run");
-  if (!id) return null;
-  const run = await api.get(`/api/v1/runs/${encodeURIComponent(id)}`).catch(toastError);
-  return run?.result.experiment === experiment ? { ...run.result, request: run.request, scenario: run.scenario, id } : null;
+async function firstQuestion() {
+  const start = query.has("run") ? OF_RUN + query.get("run") : query.get("start");
+  const id = start?.startsWith(OF_RUN) && start.slice(OF_RUN.length);
+  const stored = id ? await api.get(`/api/v1/runs/${encodeURIComponent(id)}`).catch(toastError) : null;
+  const isShown = query.has("run") && stored?.result.experiment === experiment;
+  const made = new Question({
+    form: FORMS[experiment],
+    playsFights: experiment !== "odds",
+    run: id && stored ? { id, scenario: stored.request.scenario ?? stored.scenario, isShown } : null,
+    start,
+    earlier: isShown ? stored.request : null,
+    onChange: (asked) => answer.holdAgainst(asked),
+  });
+  const result = isShown && { ...stored.result, request: stored.request, scenario: stored.scenario, id };
+  if (result) answer.showStored(result, made.asked()).catch(toastError);
+  return made;
 }

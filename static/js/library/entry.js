@@ -5,6 +5,7 @@ import { whileBusy } from "../core/busy.js";
 import { confirmDialog } from "../core/dialog.js";
 import { fill, find, h, readData } from "../core/dom.js";
 import { latestOnly } from "../core/latest.js";
+import { followWorkspace } from "../core/workspace.js";
 import { describe, differs, edits, recordEditor } from "../fields/index.js";
 import { tracks } from "../report/tracks.js";
 import { previewRules } from "./live.js";
@@ -39,7 +40,10 @@ const updateSheet = latestOnly(showSheet, (error) => {
 });
 
 find("#fields", HTMLElement).append(editor.element);
-if (sheet) updateSheet();
+if (sheet) {
+  updateSheet();
+  followWorkspace(async () => updateSheet());
+}
 if (entry) {
   for (const [id, action] of Object.entries({ reset, delete: remove })) {
     const button = find(`#${id}`, HTMLElement);

@@ -7,7 +7,7 @@ import { ApiError, api } from "../core/api.js";
 
 /**
  * A fighter's sheet under some changes. Their faults are thrown, as a save would throw them.
- * @type {(system: string, request: object, signal: AbortSignal) => Promise<Preview>}
+ * @type {(system: string, request: object, signal?: AbortSignal) => Promise<Preview>}
  */
 export async function previewRules(system, request, signal) {
   const preview = await api.post(`/api/v1/rules/${system}/preview`, request, { signal });

@@ -1,6 +1,7 @@
 // A suggestion's card. The model's words and the engine's figures are kept visibly apart.
 
 import { api } from "../core/api.js";
+import { withArrows } from "../core/arrows.js";
 import { whileBusy } from "../core/busy.js";
 import { confirmDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
@@ -65,11 +66,6 @@ export function suggestionCard(suggestion, actions) {
   );
 }
 
-/** @param {string} text */
-function withArrows(text) {
-  return text.replaceAll(" -> ", " → ");
-}
-
 /**
  * On a narrow card a figure wraps before its ±, never after it.
  * @param {string} figure
@@ -103,7 +99,7 @@ function figureTable(caption, figures) {
     h(
       "tr",
       null,
-      h("th", { scope: "row" }, label),
+      h("th", { scope: "row" }, withArrows(label)),
       h("td", { class: "number muted" }, unbroken(words.before)),
       h("td", { class: "number" }, unbroken(words.after)),
       h("td", { class: `number change ${change.verdict}` }, unbroken(words.change), words.doubt && h("small", null, words.doubt)),
@@ -123,12 +119,12 @@ function footer(suggestion, actions) {
   tryIt.addEventListener("click", () => whileBusy(tryIt, async () => actions.onTry(suggestion.scenario)));
   const applyIt = h("button", { type: "button", class: "button small" }, "Apply…");
   applyIt.addEventListener("click", () => whileBusy(applyIt, () => apply(suggestion, actions)));
-  return h("footer", { class: "stack tight" }, outcome(suggestion), h("div", { class: "row" }, tryIt, applyIt));
+  return h("footer", { class: "stack tight" }, outcome(suggestion), h("div", { class: "row" }, tryIt, !suggestion.in_force && applyIt));
 }
 
 /** @param {Suggestion} suggestion */
-function outcome({ applied, game_changes: gameChanges, changes_encounter: changesEncounter }) {
-  if (applied) {
+function outcome({ applied, in_force: inForce, game_changes: gameChanges, changes_encounter: changesEncounter }) {
+  if (applied && inForce) {
     const key = applied.saved_scenario;
     return h(
       "p",
@@ -147,7 +143,8 @@ function outcome({ applied, game_changes: gameChanges, changes_encounter: change
   let effect = "changes your workspace's rules or library, for every fight";
   if (changesEncounter && gameChanges.length > 0) effect += ", and saves this fight as a new scenario";
   else if (changesEncounter) effect = "saves this fight as a new scenario, and leaves your rules and library as they are";
-  return h("p", { class: "hint" }, `Apply ${effect}.`);
+  const undone = applied && h("p", { class: "notice warning" }, "Your workspace no longer has this: it has been reverted or changed since.");
+  return [undone, h("p", { class: "hint" }, `Apply ${effect}.`)];
 }
 
 /** @type {(suggestion: Suggestion, actions: Actions) => Promise<void>} */

@@ -45,7 +45,7 @@ export class Conversation {
    * @param {Analysis} analysis
    * @param {TryScenario} [onTry]
    */
-  constructor(analysis, onTry = openInSimulator) {
+  constructor(analysis, onTry = (scenario) => openInSimulator(scenario, { run: true })) {
     this.analysis = analysis;
     this.#onTry = onTry;
     this.#cancel.addEventListener("click", () =>
@@ -65,6 +65,14 @@ export class Conversation {
     this.#events = null;
   }
 
+  /** Reads it again, since its cards say whether the workspace has what they applied. */
+  async refresh() {
+    const before = this.analysis;
+    if (!before.turns.some((turn) => turn.suggestions.some((it) => it.applied))) return;
+    const analysis = await api.get(this.#url);
+    if (this.analysis === before) this.#show(analysis);
+  }
+
   get #url() {
     return `/api/v1/analyses/${encodeURIComponent(this.analysis.id)}`;
   }
@@ -72,8 +80,9 @@ export class Conversation {
   async #ask() {
     clearProblems(this.#followUp);
     try {
-      this.#show(await api.post(`${this.#url}/questions`, { question: this.#question.value }));
+      const analysis = await api.post(`${this.#url}/questions`, { question: this.#question.value });
       this.#question.value = "";
+      this.#show(analysis);
     } catch (error) {
       showProblems(this.#followUp, error);
     }
@@ -92,6 +101,9 @@ export class Conversation {
       const [old, section] = [this.#turns.children[index], this.#turn(turn, index)];
       if (old) old.replaceWith(section);
       else this.#turns.append(section);
+      // A question that got no answer goes back into the box, to be sent again.
+      const isUnanswered = turn.kind === "follow_up" && ["failed", "cancelled"].includes(turn.status);
+      if (isUnanswered && index === analysis.turns.length - 1) this.#question.value ||= turn.question;
     });
     this.#activity.textContent = analysis.activity ? `${analysis.activity}…` : "";
     this.#progress.hidden = !isRunning;

@@ -3,6 +3,7 @@
 import { api } from "../core/api.js";
 import { fill, h, uniqueId } from "../core/dom.js";
 import { localTime } from "../core/time.js";
+import { followWorkspace } from "../core/workspace.js";
 import { AskForm } from "./ask-form.js";
 import { Conversation } from "./conversation.js";
 
@@ -11,7 +12,8 @@ import { Conversation } from "./conversation.js";
 const EARLIER_LISTED = 5;
 
 /**
- * An analysis stays when the run changes, so that its cards can be tried one after another.
+ * Where cards are tried on the page itself, an analysis stays when the run changes, so that they can be tried one after
+ * another, and it says that it is about an earlier run. Elsewhere it goes with its run.
  * @param {HTMLElement} element
  * @param {{run?: string | null, onTry?: TryScenario}} [options] Without `onTry`, trying a card leaves for the simulator.
  * @returns {{setRun: (run: string | null) => void}}
@@ -20,6 +22,7 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
   const remembered = `combat-analyzer.playtester.analysis:${location.pathname}`;
   const titleId = uniqueId("playtester");
   const form = new AskForm((analysis) => {
+    if (!onTry && analysis.run.id !== current) return;
     show(analysis);
     shown.scrollIntoView({ block: "nearest" });
   });
@@ -30,6 +33,7 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
   );
   const shown = h("div", { class: "stack analysis" });
   const earlier = h("p", { class: "hint" });
+  const otherRun = h("p", { class: "notice warning" });
   /** @type {Conversation | null} */
   let conversation = null;
   /** @type {Summary[]} */
@@ -40,10 +44,10 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
   function show(analysis) {
     conversation?.close();
     conversation = new Conversation(analysis, onTry);
-    sessionStorage.setItem(remembered, analysis.id);
+    if (onTry) sessionStorage.setItem(remembered, analysis.id);
     const close = h("button", { type: "button", class: "button quiet small", onclick: putAway }, "Put away");
     const link = h("a", { href: `/analyses/${encodeURIComponent(analysis.id)}` }, `Analysis of ${analysis.run.title}`);
-    fill(shown, h("div", { class: "row spread" }, link, close), conversation.element);
+    fill(shown, h("div", { class: "row spread" }, link, close), otherRun, conversation.element);
     listEarlier();
   }
 
@@ -56,6 +60,8 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
   }
 
   function listEarlier() {
+    const about = conversation?.analysis.run;
+    fill(otherRun, about && about.id !== current && `This analysis is about an earlier run, which found: ${about.finding}`);
     const others = ofThisRun.filter(({ id }) => id !== conversation?.analysis.id).slice(0, EARLIER_LISTED);
     const links = others.map(({ id, prompt, created_at: time }, index) => [
       index > 0 && " · ",
@@ -68,7 +74,7 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
   /** Picks up after a reload, or in a new tab. @param {Summary | undefined} summary */
   async function resume(summary) {
     const analysis = summary && !conversation && (await api.get(`/api/v1/analyses/${encodeURIComponent(summary.id)}`));
-    if (analysis && !conversation) show(analysis);
+    if (analysis && !conversation && (onTry || analysis.run.id === current)) show(analysis);
   }
 
   async function findAnalyses() {
@@ -92,7 +98,10 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
 
   /** @param {string | null} id */
   function setRun(id) {
+    if (id !== current) ofThisRun = [];
     current = id;
+    if (!onTry && conversation?.analysis.run.id !== id) putAway();
+    else listEarlier();
     form.setRun(id);
     noRun.hidden = id !== null;
     findAnalyses().catch(ignore);
@@ -118,5 +127,6 @@ export function mountPlaytester(element, { run = null, onTry } = {}) {
   );
   setRun(run);
   findRemembered().catch(ignore);
+  followWorkspace(async () => conversation?.refresh());
   return { setRun };
 }

@@ -44,12 +44,14 @@
  * @property {any} scenario
  * @property {Effect | null} effect
  * @property {{at: string, saved_scenario: string | null} | null} applied
+ * @property {boolean} in_force
  */
 
 /** @typedef {"running" | "done" | "failed" | "cancelled"} Status */
 
 /**
  * @typedef {object} Turn
+ * @property {string} kind
  * @property {string} heading
  * @property {string} question
  * @property {Status} status
@@ -69,7 +71,7 @@
  * @property {string} created_at
  * @property {string} provider_title
  * @property {string} model
- * @property {{id: string, title: string}} run
+ * @property {{id: string, title: string, finding: string}} run
  * @property {string | null} goal
  * @property {{prompt_tokens: number, completion_tokens: number}} usage
  * @property {Turn[]} turns

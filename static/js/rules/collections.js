@@ -1,8 +1,11 @@
 // The sections that a designer adds to: modes, stats of their own, and house rules.
 
+import { ApiError } from "../core/api.js";
+import { whileBusy } from "../core/busy.js";
 import { promptDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { resolve } from "../fields/index.js";
+import { previewRules } from "../library/live.js";
 import { addCard, section } from "./card.js";
 import { houseRuleEditor } from "./house-rule.js";
 import { originBadge } from "./modules.js";
@@ -14,6 +17,7 @@ import { houseRuleSentence } from "./sentence.js";
 /** @typedef {{key: Collection, title: string, noun: string, lead: string, fields: Field[], card: (key: string) => Partial<Card>}} Kind */
 
 const LONGEST_STEM = 50;
+const MOST_KEYS_TRIED = 3;
 
 /** @param {Page} page */
 export function modesSection(page) {
@@ -55,13 +59,12 @@ function collection(page, { key: name, title, noun, lead, fields, card }) {
   const cardFor = (key, start) =>
     addCard(page, { path: `${name}.${key}`, fields, saved: saved.get(key) ?? null, builtIn: builtIn.get(key), start, deletable: true, ...card(key) });
 
-  const button = h("button", { type: "button", class: "button", onclick: add }, `Add a ${noun}`);
+  const button = h("button", { type: "button", class: "button", onclick: () => whileBusy(button, add) }, `Add a ${noun}`);
   const footer = h("div", { class: "rules-add" }, button);
   async function add() {
     const typed = await promptDialog({ title: `Add a ${noun}`, label: "Name", confirm: "Add" });
     if (!typed) return;
-    const key = freeKey(typed, noun, (key) => page.items.some((item) => item.path === `${name}.${key}`));
-    const added = cardFor(key, resolve(fields, { name: typed }));
+    const added = cardFor(await freeKey(page, name, stemOf(typed, noun)), resolve(fields, { name: typed }));
     footer.before(added);
     page.edited();
     added.focus();
@@ -70,12 +73,26 @@ function collection(page, { key: name, title, noun, lead, fields, card }) {
   return section(name.replace("_", "-"), title, lead, [...keys].map((key) => cardFor(key)), footer);
 }
 
-/** @type {(name: string, noun: string, isTaken: (key: string) => boolean) => string} */
-function freeKey(name, noun, isTaken) {
+/** @type {(name: string, noun: string) => string} */
+function stemOf(name, noun) {
   const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   // A formula would read a key that starts with a digit as a number.
-  const stem = [...(/^\D/.test(words.join("")) ? words : [...noun.split(" "), ...words]).join("_")].slice(0, LONGEST_STEM).join("");
-  let key = stem;
-  for (let number = 2; isTaken(key); number++) key = `${stem}_${number}`;
-  return key;
+  return [...(/^\D/.test(words.join("")) ? words : [...noun.split(" "), ...words]).join("_")].slice(0, LONGEST_STEM).join("");
+}
+
+/**
+ * The page has no field for a key, so it finds one that the server takes: a stat's may already mean something.
+ * @type {(page: Page, collection: Collection, stem: string) => Promise<string>}
+ */
+async function freeKey(page, collection, stem) {
+  for (let number = 1, tried = 0; ; number++) {
+    const key = number === 1 ? stem : `${stem}_${number}`;
+    const path = `${collection}.${key}`;
+    if (page.items.some((item) => item.path === path)) continue;
+    const isRefused = await previewRules(page.rules.catalog.spec.key, { changes: [{ path, value: {} }] }).then(
+      () => false,
+      (error) => error instanceof ApiError && error.problems.some((problem) => problem.path === path),
+    );
+    if (!isRefused || ++tried === MOST_KEYS_TRIED) return key;
+  }
 }

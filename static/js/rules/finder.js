@@ -7,18 +7,12 @@ import { fill, find, findAll, h } from "../core/dom.js";
 export class Finder {
   #search = find("#find", HTMLInputElement);
   #onlyChanged = find("#only-changed", HTMLInputElement);
-  #items;
-  #sections;
+  /** @type {Item[]} */
+  #items = [];
+  /** @type {{element: HTMLElement, title: string, count: HTMLElement, link: HTMLElement}[]} */
+  #sections = [];
 
-  /** @param {Item[]} items */
-  constructor(items) {
-    this.#items = items;
-    this.#sections = findAll(".rules-section", HTMLElement).map((element) => {
-      const title = find("h2", HTMLElement, element).textContent;
-      const count = h("span", { class: "badge changed" });
-      return { element, title, count, link: h("a", { href: `#${element.id}` }, title, " ", count) };
-    });
-    fill(find("#contents", HTMLElement), this.#sections.map(({ link }) => link));
+  constructor() {
     for (const control of [this.#search, this.#onlyChanged]) {
       control.addEventListener("input", () => {
         this.#filter();
@@ -26,6 +20,18 @@ export class Finder {
       });
     }
     addEventListener("scroll", () => this.#markPlace(), { passive: true });
+  }
+
+  /** @param {Item[]} items Those of the sections that are on the page now. */
+  cover(items) {
+    this.#items = items;
+    this.#sections = findAll(".rules-section", HTMLElement).map((element) => {
+      const title = find("h2", HTMLElement, element).textContent;
+      const count = h("span", { class: "badge changed" });
+      return { element, title, count, link: h("a", { href: `#${element.id}` }, title, " ", count) };
+    });
+    fill(find("#contents", HTMLElement), this.#sections.map(({ link }) => link));
+    this.#filter();
   }
 
   showAll() {

@@ -18,13 +18,16 @@ export class Formulas {
   #variables = h("dl", { class: "rules-variables small" });
   #page;
 
-  /** @param {Page} page */
-  constructor(page) {
+  /**
+   * @param {Page} page
+   * @param {string | null} [sample] The key of the fighter to preview.
+   */
+  constructor(page, sample) {
     this.#page = page;
     const { spec, library } = page.rules.catalog;
     // The first kind is the fighters.
     const fighters = Object.entries(library[spec.library[0].key]);
-    fill(this.#sample, fighters.map(([key, { name }]) => h("option", { value: key }, name)));
+    fill(this.#sample, fighters.map(([key, { name }]) => h("option", { value: key, selected: key === sample }, name)));
     this.#sample.addEventListener("change", () => page.edited());
     const chooser = h("div", { class: "field" }, h("label", { for: this.#sample.id }, "Preview on"), this.#sample);
     const editors = h("div", { class: "stack" }, spec.formulas.map((field) => this.#formula(field)));

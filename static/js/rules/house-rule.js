@@ -22,7 +22,14 @@ export function houseRuleEditor(fields, { path, value: start, onChange }) {
   const about = recordEditor(fields.filter((field) => field !== when && ![...OUTCOME, "source", "parameters"].includes(field.key)), options);
   const conditions = conditionsEditor(when?.fields ?? [], { path: `${path}.when`, value: start.when, onChange: changed });
   const outcome = recordEditor(fields.filter((field) => OUTCOME.includes(field.key)), options);
-  const value = () => ({ source: start.source, parameters: start.parameters, ...about.value(), when: conditions.value(), ...outcome.value() });
+  const usualAmount = fields.find((field) => field.key === "amount")?.default;
+
+  /** @returns {Values} What is typed for an amount that is hidden counts for nothing, so that it cannot be a fault. */
+  function value() {
+    const then = outcome.value();
+    const amount = then.effect === "modifier" ? then.amount : (start.amount ?? usualAmount);
+    return { source: start.source, parameters: start.parameters, ...about.value(), when: conditions.value(), ...then, amount };
+  }
 
   function showAmount() {
     outcome.element.querySelector('[name$=".amount"]')?.closest(".field")?.toggleAttribute("hidden", value().effect !== "modifier");

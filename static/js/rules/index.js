@@ -2,7 +2,9 @@
 
 import { api } from "../core/api.js";
 import { fill, find, readData } from "../core/dom.js";
+import { followData } from "../core/drawn-page.js";
 import { latestOnly } from "../core/latest.js";
+import { keepingPlace } from "../core/place.js";
 import { toast } from "../core/toast.js";
 import { same } from "../fields/index.js";
 import { previewRules } from "../library/live.js";
@@ -19,21 +21,49 @@ const page = { rules: readData("page-data"), items: [], edited };
 const system = page.rules.catalog.spec.key;
 const form = find("#rules", HTMLFormElement);
 
-const formulas = new Formulas(page);
-const [core, ...modules] = moduleSections(page);
-fill(find("#legend", HTMLElement), legend(page));
-form.append(core, formulas.element, statsSection(page), houseRulesSection(page), ...modesSection(page), ...modules);
-
-const finder = new Finder(page.items);
+const finder = new Finder();
 const bar = new SaveBar(form, save, { onFaults: () => form.querySelector("[hidden] [aria-invalid]") && finder.showAll() });
 const checkSoon = latestOnly(check, (error) => {
   bar.showFaults(error);
   formulas.showPreview(null);
 });
+/** @type {Formulas} */
+let formulas;
 
-edited();
+draw();
 // The browser looked for it before it was there.
 document.getElementById(location.hash.slice(1))?.scrollIntoView();
+followData("page-data", takeIn);
+
+/** @param {string | null} [sample] The fighter to preview. */
+function draw(sample) {
+  page.items = [];
+  formulas = new Formulas(page, sample);
+  const [core, ...modules] = moduleSections(page);
+  fill(find("#legend", HTMLElement), legend(page));
+  for (const section of form.querySelectorAll(".rules-section")) section.remove();
+  find("#nothing", HTMLElement).after(core, formulas.element, statsSection(page), houseRulesSection(page), ...modesSection(page), ...modules);
+  finder.cover(page.items);
+  edited();
+}
+
+/**
+ * Shows the rules as an edit from elsewhere has left them, unless that would lose edits made here.
+ * @param {Page["rules"]} rules
+ */
+function takeIn(rules) {
+  const isKnown = (/** @type {string} */ item) => (rules.revisions[item] ?? "new") === (page.rules.revisions[item] ?? "new");
+  const isSame = Object.keys({ ...rules.revisions, ...page.rules.revisions }).every(isKnown);
+  const namesOf = (/** @type {Page["rules"]} */ { catalog }) => Object.values(catalog.library).map((kind) => Object.values(kind).map((it) => it.name));
+  checkSoon();
+  if (isSame && same(namesOf(rules), namesOf(page.rules))) return true;
+  if (unsaved().length > 0) return false;
+  page.rules = rules;
+  const top = scrollY;
+  keepingPlace(form, () => draw(formulas.sample));
+  scrollTo({ top, behavior: "instant" });
+  return true;
+}
 
 function unsaved() {
   return page.items.filter((item) => !same(item.value(), item.saved));

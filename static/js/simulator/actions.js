@@ -1,24 +1,27 @@
 // What else can be done with the scenario: files, saving, printing, and handing it to the Lab or the targets.
 
-import { request, spellOut } from "../core/api.js";
+import { ApiError, request } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { find, findAll } from "../core/dom.js";
 import { downloadResponse } from "../core/download.js";
 import { toast } from "../core/toast.js";
 import { printScenario } from "../library/print-link.js";
 import { keepScenario } from "./current.js";
-import { read } from "./draft.js";
 import { soundScenario } from "./notices.js";
 import { saveScenario, sourceOf } from "./saving.js";
+import { read } from "./scenario.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Scenario } from "./types.js" */
 
-/** @type {(draft: Draft, onSaved: () => Promise<void>) => void} */
-export function mountActions(draft, onSaved) {
+/** @type {(draft: Draft, results: import("./results.js").Results, onSaved: () => Promise<void>) => void} */
+export function mountActions(draft, results, onSaved) {
   /** @type {Record<string, (scenario: Scenario) => unknown>} */
   const actions = {
-    export: async (scenario) => downloadResponse(await request("POST", "/api/v1/simulator/export", scenario)),
+    async export(scenario) {
+      const seed = scenario.seed ?? (await results.seedIfCurrent());
+      await downloadResponse(await request("POST", "/api/v1/simulator/export", { ...scenario, seed }));
+    },
     print: printScenario,
     async save(scenario) {
       const opened = draft.source?.kind === "saved" ? draft.source : null;
@@ -39,8 +42,8 @@ export function mountActions(draft, onSaved) {
     };
     button.addEventListener("click", () => whileBusy(button, act));
   }
-  // Another tab may have kept its own scenario since.
-  for (const link of findAll("#experiments a", HTMLElement)) link.addEventListener("click", () => keepScenario(draft.scenario));
+  // A link may be opened in a new tab, which starts from what any tab kept last.
+  for (const type of ["click", "pointerdown"]) document.querySelector("#experiments")?.addEventListener(type, () => keepScenario(draft.scenario));
   mountLoading(draft);
 }
 
@@ -49,10 +52,11 @@ function mountLoading(draft) {
   const [button, input] = [find("#load", HTMLButtonElement), find("#load-file", HTMLInputElement)];
   /** @param {File} file */
   async function load(file) {
-    await draft
-      .open({ contents: read(file), source: null })
-      .catch(spellOut)
-      .catch((error) => Promise.reject(new Error(`${file.name} was not loaded.\n${error.message}`)));
+    await draft.open({ contents: read(file), source: null }).catch((error) => {
+      // A fault is mended in the file, where its path finds it.
+      const faults = error instanceof ApiError ? error.problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)) : [];
+      throw new Error(`${file.name} was not loaded.\n${faults.join("\n") || error.message}`);
+    });
     toast(`Loaded ${file.name}.`);
   }
   button.addEventListener("click", () => input.click());

@@ -3,14 +3,17 @@
 import { api } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { fill, find, h } from "../core/dom.js";
-import { toastError } from "../core/toast.js";
+import { toast, toastError } from "../core/toast.js";
 import { recordEditor, same, showEras } from "../fields/index.js";
-import { put, putEdits } from "./draft.js";
 import { FighterCard } from "./fighter.js";
 import { pickFighter } from "./picker.js";
 import { saveParty } from "./saving.js";
+import { put, putEdits } from "./scenario.js";
+import { hasOutgrownName, takeTactics } from "./side.js";
+import { turnOnFor } from "./switches.js";
 
 /** @import { Draft } from "./draft.js" */
+/** @import { Party } from "./picker.js" */
 /** @import { Checked } from "./types.js" */
 
 const SIDES = [
@@ -28,8 +31,8 @@ export function mountCharacters(draft, isOwner) {
   }
   draft.on("open", draw);
   draft.on("check", () => {
-    const { checked, catalog } = draft;
-    if (!checked) return;
+    const { catalog } = draft;
+    const checked = draft.checked ?? { preview: null, problems: [] };
     const placement_fields = checked.preview?.placement_fields ?? catalog.spec.placement_fields;
     if (!same(placement_fields, catalog.spec.placement_fields)) {
       draft.catalog = { ...catalog, spec: { ...catalog.spec, placement_fields } };
@@ -106,8 +109,9 @@ class SideColumn {
       library,
       compact: true,
       folded: () => true,
-      onChange: () => {
+      onChange: (_, field) => {
         putEdits(this.side, spec.side_fields, editor.edits());
+        turnOnFor(this.draft, field);
         this.draft.edited();
       },
     });
@@ -123,6 +127,7 @@ class SideColumn {
       const splice = (start, count, groups) => {
         fighters.splice(start, count, ...groups);
         this.#rosterChanged(start);
+        this.#dropOutgrownName(group).catch(toastError);
       };
       return new FighterCard(this.draft, group, `${this.path}.fighters[${place}]`, {
         remove: () => splice(place, 1, []),
@@ -140,20 +145,37 @@ class SideColumn {
     this.draft.edited();
   }
 
-  async #pick() {
-    /** @type {(import("./picker.js").Party & {system: string})[]} */
+  /** @param {import("../fields/values.js").Values} left A fighter who may have left the side. */
+  async #dropOutgrownName(left) {
+    const { side, draft } = this;
+    const isOutgrown = (/** @type {Party[]} */ parties) => hasOutgrownName(side, left, draft.catalog, parties);
+    if (!side.name || !(isOutgrown([]) || isOutgrown(await this.#parties()))) return;
+    delete side.name;
+    this.#name.value = "";
+    draft.edited();
+  }
+
+  async #parties() {
+    /** @type {(Party & {system: string})[]} */
     const parties = this.isOwner ? await api.get("/api/v1/parties") : [];
-    const usable = parties.filter((party) => party.system === this.draft.system);
-    const pick = await pickFighter(`Add to the ${SIDES[this.index].label.toLowerCase()}`, this.draft.catalog, usable);
+    return parties.filter((party) => party.system === this.draft.system);
+  }
+
+  async #pick() {
+    const pick = await pickFighter(`Add to the ${SIDES[this.index].label.toLowerCase()}`, this.draft.catalog, await this.#parties());
     if (!pick) return;
     const { fighters } = this.side;
     const place = fighters.length;
-    if ("party" in pick && place === 0) {
+    if ("fighter" in pick) {
+      fighters.push(pick.fighter);
+    } else if (place === 0) {
       putEdits(this.side, this.draft.catalog.spec.side_fields, { name: pick.party.name, ...pick.party.side });
-      this.#drawSettings();
     } else {
-      fighters.push(...("party" in pick ? pick.party.side.fighters : [pick.fighter]));
+      fighters.push(...pick.party.side.fighters);
+      const outcome = takeTactics(this.side, pick.party, this.draft.catalog);
+      if (outcome) toast(outcome, "info");
     }
+    if ("party" in pick) this.#drawSettings();
     this.#rosterChanged(place);
   }
 }

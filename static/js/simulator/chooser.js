@@ -4,20 +4,20 @@ import { api, spellOut } from "../core/api.js";
 import { fill, find, findAll, h } from "../core/dom.js";
 import { toastError } from "../core/toast.js";
 import { same } from "../fields/index.js";
-import { lastEdited, reopen } from "./draft.js";
-import { plainOpening, presetOpening, savedOpening } from "./start.js";
+import { editedShelf } from "./current.js";
+import { reopening } from "./draft.js";
+import { gameOpening, presetOpening, savedOpening } from "./start.js";
 
-/** @import { Draft, Opening } from "./draft.js" */
+/** @import { Draft } from "./draft.js" */
+/** @import { Opening } from "./types.js" */
 
 export class Chooser {
   #menu = find("#preset", HTMLSelectElement);
   #note = find("#preset-note", HTMLElement);
   #back = find("#back-to-edited", HTMLButtonElement);
   #systems = findAll('input[name="system"]', HTMLInputElement);
-  /** @type {{key: string, name: string, system: string}[]} */
-  #saved = [];
-  /** @type {Map<string, {scenario: object, source: Opening["source"]}>} What each system had open when it was left. */
-  #left = new Map();
+  /** @type {{key: string, name: string, system: string, revision: string}[] | null} */
+  #saved = null;
 
   /** @param {Draft} draft */
   constructor(draft) {
@@ -26,10 +26,10 @@ export class Chooser {
     draft.on("edit", () => this.#showSource());
     this.#menu.addEventListener("change", () => this.#open(this.#chosen(this.#menu.value)));
     this.#back.addEventListener("click", () => {
-      this.#open({ contents: reopen(lastEdited.read(), draft.system), source: null });
+      this.#open(reopening(editedShelf(draft.system).read()));
       this.#menu.focus();
     });
-    for (const radio of this.#systems) radio.addEventListener("change", () => this.#switchTo(radio.value));
+    for (const radio of this.#systems) radio.addEventListener("change", () => this.#open(gameOpening(radio.value)));
   }
 
   async listSaved() {
@@ -42,14 +42,6 @@ export class Chooser {
     const { system, catalog } = this.draft;
     const preset = catalog.presets.find((it) => `preset:${it.key}` === value);
     return preset ? presetOpening(system, preset) : savedOpening(value.replace("saved:", ""));
-  }
-
-  /** @param {string} system */
-  #switchTo(system) {
-    const { scenario, source } = this.draft;
-    this.#left.set(this.draft.system, { scenario, source });
-    const left = this.#left.get(system);
-    this.#open(left ? { contents: reopen(left.scenario, system), source: left.source } : plainOpening(system));
   }
 
   /** @param {Opening | Promise<Opening>} opening */
@@ -65,7 +57,7 @@ export class Chooser {
 
   #draw() {
     const { system, catalog } = this.draft;
-    const saved = this.#saved.filter((it) => it.system === system);
+    const saved = this.#saved?.filter((it) => it.system === system) ?? [];
     /** @type {(label: string, options: string[][]) => HTMLElement} */
     const group = (label, options) => h("optgroup", { label }, options.map(([value, text]) => h("option", { value }, text)));
     const presets = [...Map.groupBy(catalog.presets, (preset) => preset.group)];
@@ -81,12 +73,14 @@ export class Chooser {
   }
 
   #showSource() {
-    const { source, scenario } = this.draft;
-    const isUntouched = source !== null && !source.edited;
-    this.#menu.options[0].text = source ? `${source.title} (edited)` : "Choose one…";
-    this.#menu.value = isUntouched ? `${source.kind}:${source.key}` : "";
+    const { source, scenario, system } = this.draft;
+    const saved = source?.kind === "saved" && this.#saved?.find((it) => it.key === source.key);
+    const isBehind = source?.kind === "saved" && this.#saved !== null && (!saved || saved.revision !== source.revision);
+    const state = isBehind ? `${saved ? "changed" : "deleted"} since you opened it` : "edited";
+    this.#menu.options[0].text = source ? `${source.title} (${state})` : "Choose one…";
+    this.#menu.value = source && !source.edited && !isBehind ? `${source.kind}:${source.key}` : "";
     this.#note.textContent = source?.note ?? "";
-    const edited = lastEdited.read();
+    const edited = editedShelf(system).read()?.scenario;
     this.#back.hidden = source?.edited || !edited || same(edited, scenario);
   }
 }

@@ -2,15 +2,16 @@
 
 import { api, spellOut } from "../core/api.js";
 import { fill, find, findAll, h } from "../core/dom.js";
+import { workspaceRevision } from "../core/workspace.js";
 import { same } from "../fields/index.js";
 import { JobProgress } from "../jobs/index.js";
-import { exportMenu, showReport } from "../report/index.js";
+import { Age, exportMenu, showReport } from "../report/index.js";
 import { soundScenario } from "./notices.js";
 import { link } from "./results.js";
 import { withExactSeed } from "./seed.js";
 
 /** @import { Draft } from "./draft.js" */
-/** @import { Catalog, Scenario, Variant } from "./types.js" */
+/** @import { Catalog, Variant } from "./types.js" */
 
 export class Comparison {
   #button = find("#compare", HTMLButtonElement);
@@ -20,15 +21,16 @@ export class Comparison {
   #progress = new JobProgress(find("#compare-progress", HTMLElement));
   /** @type {Variant[]} */
   #variants = [];
-  /** @type {Scenario | null} */
-  #compared = null;
+  #age = new Age([this.#panel], () => this.draft.scenario);
+  #system = "";
   #turn = 0;
 
   /** @param {Draft} draft */
   constructor(draft) {
     this.draft = draft;
     draft.on("open", () => this.#offer());
-    draft.on("edit", () => this.#showAge());
+    draft.on("check", () => this.#age.update());
+    this.#button.toggleAttribute("data-once", true);
     this.#button.addEventListener("click", () => this.#run());
     this.#choices.addEventListener("change", () => this.#run());
     find("#close-comparison", HTMLButtonElement).addEventListener("click", () => {
@@ -37,18 +39,22 @@ export class Comparison {
     });
   }
 
+  get #boxes() {
+    return findAll("input", HTMLInputElement, this.#choices);
+  }
+
   #offer() {
-    const { catalog } = this.draft;
+    const { catalog, system } = this.draft;
     const variants = variantsOf(catalog);
     const title = Object.keys(catalog.modes).length > 0 ? "Compare Modes" : "Compare Rules";
     this.#button.textContent = find("#compare-title", HTMLElement).textContent = title;
     this.#button.hidden = variants.length < 2;
-    this.#showAge();
-    if (same(variants, this.#variants)) return;
-    this.#close();
-    this.#variants = variants;
-    const choice = (/** @type {Variant} */ { title, ticked }) =>
-      h("label", { class: "editor-chip" }, h("input", { type: "checkbox", checked: ticked }), title);
+    if (system !== this.#system) this.#close();
+    else if (same(variants, this.#variants)) return;
+    const ticks = new Map(system === this.#system ? this.#boxes.map((box) => [box.value, box.checked]) : []);
+    [this.#system, this.#variants] = [system, variants];
+    const choice = (/** @type {Variant} */ { key, title, ticked }) =>
+      h("label", { class: "editor-chip" }, h("input", { type: "checkbox", value: key, checked: ticks.get(key) ?? ticked }), title);
     fill(this.#choices, variants.map(choice));
   }
 
@@ -56,48 +62,50 @@ export class Comparison {
     this.#turn += 1;
     this.#progress.cancel();
     this.#panel.hidden = true;
+    this.#clear();
   }
 
   async #run() {
     const turn = ++this.#turn;
-    this.#progress.cancel();
-    const boxes = findAll("input", HTMLInputElement, this.#choices);
-    const variants = this.#variants.filter((_, place) => boxes[place].checked);
+    const variants = this.#variants.filter((_, place) => this.#boxes[place].checked);
     try {
       const scenario = await soundScenario(this.draft);
-      if (!scenario || turn !== this.#turn) return;
+      if (turn !== this.#turn) return;
+      if (!scenario) return this.#progress.cancel();
       this.#panel.hidden = false;
       this.#panel.scrollIntoView({ block: "nearest" });
       if (variants.length < 2) throw new Error("Tick at least two to compare.");
+      const revision = workspaceRevision();
       const result = await this.#progress.run("compare", { scenario, variants }).catch(spellOut);
       const view = result && (await api.post("/api/v1/lab/report", withExactSeed(result, scenario)));
-      if (view && turn === this.#turn) this.#show(scenario, result.id, view);
+      if (view && turn === this.#turn) this.#show({ ...result, revision }, view);
     } catch (error) {
       if (turn === this.#turn) this.#fail(error instanceof Error ? error.message : String(error));
     }
   }
 
-  /** @type {(scenario: Scenario, id: string | null, view: any) => void} */
-  #show(scenario, id, view) {
-    this.#compared = scenario;
+  /** @type {(result: import("../report/age.js").Result & {id: string | null}, view: any) => void} */
+  #show(result, view) {
+    const { id } = result;
     showReport(this.#answer, view);
     fill(find("#compare-actions", HTMLElement), id ? [link(`/runs/${id}`, "Permalink"), exportMenu({ id })] : null);
     find("#announcement", HTMLElement).textContent = view.finding;
-    this.#showAge();
+    this.#age.track(result);
     this.#panel.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} message */
   #fail(message) {
-    this.#compared = null;
+    this.#progress.cancel();
+    this.#clear();
     this.#panel.hidden = false;
     fill(this.#answer, h("p", { class: "notice warning", role: "alert" }, message));
-    fill(find("#compare-actions", HTMLElement));
-    this.#showAge();
   }
 
-  #showAge() {
-    find("#compare-outdated", HTMLElement).hidden = !this.#compared || same(this.#compared, this.draft.scenario);
+  #clear() {
+    fill(this.#answer);
+    fill(find("#compare-actions", HTMLElement));
+    this.#age.track(null);
   }
 }
 

@@ -1,11 +1,14 @@
-// The scenario that the simulator has open. The browser keeps it, so that it outlasts a reload and other pages can
-// start from it.
+// The simulator's drafts, one for each game in each tab. The browser keeps them, so that they outlast a reload and
+// other pages can start from them.
 
-import { Shelf } from "./shelf.js";
+import { TabShelf } from "../core/shelf.js";
 
-const current = new Shelf("localStorage", "scenario");
+const current = new TabShelf("scenario");
 
-/** @returns {Record<string, any> | null} */
+/**
+ * The scenario that the simulator has open.
+ * @returns {Record<string, any> | null}
+ */
 export function currentScenario() {
   return current.read();
 }
@@ -19,10 +22,28 @@ export function keepScenario(scenario) {
 }
 
 /**
+ * What a game had open last, as a `Kept`.
+ * @param {string} system
+ */
+export function draftShelf(system) {
+  return new TabShelf(`draft.${system}`);
+}
+
+/**
+ * What was last edited in a game, as a `Kept`. Opening another scenario leaves it alone, so that no edit is lost to a
+ * stray click.
+ * @param {string} system
+ */
+export function editedShelf(system) {
+  return new TabShelf(`edited.${system}`);
+}
+
+/**
  * Goes to the simulator with a scenario, which may be a standalone one.
  * @param {unknown} scenario
+ * @param {{run?: boolean}} [options] Whether it runs at once.
  */
-export function openInSimulator(scenario) {
+export function openInSimulator(scenario, { run = false } = {}) {
   if (!keepScenario(scenario)) throw new Error("The browser would not store the scenario. Allow this site to store data.");
-  location.assign("/");
+  location.assign(run ? "/#run" : "/");
 }

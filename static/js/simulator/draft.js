@@ -1,24 +1,21 @@
 // The scenario being edited: the page's one piece of state. Panels change `scenario` in place and call `edited`.
 
-import { api } from "../core/api.js";
-import { toastError } from "../core/toast.js";
+import { isAbort, isPassing } from "../core/api.js";
 import { same } from "../fields/index.js";
-import { currentScenario, keepScenario } from "./current.js";
-import { Shelf } from "./shelf.js";
+import { draftShelf, editedShelf, keepScenario } from "./current.js";
+import { check, fetchCatalog, readEvenIfFaulty } from "./scenario.js";
+import { releaseRules, rulesTurnedOnByFields } from "./switches.js";
 
-/** @import { Catalog, Checked, Scenario, Source } from "./types.js" */
-/** @typedef {{scenario: Scenario, catalog: Catalog, inForce: Catalog}} Contents */
-/** @typedef {{contents: Promise<Contents>, source: Source | null}} Opening */
+/** @import { Checked, Contents, Kept, Opening, Source } from "./types.js" */
 
 const CHECK_DELAY_MS = 120;
-
-const lastSource = new Shelf("localStorage", "scenario-source");
-/** Opening another scenario leaves this one alone, so that no edit is lost to a stray click. */
-export const lastEdited = new Shelf("localStorage", "scenario-edited");
+const RETRY_MS = 3000;
 
 export class Draft {
   /** @type {Checked | null} The server's word on the scenario as it is now, once it has come. */
   checked = null;
+  /** @type {unknown} Why that word has not come, if asking for it failed. */
+  checkFailure = null;
   /** @type {Record<string, (() => void)[]>} */
   #listeners = {};
   #opening = 0;
@@ -26,27 +23,16 @@ export class Draft {
 
   /**
    * @param {Contents} contents
-   * @param {Source | null} source
+   * @param {Omit<Opening, "contents">} history
    */
-  constructor({ scenario, catalog, inForce }, source) {
+  constructor({ scenario, catalog, inForce }, { source, turnedOn }) {
     this.scenario = scenario;
     /** The system as the workspace has it. */
     this.inForce = inForce;
     /** The same, with the scenario's own library entries, modes and house rules. */
     this.catalog = catalog;
     this.source = source;
-  }
-
-  /**
-   * The scenario that was open last time, with any faults that it had, or null if there is none that can be shown.
-   * @param {string} defaultSystem
-   */
-  static async resume(defaultSystem) {
-    const scenario = currentScenario();
-    if (!scenario) return null;
-    const last = lastSource.read();
-    const source = same(last?.scenario, scenario) ? last.source : null;
-    return new Draft(await reopen(scenario, defaultSystem), source);
+    this.turnedOn = turnedOn ?? rulesTurnedOnByFields(scenario, catalog);
   }
 
   get system() {
@@ -54,7 +40,8 @@ export class Draft {
   }
 
   /**
-   * `open`: another scenario has taken its place. `edit`: it has changed. `check`: `checked` has come.
+   * `open`: another scenario or catalog has taken its place. `edit`: it has changed. `check`: `checked` or
+   * `checkFailure` has come.
    * @param {"open" | "edit" | "check"} event
    * @param {() => void} listener
    */
@@ -65,8 +52,8 @@ export class Draft {
   /** Tells the listeners of the scenario that it starts with. */
   announce() {
     this.#keep();
-    this.#emit("open");
     this.#checkSoon(0);
+    this.#emit("open");
   }
 
   /**
@@ -75,26 +62,37 @@ export class Draft {
    */
   async open(opening) {
     const turn = ++this.#opening;
-    const { contents, source } = await opening;
+    const { contents, source, turnedOn } = await opening;
     const ready = await contents;
     if (turn !== this.#opening) return;
-    Object.assign(this, ready, { source });
+    Object.assign(this, ready, { source, turnedOn: turnedOn ?? rulesTurnedOnByFields(ready.scenario, ready.catalog) });
     this.announce();
   }
 
-  /** Takes in changes to the workspace, such as those made in another tab. */
-  async refresh() {
-    const inForce = await fetchCatalog(this.system);
-    if (inForce.spec.key !== this.system || same(inForce, this.inForce)) return;
-    await this.open({ contents: reopen(this.scenario, this.system), source: this.source });
+  /**
+   * Takes in the edits of the workspace. Overrides that it now agrees with are dropped.
+   * @param {(announce: () => void) => void} redraw Calls `announce`, which draws the panels again.
+   * @returns {Promise<void>}
+   */
+  async refresh(redraw) {
+    const [scenario, typed] = [this.scenario, structuredClone(this.scenario)];
+    const isOvertaken = () => scenario !== this.scenario || !same(typed, this.scenario);
+    if (same(await fetchCatalog(this.system), this.inForce) && !isOvertaken()) return;
+    const fresh = await readEvenIfFaulty(typed);
+    if (isOvertaken()) return this.refresh(redraw);
+    // The cards know their fighters by identity.
+    Object.assign(this, fresh, { scenario: { ...fresh.scenario, sides: scenario.sides } });
+    followTidying(typed, this.scenario);
+    redraw(() => this.announce());
   }
 
   edited() {
+    releaseRules(this);
     if (this.source) this.source = { ...this.source, edited: true };
-    lastEdited.write(this.scenario);
+    editedShelf(this.system).write({ ...this.#kept, source: null });
     this.#keep();
-    this.#emit("edit");
     this.#checkSoon(CHECK_DELAY_MS);
+    this.#emit("edit");
   }
 
   /**
@@ -103,7 +101,8 @@ export class Draft {
    */
   savedAs(source) {
     this.source = source;
-    if (same(this.scenario, lastEdited.read())) lastEdited.write(null);
+    const edited = editedShelf(this.system);
+    if (same(this.scenario, edited.read()?.scenario)) edited.write(null);
     this.#keep();
   }
 
@@ -115,9 +114,14 @@ export class Draft {
     return checked.preview && scenario;
   }
 
+  /** @returns {Kept} */
+  get #kept() {
+    return { scenario: this.scenario, source: this.source, turnedOn: this.turnedOn };
+  }
+
   #keep() {
     keepScenario(this.scenario);
-    lastSource.write({ scenario: this.scenario, source: this.source });
+    draftShelf(this.system).write(this.#kept);
   }
 
   /** @param {string} event */
@@ -128,7 +132,15 @@ export class Draft {
   /** @param {Checked} checked */
   #accept(checked) {
     this.#checking.abort();
-    this.checked = checked;
+    [this.checked, this.checkFailure] = [checked, null];
+    this.#emit("check");
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    if (isAbort(error)) return;
+    this.checkFailure = error;
+    if (isPassing(error)) this.#checkSoon(RETRY_MS);
     this.#emit("check");
   }
 
@@ -138,78 +150,28 @@ export class Draft {
     this.#checking.abort();
     const { signal } = (this.#checking = new AbortController());
     const accept = (/** @type {Checked} */ checked) => signal.aborted || this.#accept(checked);
-    setTimeout(() => signal.aborted || check(this.scenario, signal).then(accept).catch(toastError), delay);
+    setTimeout(() => signal.aborted || check(this.scenario, signal).then(accept, (error) => this.#fail(error)), delay);
   }
 }
 
 /**
- * @param {unknown} scenario A scenario's JSON, or a file that holds it.
- * @returns {Promise<Contents>}
+ * Opens again what was open before.
+ * @type {(kept: Kept) => Opening}
  */
-export async function read(scenario) {
-  const loaded = await api.post("/api/v1/simulator/load", scenario);
-  const inForce = await fetchCatalog(loaded.scenario.system);
-  return { scenario: loaded.scenario, catalog: loaded.catalog ?? inForce, inForce };
+export function reopening({ scenario, source, turnedOn }) {
+  const contents = readEvenIfFaulty(scenario).then((tidied) => {
+    followTidying(scenario, tidied.scenario);
+    return tidied;
+  });
+  return { contents, source, turnedOn };
 }
 
 /**
- * A draft may hold a slip, or name a fighter who has since been deleted. Its editors can still show it.
- * @param {any} scenario
- * @param {string} defaultSystem
- * @returns {Promise<Contents>}
+ * Reading a scenario tidies it, and the last edited one must still be seen to be the same.
+ * @type {(typed: unknown, tidied: Record<string, any>) => void}
  */
-export async function readEvenIfFaulty(scenario, defaultSystem) {
-  if (!isEditable(scenario) || (await check(scenario)).preview) return read(scenario);
-  const inForce = await fetchCatalog(scenario.system ?? defaultSystem);
-  return { scenario, catalog: inForce, inForce };
-}
-
-/**
- * Reads a scenario that was open before. Reading tidies it, and `lastEdited` must still be seen to be the same one.
- * @type {(scenario: unknown, defaultSystem: string) => Promise<Contents>}
- */
-export async function reopen(scenario, defaultSystem) {
-  const contents = await readEvenIfFaulty(scenario, defaultSystem);
-  if (same(scenario, lastEdited.read())) lastEdited.write(contents.scenario);
-  return contents;
-}
-
-/** @type {(system: string) => Promise<Catalog>} */
-export function fetchCatalog(system) {
-  return api.get(`/api/v1/systems/${encodeURIComponent(system)}`);
-}
-
-/**
- * Sets a member of a scenario's object, or removes it if the value says nothing.
- * @type {(object: Record<string, any>, key: string, value: unknown) => void}
- */
-export function put(object, key, value) {
-  const isEmpty = value === null || value === undefined || value === "" || same(value, {});
-  if (isEmpty) delete object[key];
-  else object[key] = value;
-}
-
-/**
- * Makes `edits` the only values that `object` has for `fields`.
- * @type {(object: Record<string, any>, fields: {key: string}[], edits: Record<string, any>) => void}
- */
-export function putEdits(object, fields, edits) {
-  for (const { key } of fields) delete object[key];
-  Object.assign(object, edits);
-}
-
-/** @type {(scenario: unknown, signal?: AbortSignal) => Promise<Checked>} */
-function check(scenario, signal) {
-  return api.post("/api/v1/simulator/check", scenario, { signal });
-}
-
-/** @param {any} scenario */
-function isEditable({ standalone, sides }) {
-  const isSide = (/** @type {any} */ side) => Array.isArray(side?.fighters) && side.fighters.every(isObject);
-  return !standalone && Array.isArray(sides) && sides.length === 2 && sides.every(isSide);
-}
-
-/** @param {unknown} value */
-function isObject(value) {
-  return typeof value === "object" && value !== null;
+function followTidying(typed, tidied) {
+  const shelf = editedShelf(tidied.system);
+  const edited = shelf.read();
+  if (same(typed, edited?.scenario)) shelf.write({ ...edited, scenario: tidied });
 }

@@ -2,8 +2,9 @@
 
 import { fill, h } from "../core/dom.js";
 import { describe, fieldEditor, optionElements, optionsOf, recordEditor, resolve, showEras } from "../fields/index.js";
-import { put, putEdits } from "./draft.js";
+import { fighterName, put, putEdits } from "./scenario.js";
 import { sheetSummary, sheetWorking } from "./sheet.js";
+import { turnOnFor } from "./switches.js";
 
 /** @import { Field, Values } from "../fields/values.js" */
 /** @import { Draft } from "./draft.js" */
@@ -22,6 +23,9 @@ const lastSheets = new WeakMap();
 const beingEdited = new WeakSet();
 
 export class FighterCard {
+  #name = h("p", { class: "fighter-name" });
+  #up;
+  #remove;
   #sheet = h("div", { class: "sheet" });
   #changes = h("p", { class: "fighter-changes" });
   #working = h("div");
@@ -46,16 +50,11 @@ export class FighterCard {
     /** @type {Values} */
     this.base = library[fighters.key][group.base] ?? {};
 
-    const name = group.name || this.base.name || "Fighter";
-    const head = h(
-      "div",
-      { class: "fighter-head" },
-      this.#count(),
-      this.#baseMenu(fighters.key, actions.swap),
-      actions.moveUp && iconButton("↑", `Move ${name} up`, actions.moveUp),
-      iconButton("✕", `Remove ${name}`, actions.remove),
-    );
-    this.element = h("li", { class: "fighter card" }, head, this.#sheet, this.#changes, this.#editor);
+    this.#up = actions.moveUp && iconButton("↑", actions.moveUp);
+    this.#remove = iconButton("✕", actions.remove);
+    const head = h("div", { class: "fighter-head" }, this.#count(), this.#baseMenu(fighters.key, actions.swap), this.#up, this.#remove);
+    const stale = h("p", { class: "stale-note" }, "Out of date: these numbers are from before the last change.");
+    this.element = h("li", { class: "fighter card" }, this.#name, head, this.#sheet, stale, this.#changes, this.#editor);
     this.#editor.addEventListener("toggle", () => this.#toggled());
     if (beingEdited.has(group)) this.#openEditor();
     this.#showChanges();
@@ -63,7 +62,7 @@ export class FighterCard {
   }
 
   /**
-   * @param {Sheet | undefined} sheet None while the scenario has faults.
+   * @param {Sheet | undefined} sheet None while the scenario has faults, or cannot be checked.
    * @param {{path: string}[]} problems
    * @param {string[]} eras
    */
@@ -128,8 +127,9 @@ export class FighterCard {
       library: this.draft.catalog.library,
       compact: true,
       folded: (section) => section === ASIDES || sections.indexOf(section) >= OPEN_SECTIONS,
-      onChange: () => {
+      onChange: (_, field) => {
         putEdits(this.group, this.fields, editor.edits());
+        turnOnFor(this.draft, field);
         this.#showChanges();
         this.draft.edited();
       },
@@ -147,8 +147,12 @@ export class FighterCard {
   }
 
   #showChanges() {
+    const name = fighterName(this.group, this.draft.catalog);
+    this.#name.textContent = this.group.name ?? "";
+    this.#remove.ariaLabel = this.#remove.title = `Remove ${name}`;
+    if (this.#up) this.#up.ariaLabel = this.#up.title = `Move ${name} up`;
     const values = resolve(this.fields, this.group, this.base);
-    const changed = this.fields.filter((field) => field.key in this.group);
+    const changed = this.fields.filter((field) => field.key in this.group && field.key !== "name");
     const words = changed.map((field) => `${field.label}: ${describe(field, values[field.key], this.draft.catalog.library)}`);
     this.#changes.textContent = words.join(" · ");
   }
@@ -164,7 +168,7 @@ function arranged(fields) {
   return [...kept.filter((field) => !asides.includes(field)), ...asides.map((field) => ({ ...field, section: ASIDES }))];
 }
 
-/** @type {(symbol: string, label: string, onclick: () => void) => HTMLElement} */
-function iconButton(symbol, label, onclick) {
-  return h("button", { type: "button", class: "button quiet small icon", "aria-label": label, title: label, onclick }, symbol);
+/** @type {(symbol: string, onclick: () => void) => HTMLElement} */
+function iconButton(symbol, onclick) {
+  return h("button", { type: "button", class: "button quiet small icon", onclick }, symbol);
 }

@@ -1,16 +1,18 @@
 // The simulator page. Each panel follows the one draft.
 
 import { fill, find, h, readData } from "../core/dom.js";
+import { keepingPlace } from "../core/place.js";
 import { toastError } from "../core/toast.js";
+import { followWorkspace } from "../core/workspace.js";
 import { mountPlaytester } from "../playtester/panel.js";
 import { mountActions } from "./actions.js";
 import { mountCharacters } from "./characters.js";
 import { Chooser } from "./chooser.js";
 import { Comparison } from "./compare.js";
-import { read } from "./draft.js";
 import { mountNotices } from "./notices.js";
 import { Results } from "./results.js";
 import { mountRules } from "./rules.js";
+import { read } from "./scenario.js";
 import { mountSettings } from "./settings.js";
 import { firstDraft } from "./start.js";
 
@@ -18,6 +20,7 @@ import { firstDraft } from "./start.js";
 
 const page = find("#simulator", HTMLElement);
 const isOwner = readData("is-owner");
+const runsAtOnce = location.hash === "#run";
 
 /** @param {Draft} draft */
 function mount(draft) {
@@ -26,7 +29,6 @@ function mount(draft) {
   mountRules(draft);
   mountNotices(draft, isOwner);
   const chooser = new Chooser(draft);
-  mountActions(draft, () => chooser.listSaved());
   new Comparison(draft);
 
   /** @param {unknown} scenario */
@@ -38,19 +40,19 @@ function mount(draft) {
   const onTry = (/** @type {unknown} */ scenario) => tryOut(scenario).catch(toastError);
   const playtester = isOwner ? mountPlaytester(find("#playtester", HTMLElement), { run: null, onTry }) : null;
   const results = new Results(draft, isOwner, (run) => playtester?.setRun(run));
+  mountActions(draft, results, () => chooser.listSaved());
 
   find("#run", HTMLButtonElement).addEventListener("click", () => results.run());
   document.addEventListener("keydown", (event) => {
     if (!isRunKey(event)) return;
     event.preventDefault();
-    results.run();
+    if (!event.repeat) results.run();
   });
-  const refresh = () => Promise.all([draft.refresh(), chooser.listSaved()]).catch(toastError);
-  if (isOwner) document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  followWorkspace(() => Promise.all([draft.refresh((announce) => keepingPlace(page, announce)), chooser.listSaved()]));
 
   draft.announce();
   page.inert = false;
-  return Promise.all([results.showLastRun(), isOwner && chooser.listSaved()]);
+  return Promise.all([results.showLastRun().then(() => (runsAtOnce ? results.run() : undefined)), isOwner && chooser.listSaved()]);
 }
 
 /**

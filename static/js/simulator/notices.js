@@ -6,8 +6,9 @@ import { fill, find, findAll, h } from "../core/dom.js";
 import { clearProblems } from "../core/problems.js";
 import { toast } from "../core/toast.js";
 import { showEras, showFieldProblems } from "../fields/index.js";
-import { readEvenIfFaulty } from "./draft.js";
+import { scenarioLabels } from "./labels.js";
 import { countRules } from "./rules.js";
+import { readEvenIfFaulty } from "./scenario.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Preview } from "./types.js" */
@@ -26,9 +27,10 @@ export function mountNotices(draft, isOwner) {
   }
   draft.on("open", showWhatIsUsed);
   draft.on("check", () => {
-    const { preview, problems = [] } = draft.checked ?? {};
+    const { preview, problems } = draft.checked ?? {};
+    const fault = problems ? new ApiError(422, "", problems) : draft.checkFailure;
     if (preview) clearProblems(form);
-    else showFieldProblems(form, new ApiError(422, "", problems), { focus: false });
+    else showFieldProblems(form, fault, { focus: false, labelOf: scenarioLabels(draft.scenario, draft.catalog) });
     const warnings = preview?.warnings ?? [];
     fill(find("#warnings", HTMLElement), warnings.map(({ message }) => h("p", { class: "notice warning" }, message)));
     if (preview) fill(find("#overrides", HTMLElement), overrides(draft, preview, isOwner));
@@ -61,12 +63,11 @@ function overrides(draft, { overrides: differences }, isOwner) {
   async function adopt() {
     const edited = await api.post("/api/v1/workspace/adopt", { scenario: draft.scenario }).catch(spellOut);
     toast(`${edited.summary}\nThe journal can revert this.`);
-    await draft.refresh();
   }
   async function drop() {
     const switches = Object.entries(draft.scenario.house_rules ?? {}).filter(([key]) => !(key in draft.inForce.house_rules));
     const plain = { ...draft.scenario, rules: undefined, formulas: undefined, house_rules: Object.fromEntries(switches) };
-    await draft.open({ contents: readEvenIfFaulty(plain, draft.system), source: draft.source });
+    await draft.open({ contents: readEvenIfFaulty(plain), source: draft.source });
     draft.edited();
   }
   const canDrop = differences.some(({ path }) => /^(rules|formulas)\./.test(path));

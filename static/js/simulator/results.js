@@ -2,17 +2,16 @@
 
 import { api, spellOut } from "../core/api.js";
 import { fill, find, h } from "../core/dom.js";
+import { Shelf } from "../core/shelf.js";
 import { toastError } from "../core/toast.js";
-import { same } from "../fields/index.js";
+import { workspaceRevision } from "../core/workspace.js";
 import { JobProgress } from "../jobs/index.js";
-import { exportMenu, showLogs, showMetrics, showResults, viewOf } from "../report/index.js";
+import { Age, exportMenu, showLogs, showMetrics, showResults, viewOf } from "../report/index.js";
 import { soundScenario } from "./notices.js";
 import { withExactSeed } from "./seed.js";
-import { Shelf } from "./shelf.js";
 
 /** @import { Draft } from "./draft.js" */
-/** @import { Scenario } from "./types.js" */
-/** @typedef {{scenario: Scenario, result: any, previous: any}} Run */
+/** @typedef {{result: any, previous: any, revision: number}} Run */
 
 export class Results {
   /** @type {Run | null} */
@@ -20,6 +19,7 @@ export class Results {
   #turn = 0;
   #progress = new JobProgress(find("#run-progress", HTMLElement));
   #panel = find("#results-panel", HTMLElement);
+  #age = new Age([this.#panel, find(".panel:has(#metrics)", HTMLElement), find("#log-panel", HTMLElement)], () => this.draft.scenario);
   #lastRun;
 
   /**
@@ -32,27 +32,36 @@ export class Results {
     this.onShown = onShown;
     // It outlasts a visit to the library or the rules, so that the next run shows what an edit there has changed.
     this.#lastRun = new Shelf("sessionStorage", isOwner ? "last-run" : "last-guest-run");
-    draft.on("edit", () => this.#showAge());
-    draft.on("open", () => this.#showAge());
+    draft.on("check", () => this.#age.update());
   }
 
   async showLastRun() {
     const run = this.#lastRun.read();
-    if (run && this.#turn === 0) await this.#show(run, this.#turn).catch(() => this.#lastRun.write(null));
+    if (!run?.result.scenario || this.#turn > 0) return;
+    // It must not stand unmarked even for a moment.
+    await this.#age.track({ scenario: run.result.scenario, revision: run.revision });
+    await this.#show(run, 0).catch(() => this.#lastRun.write(null));
+  }
+
+  /** The seed of the run on show, if that is a run of the scenario as it is. */
+  async seedIfCurrent() {
+    await this.#age.update();
+    return this.#age.isCurrent ? this.#shown?.result.scenario.seed : undefined;
   }
 
   /** Of several calls in a row, only the last one's run is shown. */
   async run() {
     const turn = ++this.#turn;
-    this.#progress.cancel();
     this.#panel.ariaBusy = "true";
     try {
       const scenario = await soundScenario(this.draft);
-      if (!scenario || turn !== this.#turn) return;
+      if (turn !== this.#turn) return;
+      if (!scenario) return this.#progress.cancel();
+      const revision = workspaceRevision();
       const result = await this.#progress.run("simulate", scenario).catch(spellOut);
       if (!result || turn !== this.#turn) return;
       const previous = this.#shown?.result.system === result.system ? this.#shown?.result : null;
-      await this.#show({ scenario, result, previous }, turn);
+      await this.#show({ result, previous, revision }, turn);
       if (turn === this.#turn) this.#reveal();
     } catch (error) {
       if (turn === this.#turn) toastError(error);
@@ -63,9 +72,9 @@ export class Results {
 
   /** @type {(run: Run, turn: number) => Promise<void>} */
   async #show(run, turn) {
-    const { scenario, previous } = run;
+    const { scenario } = run.result;
     const result = withExactSeed(run.result, scenario);
-    const view = await viewOf(result, previous ?? undefined);
+    const view = await viewOf(result, run.previous ?? undefined);
     if (turn !== this.#turn) return;
     this.#shown = run;
     this.#lastRun.write(run);
@@ -74,7 +83,7 @@ export class Results {
     const replay = (trial) =>
       result.id
         ? api.get(`/api/v1/runs/${result.id}/fights/${trial}`)
-        : api.post("/api/v1/replay", { scenario, seed: result.seed, trial });
+        : api.post("/api/v1/replay", { scenario, trial });
     showResults(find("#results", HTMLElement), view);
     showMetrics(find("#metrics", HTMLElement), view);
     find("#log-panel", HTMLElement).hidden = false;
@@ -83,13 +92,8 @@ export class Results {
     fill(find("#result-actions", HTMLElement), link("#log-panel", "Read a fight"), links, exportMenu(result.id ? { id: result.id } : { result }));
     find("#stopped", HTMLElement).textContent = scenario.precision ? result.stopped.message : "";
     find("#announcement", HTMLElement).textContent = view.finding;
-    this.#showAge();
+    this.#age.track({ scenario, revision: run.revision });
     this.onShown(result.id);
-  }
-
-  #showAge() {
-    const isOld = this.#shown !== null && !same(this.#shown.scenario, this.draft.scenario);
-    for (const badge of document.querySelectorAll("[data-outdated]")) badge.toggleAttribute("hidden", !isOld);
   }
 
   /** Scrolls just far enough to show the answer, unless the user has gone on typing. */

@@ -3,8 +3,8 @@
 import { fill, find, findAll, h, uniqueId } from "../core/dom.js";
 import { recordEditor } from "../fields/index.js";
 import { houseRuleSentence } from "../rules/sentence.js";
-import { put } from "./draft.js";
-import { setRule, settingOf } from "./switches.js";
+import { put } from "./scenario.js";
+import { setParameters, settingOf, switchByHand } from "./switches.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Rule } from "./types.js" */
@@ -63,7 +63,7 @@ function ruleRow(draft, section, rule) {
   const name = `${section}.${rule.key}`;
   const toggle = h("input", { type: "checkbox", role: "switch", class: "switch", name, "aria-describedby": text.id });
   toggle.addEventListener("change", () => {
-    setRule(draft, section, rule.key, { enabled: toggle.checked });
+    switchByHand(draft, section, rule.key, toggle.checked);
     draft.edited();
   });
   const origin = draft.catalog.origins.find((it) => it.key === rule.origin);
@@ -86,10 +86,7 @@ function parameters(draft, { key, params }) {
     inherited: draft.inForce.rules[key],
     library: draft.catalog.library,
     onChange: () => {
-      const edits = editor.edits();
-      // As in a file, giving a parameter turns the rule on.
-      const enabled = Object.keys(edits).length > 0 || settingOf(draft, "rules", key).enabled;
-      setRule(draft, "rules", key, { enabled, params: edits });
+      setParameters(draft, key, editor.edits());
       draft.edited();
     },
   });

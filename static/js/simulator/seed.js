@@ -13,7 +13,7 @@ export function scenarioOfRun(text) {
 /**
  * A result that can be sent back to the server with the seed that it really had.
  * @param {any} result
- * @param {import("./types.js").Scenario} scenario
+ * @param {import("./types.js").Scenario} scenario The one that gave the seed.
  */
 export function withExactSeed(result, scenario) {
   if (Number.isSafeInteger(result.seed)) return result;

@@ -1,9 +1,9 @@
 // The Scenario panel's mode, ground, length of run and seed.
 
 import { fill, find, h } from "../core/dom.js";
-import { differs, fieldEditor, recordEditor } from "../fields/index.js";
-import { put, putEdits } from "./draft.js";
-import { setRule, settingOf } from "./switches.js";
+import { fieldEditor, recordEditor } from "../fields/index.js";
+import { put, putEdits } from "./scenario.js";
+import { turnOnFor } from "./switches.js";
 
 /** @import { Field } from "../fields/values.js" */
 /** @import { Draft } from "./draft.js" */
@@ -106,20 +106,6 @@ function seed(draft) {
 /** @param {Draft} draft */
 function ground(draft) {
   const { spec, library } = draft.catalog;
-  /** @type {Set<string>} The rules that are on only because a field needs them. */
-  const turnedOn = new Set();
-
-  /** @type {(rule: string, values: Record<string, any>) => void} */
-  function follow(rule, values) {
-    const isNeeded = spec.ground_fields.some((field) => field.turns_on === rule && differs(field, values[field.key]));
-    if (isNeeded && !settingOf(draft, "rules", rule).enabled) {
-      turnedOn.add(rule);
-      setRule(draft, "rules", rule, { enabled: true });
-    } else if (!isNeeded && turnedOn.delete(rule)) {
-      setRule(draft, "rules", rule, { enabled: false });
-    }
-  }
-
   const editor = recordEditor(spec.ground_fields, {
     path: "field",
     value: draft.scenario.field,
@@ -127,9 +113,9 @@ function ground(draft) {
     library,
     compact: true,
     folded: () => true,
-    onChange(values, field) {
+    onChange(_, field) {
       put(draft.scenario, "field", editor.edits());
-      if (field.turns_on) follow(field.turns_on, values);
+      turnOnFor(draft, field);
       draft.edited();
     },
   });

@@ -2,22 +2,23 @@
 
 import { api, request, spellOut } from "../core/api.js";
 import { toastError } from "../core/toast.js";
-import { currentScenario } from "./current.js";
-import { Draft, fetchCatalog, read, readEvenIfFaulty } from "./draft.js";
+import { same } from "../fields/index.js";
+import { currentScenario, draftShelf } from "./current.js";
+import { Draft, reopening } from "./draft.js";
 import { sourceOf } from "./saving.js";
+import { fetchCatalog, read, readEvenIfFaulty } from "./scenario.js";
 import { scenarioOfRun } from "./seed.js";
 
-/** @import { Preset, Source } from "./types.js" */
-/** @import { Opening } from "./draft.js" */
+/** @import { Kept, Opening, Preset, Source } from "./types.js" */
 
 /** @param {string} defaultSystem */
 export async function firstDraft(defaultSystem) {
   const query = new URLSearchParams(location.search);
   // A reload must show the scenario as it has been edited since.
   history.replaceState(null, "", location.pathname);
-  const ways = [() => linked(query, defaultSystem).then((it) => it && draftOf(it)), () => Draft.resume(defaultSystem)];
+  const ways = [() => linked(query, defaultSystem), async () => resumed()];
   for (const way of ways) {
-    const draft = await way().catch(spellOut).catch(toastError);
+    const draft = await way().then((it) => it && draftOf(it)).catch(spellOut).catch(toastError);
     if (draft) return draft;
   }
   return draftOf(await plainOpening(defaultSystem));
@@ -27,21 +28,42 @@ export async function firstDraft(defaultSystem) {
 export function presetOpening(system, { key, title, question, scenario }) {
   const source = /** @type {Source} */ ({ kind: "preset", key, title, note: question, edited: false });
   // A preset's name would be wrong as soon as its fighters were changed.
-  return { contents: readEvenIfFaulty({ system, ...scenario, name: undefined }, system), source };
+  return { contents: readEvenIfFaulty({ system, ...scenario, name: undefined }), source };
 }
 
 /** @type {(key: string) => Promise<Opening>} */
 export async function savedOpening(key) {
   const saved = await api.get(`/api/v1/scenarios/${encodeURIComponent(key)}`);
-  return { contents: readEvenIfFaulty(saved.scenario, saved.system), source: sourceOf(saved) };
+  return { contents: readEvenIfFaulty({ system: saved.system, ...saved.scenario }), source: sourceOf(saved) };
+}
+
+/**
+ * What a game had open when it was left, or else a plain fight.
+ * @type {(system: string) => Opening | Promise<Opening>}
+ */
+export function gameOpening(system) {
+  const kept = keptDraft(system);
+  return kept ? reopening(kept) : plainOpening(system);
+}
+
+/** @type {(system: string) => Kept | null} */
+function keptDraft(system) {
+  const [kept, current] = [draftShelf(system).read(), currentScenario()];
+  // Another page may have handed over a scenario since.
+  return current && current.system === system && !same(current, kept?.scenario) ? { scenario: current, source: null } : kept;
+}
+
+function resumed() {
+  const scenario = currentScenario();
+  return scenario && reopening(keptDraft(scenario.system) ?? { scenario, source: null });
 }
 
 /**
  * The fighters of a system's first preset, with everything else at its default.
  * @type {(system: string) => Promise<Opening>}
  */
-export async function plainOpening(system) {
-  return { contents: readEvenIfFaulty(await plainScenario(system), system), source: null };
+async function plainOpening(system) {
+  return { contents: readEvenIfFaulty(await plainScenario(system)), source: null };
 }
 
 /** @param {string} system */
@@ -50,8 +72,8 @@ async function plainScenario(system) {
 }
 
 /** @param {Opening} opening */
-async function draftOf({ contents, source }) {
-  return new Draft(await contents, source);
+async function draftOf(opening) {
+  return new Draft(await opening.contents, opening);
 }
 
 /** @type {(query: URLSearchParams, defaultSystem: string) => Promise<Opening | null>} */
@@ -73,13 +95,13 @@ async function linked(query, defaultSystem) {
     if (!found) throw new Error(`There is no preset “${preset}”.`);
     return presetOpening(wanted, found);
   }
-  return system && system !== currentScenario()?.system ? plainOpening(system) : null;
+  return system ? gameOpening(system) : null;
 }
 
 /** @type {(system: string, side: object) => Promise<Opening>} */
 async function withFirstSide(system, side) {
-  const current = currentScenario();
-  const rest = current?.system === system ? current : await plainScenario(system);
+  const kept = keptDraft(system);
+  const rest = kept?.scenario ?? (await plainScenario(system));
   const scenario = { ...rest, name: undefined, sides: [side, rest.sides[1]] };
-  return { contents: readEvenIfFaulty(scenario, system), source: null };
+  return { contents: readEvenIfFaulty(scenario), source: null, turnedOn: kept?.turnedOn };
 }

@@ -99,3 +99,24 @@ export interface Source {
   /** A saved scenario's, as it was when it was opened or last saved here. */
   revision?: string;
 }
+
+/** The rules that are on only because a value needs them: false if the scenario had turned it off, or else null. */
+export type TurnedOn = Record<string, false | null>;
+
+export interface Contents {
+  scenario: Scenario;
+  catalog: Catalog;
+  inForce: Catalog;
+}
+
+/** A draft as the browser keeps it. */
+export interface Kept {
+  scenario: Values;
+  source: Source | null;
+  turnedOn?: TurnedOn;
+}
+
+/** A draft on its way to being opened. */
+export interface Opening extends Omit<Kept, "scenario"> {
+  contents: Promise<Contents>;
+}

@@ -7,6 +7,7 @@ import { fill, find, findAll, h, readData } from "../core/dom.js";
 import { clearProblems, showProblems } from "../core/problems.js";
 import { toastAfterLoad } from "../core/toast.js";
 import { guardUnsaved } from "../core/unsaved.js";
+import { followWorkspace } from "../core/workspace.js";
 import { numberOrText } from "../fields/values.js";
 import { JobProgress } from "../jobs/index.js";
 import { currentScenario, openInSimulator } from "../simulator/current.js";
@@ -41,6 +42,7 @@ offerSources();
 if (target) showTarget(target);
 else rows[0]?.pin();
 void measure();
+followWorkspace(measure);
 
 form.addEventListener("input", () => (isEdited = true));
 source.addEventListener("change", measure);

@@ -3,14 +3,18 @@
 import { api } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { find, findAll, readData } from "../core/dom.js";
+import { followWorkspace } from "../core/workspace.js";
 import { JobProgress } from "../jobs/index.js";
 import { showCheck } from "./card.js";
 
 for (const button of findAll("#check", HTMLButtonElement)) {
   const progress = new JobProgress(find("#progress", HTMLElement));
   const run = () => whileBusy(button, () => checkAll(progress));
-  button.addEventListener("click", run);
-  void run();
+  /** @type {Promise<unknown>} */
+  let underWay = run();
+  button.addEventListener("click", () => (underWay = Promise.all([underWay, run()])));
+  // A check that is under way began before the edit.
+  followWorkspace(() => underWay.then(run));
 }
 
 for (const button of findAll("#bring-back", HTMLButtonElement)) {

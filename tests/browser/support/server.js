@@ -43,6 +43,11 @@ export async function startServer(settings = {}) {
       return text === "" ? null : JSON.parse(text);
     },
 
+    /** Edits the 3d6 game's rules or library, as a script or another device would. */
+    change(path, value) {
+      return this.api("POST", "/api/v1/workspace/changes", { system: "3d6", changes: [{ path, value }] });
+    },
+
     async stop() {
       child.kill("SIGKILL");
       await exited;

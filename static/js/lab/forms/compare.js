@@ -50,6 +50,7 @@ export async function compareForm(offer, earlier) {
 function variantControl(offer, snapshots, variant, onRemove) {
   const title = h("input", { class: "grow", value: variant.title ?? "", placeholder: "Title (optional)", "aria-label": "Title" });
   const options = snapshots.map(({ id, name }) => h("option", { value: id }, name));
+  if (variant.snapshot && !snapshots.some(({ id }) => id === variant.snapshot)) options.push(h("option", { value: variant.snapshot }, "A snapshot that is gone"));
   const snapshot = h("select", { value: variant.snapshot ?? "" }, h("option", { value: "" }, "The rules in force"), options);
   const rows = h("div", { class: "stack tight" });
   /** @type {Set<Control<Change | undefined>>} */
@@ -68,7 +69,7 @@ function variantControl(offer, snapshots, variant, onRemove) {
   const onclick = () => add({}).element.querySelector("select")?.focus();
   const adder = h("button", { type: "button", class: "button quiet small", onclick }, "Add a change");
   (variant.changes ?? (variant.snapshot ? [] : [{}])).forEach(add);
-  const body = h("div", { class: "stack tight" }, snapshots.length > 0 && labelled("Under", snapshot), rows, h("div", null, adder));
+  const body = h("div", { class: "stack tight" }, options.length > 0 && labelled("Under", snapshot), rows, h("div", null, adder));
   const head = h("div", { class: "lab-removable" }, title, removeButton("Remove this variant", onRemove));
   return {
     element: h("li", { class: "card stack tight" }, head, h("details", { open: !variant.title }, h("summary", null, "Changes"), body)),

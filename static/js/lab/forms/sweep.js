@@ -1,8 +1,9 @@
 // The sweep's form: one or two settings, each with the values to try.
 
 import { fill, h } from "../../core/dom.js";
-import { describe, optionsOf, same } from "../../fields/index.js";
-import { MEASURES, chipsControl, findSetting, numberControl, segmentedControl, settingControl } from "../controls.js";
+import { controlFor } from "../../fields/controls.js";
+import { describe, optionsOf } from "../../fields/index.js";
+import { MEASURES, chipOptions, chipsControl, findSetting, labelled, numberControl, segmentedControl, settingControl } from "../controls.js";
 import { secondHeadCount } from "./simple.js";
 
 /** @import { Control, Form, Offer, Request, Setting } from "../types.js" */
@@ -31,7 +32,7 @@ function axisControl(offer, label, name, earlier, blank) {
   /** @param {Request} given */
   const offerValues = (given) => {
     const chosen = setting.value();
-    const control = chosen && (chosen.usual.length > 0 ? rangeControl(chosen, name, given) : listControl(offer, chosen, name, given));
+    const control = chosen && (chosen.usual.length > 0 ? numbersControl(chosen, name, given) : listControl(offer, chosen, name, given));
     fill(holder, control?.element);
     holder.hidden = !control;
     return control;
@@ -47,11 +48,28 @@ function axisControl(offer, label, name, earlier, blank) {
 }
 
 /** @type {(setting: Setting, name: string, given: Request) => Control<Request>} */
+function numbersControl(setting, name, given) {
+  const list = controlFor({ key: "values", label: "Values", type: "ints", default: [] });
+  list.write(given.values ?? setting.usual);
+  Object.assign(list.element, { name: `${name}.values`, placeholder: "Such as 2, 20, 40" });
+  /** @type {Record<string, Control<Request>>} */
+  const ways = {
+    range: rangeControl(setting, name, given),
+    list: { element: labelled("Values", list.element), value: () => ({ values: atLeastOne(list.read(), setting.usual[0]) }) },
+  };
+  const holder = h("div");
+  const show = () => fill(holder, ways[way.value()].element);
+  const way = segmentedControl("Try", [["range", "A range"], ["list", "A list"]], given.values?.length > 0 ? "list" : "range", show);
+  show();
+  return { element: h("div", { class: "stack tight" }, way.element, holder), value: () => ways[way.value()].value() };
+}
+
+/** @type {(setting: Setting, name: string, given: Request) => Control<Request>} */
 function rangeControl({ usual }, name, given) {
   const usualStep = usual.length > 1 ? Number((usual[1] - usual[0]).toPrecision(9)) : 1;
   const from = numberControl("From", `${name}.from`, given.from ?? usual[0]);
   const to = numberControl("To", `${name}.to`, given.to ?? usual.at(-1));
-  const step = numberControl("Step", `${name}.step`, given.step ?? usualStep);
+  const step = numberControl("Step", `${name}.step`, given.step ?? (given.from === undefined ? usualStep : 1));
   return {
     element: h("div", { class: "lab-line", name: `${name}.values` }, from.element, to.element, step.element),
     value: () => ({ from: from.value(), to: to.value(), step: step.value() }),
@@ -60,14 +78,18 @@ function rangeControl({ usual }, name, given) {
 
 /** @type {(offer: Offer, setting: Setting, name: string, given: Request) => Control<Request>} */
 function listControl({ library }, { field }, name, given) {
-  const options = choicesOf(field, library).map((value, place) => ({
-    value,
-    label: describe(field, value, library),
-    checked: given.values?.some((/** @type {unknown} */ it) => same(it, value)) ?? place < MOST_TICKED,
-  }));
-  const chips = chipsControl("Values", `${name}.values`, options);
-  // The server takes no values to mean all of them, so none ticked goes as one, which it refuses with advice.
-  return { element: chips.element, value: () => ({ values: chips.value().length > 0 ? chips.value() : [options[0].value] }) };
+  const choices = choicesOf(field, library);
+  const ticked = given.values ?? (given.path ? choices : choices.slice(0, MOST_TICKED));
+  const chips = chipsControl("Values", `${name}.values`, chipOptions(choices, ticked, (value) => describe(field, value, library)));
+  return { element: chips.element, value: () => ({ values: atLeastOne(chips.value(), choices[0]) }) };
+}
+
+/**
+ * The server takes no values to mean the usual ones, so none goes as one, which it refuses with advice.
+ * @type {(values: unknown[], standIn: unknown) => unknown[]}
+ */
+export function atLeastOne(values, standIn) {
+  return values.length > 0 ? values : [standIn];
 }
 
 /** @type {(field: Setting["field"], library: Offer["library"]) => unknown[]} */

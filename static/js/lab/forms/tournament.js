@@ -2,8 +2,8 @@
 
 import { fill, h } from "../../core/dom.js";
 import { describe } from "../../fields/index.js";
-import { chipsControl, fighterControl, labelled, placeOf, segmentedControl } from "../controls.js";
-import { choicesOf } from "./sweep.js";
+import { chipOptions, chipsControl, fighterControl, labelled, placeOf, segmentedControl } from "../controls.js";
+import { atLeastOne, choicesOf } from "./sweep.js";
 
 /** @import { Control, Form, Offer, Request } from "../types.js" */
 
@@ -23,13 +23,12 @@ export function tournamentForm(offer, earlier) {
 
 /** @type {(offer: Offer, earlier: Request) => Control<Request>} */
 function fightersControl({ library }, earlier) {
-  const known = (earlier.fighters ?? []).filter((/** @type {string} */ key) => key in library.fighters);
-  const options = Object.entries(library.fighters).map(([value, { name }], place) => {
-    return { value, label: name, checked: known.length > 0 ? known.includes(value) : place < FIRST_TICKED };
-  });
-  const chips = chipsControl("Who takes part", "fighters", options);
-  // The server takes no fighters to mean a tournament of gear, so none ticked goes as one, which it refuses with advice.
-  return { element: chips.element, value: () => ({ fighters: chips.value().length > 0 ? chips.value() : [{}] }) };
+  const keys = Object.keys(library.fighters);
+  /** @type {(entrant: any) => string} */
+  const nameOf = (entrant) => (typeof entrant === "string" ? (library.fighters[entrant]?.name ?? entrant) : entrant.name || nameOf(entrant.base ?? "Fighter"));
+  const ticked = earlier.fighters?.length > 0 ? earlier.fighters : keys.slice(0, FIRST_TICKED);
+  const chips = chipsControl("Who takes part", "fighters", chipOptions(keys, ticked, nameOf));
+  return { element: chips.element, value: () => ({ fighters: atLeastOne(chips.value(), keys[0]) }) };
 }
 
 /** @type {(offer: Offer, earlier: Request) => Control<Request>} */
@@ -42,8 +41,8 @@ function gearControl({ fighters, settings, library }, earlier) {
   /** @param {unknown[]} ticked */
   const offerValues = (ticked) => {
     const field = fields[vary.selectedIndex];
-    const option = (/** @type {unknown} */ value) => ({ value, label: describe(field, value, library), checked: ticked.includes(value) });
-    const chips = chipsControl("Only these", "values", choicesOf(field, library).map(option));
+    const options = chipOptions(choicesOf(field, library), ticked, (value) => describe(field, value, library));
+    const chips = chipsControl("Only these", "values", options);
     fill(holder, chips.element, h("p", { class: "hint" }, "With none ticked, all from the eras of this fight take part."));
     return chips;
   };

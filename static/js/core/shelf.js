@@ -32,3 +32,30 @@ export class Shelf {
     }
   }
 }
+
+/** Each tab has its own. A tab that has put nothing there yet reads what any tab put there last. */
+export class TabShelf {
+  #own;
+  #shared;
+
+  /** @param {string} name */
+  constructor(name) {
+    this.#own = new Shelf("sessionStorage", `tab.${name}`);
+    this.#shared = new Shelf("localStorage", name);
+  }
+
+  /** @returns {any} */
+  read() {
+    const own = this.#own.read();
+    return own ? own.value : this.#shared.read();
+  }
+
+  /**
+   * @param {unknown} value
+   * @returns {boolean} Whether it was stored.
+   */
+  write(value) {
+    this.#shared.write(value);
+    return this.#own.write({ value });
+  }
+}
