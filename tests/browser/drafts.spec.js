@@ -145,7 +145,8 @@ test("a double click stores one run", async ({ page, server }) => {
   await expect(page.getByRole("link", { name: "Its page" })).toBeVisible();
   expect(await stored()).toBe(3);
 
-  const { promise: released, resolve: release } = Promise.withResolvers();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
   await page.route("**/api/v1/jobs", (route) => released.then(() => route.continue()));
   const address = page.url();
   for (let click = 0; click < 2; click++) await page.locator("#run").click();
@@ -158,7 +159,8 @@ test("Save does nothing more while the page that follows it is on its way", asyn
   await page.goto("/library/3d6/weapons/new-entry");
   await page.getByLabel("Name", { exact: true }).fill("Falx");
   const save = await page.getByRole("button", { name: "Save", exact: true }).boundingBox();
-  const { promise: requested, resolve: request } = Promise.withResolvers();
+  let request;
+  const requested = new Promise((resolve) => (request = resolve));
   await page.route("**/library/3d6/weapons/falx", request);
   // A click of the mouse alone, since the others wait for the next page.
   const click = () => page.mouse.click(save.x + 5, save.y + 5);

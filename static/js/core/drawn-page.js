@@ -5,9 +5,6 @@ import { ApiError, request } from "./api.js";
 import { find, findAll, h } from "./dom.js";
 import { followWorkspace } from "./workspace.js";
 
-/** A page that came into view this recently is not in use yet. */
-const RETURN_MS = 1500;
-
 /** @type {Map<string, (value: any) => boolean | Promise<boolean>>} */
 const takers = new Map();
 
@@ -24,16 +21,17 @@ export function followDrawnPage() {
   const shown = partsOf(document);
   const notice = outdatedNotice();
   let hasInput = false;
-  let returnedAt = -Infinity;
+  let isUntouchedSinceReturn = false;
   addEventListener("input", () => (hasInput = true), { capture: true, once: true });
-  document.addEventListener("visibilitychange", () => (returnedAt = performance.now()));
+  document.addEventListener("visibilitychange", () => (isUntouchedSinceReturn = true));
+  for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, () => (isUntouchedSinceReturn = false), { capture: true, passive: true });
 
   followWorkspace(async () => {
     const fresh = await fetchParts();
     for (const [id, text] of fresh) {
       if (text !== shown.get(id) && (await takers.get(id)?.(JSON.parse(text)))) shown.set(id, text);
     }
-    const isIdle = !hasInput && !document.querySelector("dialog[open]") && performance.now() < returnedAt + RETURN_MS;
+    const isIdle = !hasInput && !document.querySelector("dialog[open]") && isUntouchedSinceReturn;
     if ([...shown].every(([id, text]) => fresh.get(id) === text)) notice.remove();
     else if (isIdle) location.reload();
     else find("main", HTMLElement).prepend(notice);
