@@ -7,9 +7,9 @@
 #[cfg(test)]
 mod checks;
 pub mod dice;
+pub mod fight;
 pub mod figures;
 mod hack100;
-pub mod log;
 pub mod names;
 mod problem;
 mod reading;
@@ -21,12 +21,12 @@ mod simulation;
 pub mod stats;
 pub mod system;
 pub mod table;
-pub mod targeting;
 mod three_d6;
 
 use std::sync::Arc;
 
-pub use log::FightLog;
+pub use fight::log::{self, FightLog};
+pub use fight::targeting;
 pub use problem::{Problem, Problems, Warning, join_path};
 pub use reading::as_typed;
 pub use result::RunResult;

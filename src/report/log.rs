@@ -49,7 +49,10 @@ fn roll_text(roll: &LoggedRoll) -> String {
     parts.extend(roll.modifiers.iter().map(|modifier| format!("{:+} {}", modifier.value, modifier.name)));
     let against = roll.against.as_ref().map(|against| format!(" {against}")).unwrap_or_default();
     let notes: String = roll.notes.iter().map(|note| format!("; {note}")).collect();
-    format!("{} = {}{against}{notes}", parts.join(", "), roll.total)
+    let target: Vec<String> = roll.target.iter().map(|part| format!("{:+} {}", part.value, part.name)).collect();
+    let target =
+        if target.is_empty() { String::new() } else { format!(" ({})", target.join(", ").trim_start_matches('+')) };
+    format!("{} = {}{against}{target}{notes}", parts.join(", "), roll.total)
 }
 
 fn state_text(log: &FightLog, state: &FighterState) -> String {

@@ -2,6 +2,7 @@
 
 mod golden;
 mod invariants;
+mod logs;
 mod presets;
 mod reference;
 mod vectors;

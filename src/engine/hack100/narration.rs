@@ -231,7 +231,7 @@ impl Words<'_> {
 
 fn logged(kind: Roll, dice: Vec<LoggedDie>, total: i32) -> LoggedRoll {
     let kind = ROLL_KINDS[kind as usize].0.to_owned();
-    LoggedRoll { kind, dice, modifiers: Vec::new(), total, against: None, notes: Vec::new() }
+    LoggedRoll { target: Vec::new(), kind, dice, modifiers: Vec::new(), total, against: None, notes: Vec::new() }
 }
 
 fn reading(roll: TaskRoll) -> String {

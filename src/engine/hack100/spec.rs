@@ -20,7 +20,7 @@ pub const ABILITIES: [(&str, &str, &str); 6] = [
 
 pub const WEAPON_TRAITS: &[(&str, &str)] = &[
     ("missile", "Attacks with an unopposed Ranged roll."),
-    ("two_handed", "Leaves no hand for a shield."),
+    ("two_handed", "Takes both hands. A shield beside it still counts, unless the rule two_hands is on."),
     ("unarmed", "Fists, teeth or claws: nothing to parry with."),
 ];
 

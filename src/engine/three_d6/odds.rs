@@ -72,9 +72,9 @@ fn every_attack(duel: &FightPlan, attacking_side: usize) -> Vec<(OneAttack, f64)
     let mut fight = Fight::<Enumerated>::new(duel, Default::default(), ());
     every_roll(
         |dice| {
-            std::mem::swap(dice, &mut fight.dice);
+            std::mem::swap(dice, &mut fight.arena.dice);
             let attack = fight.one_attack(attacking_side);
-            std::mem::swap(dice, &mut fight.dice);
+            std::mem::swap(dice, &mut fight.arena.dice);
             attack
         },
         |attack, chance| *chances.entry(attack).or_default() += chance,

@@ -94,7 +94,8 @@ impl Played {
 
     /// The value of this modifier in each roll that has it.
     pub fn bonus(&self, name: &str) -> Vec<i32> {
-        let modifiers = self.lines().flat_map(|line| &line.roll).flat_map(|roll| &roll.modifiers);
+        let modifiers =
+            self.lines().flat_map(|line| &line.roll).flat_map(|roll| roll.modifiers.iter().chain(&roll.target));
         modifiers.filter(|modifier| modifier.name == name).map(|modifier| modifier.value).collect()
     }
 

@@ -62,10 +62,11 @@
  * @property {{name: string, value: number}[]} modifiers
  * @property {number} total
  * @property {string | null} against
+ * @property {{name: string, value: number}[]} [target]
  * @property {string[]} notes
  */
 
-/** @typedef {{fighter: number | null, text: string, tone: string, depth: number, roll?: Roll}} Line */
+/** @typedef {{fighter: number | null, others?: number[], text: string, tone: string, depth: number, roll?: Roll}} Line */
 /** @typedef {{number: number, lines: Line[], changes: FighterState[]}} Round */
 
 /**

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::state::UNTOUCHED;
 use super::{Check, Fight, Manner, Play, Status, Test, Verdict, Who};
+use crate::engine::fight::{Cause, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::WIDEST_AREA;
@@ -22,6 +23,8 @@ pub struct Hit<'p> {
     /// A shot that struck a friend, who gets no Defense Save.
     pub is_stray: bool,
     pub was_aimed: bool,
+    /// The line of the log that tells of it.
+    pub line: Cause,
 }
 
 impl<'p> Hit<'p> {
@@ -34,6 +37,7 @@ impl<'p> Hit<'p> {
             margin: 0,
             is_stray: false,
             was_aimed: false,
+            line: Cause::NONE,
         }
     }
 }
@@ -45,7 +49,6 @@ impl<'p, P: Play> Fight<'p, P> {
         if !P::ERAS {
             return self.fight_in_melee(who, self.fighters[who].profile.actions.attacks);
         }
-        self.follow_in_log(self.fighters[who].target);
         if self.can_act(who) {
             let profile = self.fighters[who].profile;
             let attacks = profile.actions.attacks - self.cast_spells(who);
@@ -77,7 +80,7 @@ impl<'p, P: Play> Fight<'p, P> {
         }
         let verdict = self.attack_check(check, plan.rules.core.attack_tn);
         let (attacker, defender, weapon) = (plan.name(who), plan.name(target), &profile.weapon.name);
-        self.tell_attack(who, verdict.success, format_args!("{attacker} attacks {defender} ({weapon})"));
+        self.tell_attack(who, target, verdict.success, format_args!("{attacker} attacks {defender} ({weapon})"));
         self.aim_at(who, target, &profile.strike, verdict);
     }
 
@@ -95,9 +98,9 @@ impl<'p, P: Play> Fight<'p, P> {
     }
 
     #[inline(always)]
-    pub fn tell_attack(&mut self, who: Who, success: bool, attack: std::fmt::Arguments<'_>) {
+    pub fn tell_attack(&mut self, who: Who, target: Who, success: bool, attack: std::fmt::Arguments<'_>) {
         let (tone, result) = if success { (Tone::Success, " and is on target") } else { (Tone::Failure, " and fails") };
-        self.tell(who, tone, format_args!("{attack}{result}."));
+        self.tell((who, target), tone, format_args!("{attack}{result}."));
     }
 
     /// Counts an attack against its target and any others in its area, and lists its hits if it succeeded.
@@ -108,7 +111,7 @@ impl<'p, P: Play> Fight<'p, P> {
         let force =
             if P::EXTRAS { self.plan.rules.chain.attack_force(verdict.roll, margin) } else { verdict.roll.score };
         let was_aimed = self.is(who, Status::Aiming);
-        let hit = Hit { strike, attacker: who, target, force, margin, is_stray: false, was_aimed };
+        let hit = Hit { strike, attacker: who, target, force, margin, is_stray: false, was_aimed, line: self.topic() };
         self.face(hit, verdict.success);
         if P::EXTRAS && strike.payload.area > 1 {
             self.catch_bystanders(hit, verdict.success);
@@ -125,6 +128,9 @@ impl<'p, P: Play> Fight<'p, P> {
         defender.attacks_faced += 1;
         defender.force_faced = defender.force_faced.max(select_unpredictable(success, hit.force, UNTOUCHED));
         self.list_hit(hit, success);
+        if let Some(narrator) = self.narrator() {
+            *narrator.bookmark(hit.target) = hit.line;
+        }
     }
 
     /// Writes the hit in any case and keeps it only if it counts, which is quicker than an unpredictable branch.
@@ -157,10 +163,13 @@ impl<'p, P: Play> Fight<'p, P> {
             *place = Some(foe);
         }
         for target in caught.into_iter().flatten() {
-            self.face(Hit { target, ..hit }, success);
-            if success {
-                self.tell_under(target, Tone::Plain, format_args!("{} is caught in it too.", plan.name(target)));
-            }
+            let (about, name) = ((target, hit.attacker), plan.name(target));
+            let line = if success {
+                self.tell_under(about, Tone::Plain, format_args!("{name} is caught in it too."))
+            } else {
+                hit.line
+            };
+            self.face(Hit { target, line, ..hit }, success);
         }
     }
 }

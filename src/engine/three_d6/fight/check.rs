@@ -5,8 +5,11 @@
 
 use serde::Deserialize;
 
-use super::{Fight, Hit, Manner, Play, Sink, Who};
+use super::showing::show_needed;
+use super::{Fight, Hit, Manner, Play, Who};
 use crate::engine::dice::{Dice, Edge};
+use crate::engine::fight::Telling;
+use crate::engine::log::LoggedDie;
 use crate::engine::three_d6::plan::Sum;
 use crate::engine::three_d6::rules::chain::Shape;
 use crate::engine::three_d6::spec::ROLL_KINDS;
@@ -123,7 +126,7 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub fn add(&mut self, check: &mut Check, name: &str, value: i32) {
         check.bonus += value;
-        if let Some(narrator) = self.sink.narrator() {
+        if let Some(narrator) = self.narrator() {
             narrator.modifier(name, value);
         }
     }
@@ -131,7 +134,7 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub fn add_sum(&mut self, check: &mut Check, sum: &Sum) {
         check.bonus += sum.total;
-        if let Some(narrator) = self.sink.narrator() {
+        if let Some(narrator) = self.narrator() {
             sum.parts.iter().for_each(|&(name, value)| narrator.modifier(name, value));
         }
     }
@@ -141,7 +144,7 @@ impl<P: Play> Fight<'_, P> {
     pub fn favour(&mut self, check: &mut Check, good: bool, source: &str) {
         check.has_advantage |= good;
         check.has_disadvantage |= !good;
-        if let Some(narrator) = self.sink.narrator() {
+        if let Some(narrator) = self.narrator() {
             narrator.remark(format!("{} from {source}", if good { "advantage" } else { "disadvantage" }));
         }
     }
@@ -181,14 +184,15 @@ impl<P: Play> Fight<'_, P> {
     pub fn throw(&mut self, check: Check) -> Rolled {
         let sign = self.shape_of(check.test).sign;
         let throw = if check.has_advantage == check.has_disadvantage {
-            self.dice.three_d6(Edge::Plain)
+            self.arena.dice.three_d6(Edge::Plain)
         } else {
-            self.dice.three_d6(if check.has_advantage == (sign > 0) { Edge::Highest } else { Edge::Lowest })
+            self.arena.dice.three_d6(if check.has_advantage == (sign > 0) { Edge::Highest } else { Edge::Lowest })
         };
         let kind = (check.test as usize).min(OTHER);
         self.rolls[kind] += 1;
-        if let Some(narrator) = self.sink.narrator() {
-            narrator.threw(ROLL_KINDS[kind].0, throw, sign);
+        if let Some(narrator) = self.narrator() {
+            let die = |(face, dropped): (u8, bool)| LoggedDie { sides: 6, face: face.into(), dropped };
+            narrator.rolled(ROLL_KINDS[kind].0, throw.faces().into_iter().map(die).collect(), throw.natural.into());
         }
         Rolled { natural: throw.natural, bonus: check.bonus, score: sign * i32::from(throw.natural) + check.bonus }
     }
@@ -198,18 +202,18 @@ impl<P: Play> Fight<'_, P> {
         let shape = self.shape_of(test);
         let margin = roll.score - needed;
         let success = shape.succeeds(roll.natural, margin);
-        if let Some(narrator) = self.sink.narrator() {
-            narrator.judged(shape, roll.natural, needed);
+        if let Some(shown) = self.narrator().and_then(|narrator| narrator.roll().as_mut()) {
+            show_needed(shown, shape, roll.natural, needed);
         }
         Verdict { roll, success, margin }
     }
 
     /// Rolls one die at the table.
     pub fn roll_die(&mut self, sides: u32) -> u32 {
-        let face = self.dice.die(sides);
+        let face = self.arena.dice.die(sides);
         self.rolls[OTHER] += 1;
-        if let Some(narrator) = self.sink.narrator() {
-            narrator.rolled_die(ROLL_KINDS[OTHER].0, sides, face);
+        if let Some(narrator) = self.narrator() {
+            narrator.rolled(ROLL_KINDS[OTHER].0, vec![LoggedDie { sides, face, dropped: false }], face as i32);
         }
         face
     }

@@ -1,7 +1,9 @@
 //! What follows a round's attack checks: Defense Saves, damage checks and Toughness saves.
 
+use super::showing::show_bonuses_taken_off;
 use super::state::UNTOUCHED;
 use super::{Check, Fight, Hit, Manner, Play, Status, Test, Verdict, Who};
+use crate::engine::fight::{Cause, Contest, Sink, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::DEEPEST_PENETRATION;
@@ -16,19 +18,18 @@ impl<'p, P: Play> Fight<'p, P> {
         }
         for index in 0..self.hit_count {
             let hit = self.hits[index];
-            self.follow_in_log(Some(hit.target));
-            let is_stopped = if P::ERAS && hit.is_stray {
-                false
+            let (is_stopped, line) = if P::ERAS && hit.is_stray {
+                (false, hit.line)
             } else if aggregated {
-                self.fighters[hit.target].has_saved
+                let save = self.narrator().map_or(Cause::NONE, |narrator| *narrator.bookmark(hit.target));
+                (self.fighters[hit.target].has_saved, save)
             } else {
-                self.defense_save(hit.target, hit.force, Some(hit))
+                self.because_of(hit.line, |fight| (fight.defense_save(hit.target, hit.force, Some(hit)), fight.topic()))
             };
             if !is_stopped {
-                self.land(hit);
+                self.because_of(line, |fight| fight.land(hit));
             }
         }
-        self.gather_log();
     }
 
     /// One save against the strongest of all the attacks on a fighter.
@@ -36,19 +37,39 @@ impl<'p, P: Play> Fight<'p, P> {
     fn hold_exchange(&mut self, who: Who) {
         let force = self.fighters[who].force_faced;
         if force != UNTOUCHED {
-            self.follow_in_log(Some(who));
             let strongest = P::EXTRAS.then(|| self.hits[self.extras[who].turn.strongest_hit]);
-            self.fighters[who].has_saved = self.defense_save(who, force, strongest);
+            let cause = self.cause_of_save(who);
+            self.because_of(cause, |fight| {
+                fight.fighters[who].has_saved = fight.defense_save(who, force, strongest);
+                let save = fight.topic();
+                if let Some(narrator) = fight.narrator() {
+                    *narrator.bookmark(who) = save;
+                }
+            });
         }
+    }
+
+    /// A save against one attack hangs under it in the log. One against several comes after the last of them.
+    #[inline(always)]
+    fn cause_of_save(&mut self, who: Who) -> Cause {
+        let Some(narrator) = self.arena.sink.listening() else { return Cause::NONE };
+        let last = *narrator.bookmark(who);
+        if self.fighters[who].attacks_faced == 1 {
+            return last;
+        }
+        let hits = self.hits[..self.hit_count].iter().filter(|hit| hit.target == who && !hit.is_stray);
+        hits.for_each(|hit| narrator.concerning(hit.attacker));
+        narrator.resume_after(last);
+        Cause::NONE
     }
 
     /// `hit` is the attack that decides which modifiers apply. Without one, it is plain melee.
     #[inline(always)]
     fn defense_save(&mut self, who: Who, force: i32, hit: Option<Hit<'p>>) -> bool {
         let (plan, profile) = (self.plan, self.fighters[who].profile);
-        let name = plan.name(who);
+        let (name, about) = (plan.name(who), (who, hit.map(|hit| hit.attacker)));
         if profile.actions.defenses == 0 || self.is(who, Status::Surprised) {
-            self.tell_under(who, Tone::Failure, format_args!("{name} has no defense action, and gets no save."));
+            self.tell(about, Tone::Failure, format_args!("{name} has no defense action, and gets no save."));
             return false;
         }
         let mut check = self.check(Test::Defense, who, "defense", profile.defense);
@@ -63,9 +84,9 @@ impl<'p, P: Play> Fight<'p, P> {
         let several = plan.aggregated && self.fighters[who].attacks_faced > 1;
         let attacks = self.fighters[who].attacks_faced;
         if several {
-            self.tell_under(who, tone, format_args!("{name} {result}, with one save against {attacks} attacks."));
+            self.tell(about, tone, format_args!("{name} {result}, with one save against {attacks} attacks."));
         } else {
-            self.tell_under(who, tone, format_args!("{name} {result}."));
+            self.tell(about, tone, format_args!("{name} {result}."));
         }
         saved
     }
@@ -112,7 +133,8 @@ impl<'p, P: Play> Fight<'p, P> {
         self.add(&mut check, "penetration", penetrated - profile.toughness[0]);
         let verdict = self.toughness_save(check.after(hit), needed);
         // With the default chain a save fails exactly when its margin is negative.
-        let marked = self.wound(hit.target, if P::EXTRAS { verdict.shortfall() } else { -verdict.margin });
+        let marked =
+            self.wound(hit.target, Some(hit.attacker), if P::EXTRAS { verdict.shortfall() } else { -verdict.margin });
         if !(P::ERAS && hit.is_stray) {
             self.credit(hit.attacker, marked);
         }
@@ -130,8 +152,13 @@ impl<'p, P: Play> Fight<'p, P> {
         } else {
             self.roll(check).score
         };
-        self.tell_under(
-            hit.attacker,
+        if self.shape_of(Test::Damage).sign < 0
+            && let Some(roll) = self.narrator().and_then(|narrator| narrator.roll().as_mut())
+        {
+            show_bonuses_taken_off(roll);
+        }
+        self.tell(
+            (hit.attacker, hit.target),
             Tone::Plain,
             format_args!("{} hits {}.", plan.name(hit.attacker), plan.name(hit.target)),
         );

@@ -8,10 +8,10 @@ mod attack;
 mod check;
 mod exchange;
 mod movement;
-mod narrator;
 mod one_attack;
 mod round;
 mod shooting;
+mod showing;
 mod state;
 mod status;
 mod targets;
@@ -19,22 +19,22 @@ mod weapons;
 mod wounds;
 
 use std::marker::PhantomData;
-use std::ops::Range;
 
 pub use attack::Hit;
 pub use check::{Check, Rolled, TESTS, Test, Verdict};
-pub use narrator::{Sink, record};
 pub use one_attack::OneAttack;
-pub use state::{Extra, Fighter, PerFighter, SideState, Turn, Who};
+pub use showing::record;
+pub use state::{Extra, Fighter, SideState, Turn};
 pub use status::{FACTS, Manner, Status};
 pub use weapons::{SIDEARM, WEAPON};
 
 use super::counters::{self, Counter};
 use super::plan::FightPlan;
 use super::spec::ROLL_KINDS;
-use crate::engine::Tally;
 use crate::engine::dice::{Dice, EnumeratingDice, SeededDice};
-use crate::engine::stats::FighterTally;
+pub use crate::engine::fight::Who;
+use crate::engine::fight::{Arena, Contest, Narrator, PerFighter, Sink};
+use crate::engine::log::FighterState;
 use crate::engine::system::Plan;
 
 pub trait Play {
@@ -76,39 +76,89 @@ impl Play for Enumerated {
 
 impl<D: Dice> Play for Recorded<D> {
     type Dice = D;
-    type Sink = narrator::Narrator;
+    type Sink = Narrator;
 }
 
 pub struct Fight<'p, P: Play> {
     pub plan: &'p FightPlan,
-    pub dice: P::Dice,
-    sink: P::Sink,
-    pub round: u16,
+    pub arena: Arena<P::Dice, P::Sink>,
     pub fighters: PerFighter<Fighter<'p>>,
     pub extras: PerFighter<Extra<'p>>,
     pub sides: [SideState; 2],
     /// The powder smoke in the air.
     pub smoke: u64,
-    /// Those still in the fight, in roster order: `standing[0]` of the first side, then the second side's.
-    order: PerFighter<Who>,
-    pub standing: [usize; 2],
     /// The foes among whom the present fighter chooses.
     candidates: PerFighter<Who>,
     /// This round's successful attacks are the first `hit_count`.
     hits: Box<[Hit<'p>]>,
     hit_count: usize,
     rolls: [u32; ROLL_KINDS.len()],
-    lost_anyone: [bool; 2],
     has_had_contact: bool,
     /// In plain melee, targets stand until someone falls, unless they go by wounds or by chance.
     targets_stand: bool,
     /// Whether anyone was wounded or fled since the round was last settled.
     is_unsettled: bool,
     start: Vec<Fighter<'p>>,
-    // What the fights so far add up to.
+    /// Over all the fights so far.
     counters: [u64; counters::SLOTS],
-    ledger: PerFighter<FighterTally>,
-    tally: Tally,
+}
+
+impl<P: Play> Contest for Fight<'_, P> {
+    type Dice = P::Dice;
+    type Sink = P::Sink;
+    type Rolls = [u32; ROLL_KINDS.len()];
+
+    #[inline(always)]
+    fn arena(&self) -> &Arena<P::Dice, P::Sink> {
+        &self.arena
+    }
+
+    #[inline(always)]
+    fn arena_mut(&mut self) -> &mut Arena<P::Dice, P::Sink> {
+        &mut self.arena
+    }
+
+    #[inline(always)]
+    fn reset(&mut self) {
+        let plan = self.plan;
+        for (index, &fighter) in self.start.iter().enumerate() {
+            self.fighters[index] = fighter;
+        }
+        (self.rolls, self.targets_stand) = (Default::default(), self.can_keep_targets());
+        if P::EXTRAS {
+            for (index, &(_, troop)) in plan.roster.iter().enumerate() {
+                self.extras[index] = Extra::new(plan, &plan.troops[troop]);
+            }
+            (self.sides, self.smoke, self.has_had_contact) = (Default::default(), 0, false);
+        }
+        if P::ERAS {
+            self.survey_the_field();
+        }
+    }
+
+    #[inline(always)]
+    fn play_round(&mut self) {
+        self.fight_a_round();
+    }
+
+    #[inline(always)]
+    fn arena_and_rolls(&mut self) -> (&mut Arena<P::Dice, P::Sink>, &Self::Rolls) {
+        (&mut self.arena, &self.rolls)
+    }
+
+    #[inline(always)]
+    fn total_rolls(&self) -> u32 {
+        let [attack, defense, damage, toughness, _] = self.rolls;
+        attack + defense + damage + toughness
+    }
+
+    fn add_counters(&self, counters: &mut [u64]) {
+        counters.iter_mut().zip(&self.counters).for_each(|(sum, count)| *sum += count);
+    }
+
+    fn state_of(&self, who: Who) -> FighterState {
+        self.shown_state(who)
+    }
 }
 
 impl<'p, P: Play> Fight<'p, P> {
@@ -117,27 +167,20 @@ impl<'p, P: Play> Fight<'p, P> {
             plan.roster.iter().map(|&(_, troop)| Fighter::new(plan, &plan.troops[troop])).collect();
         let mut fight = Box::new(Self {
             plan,
-            dice,
-            sink,
-            round: 0,
+            arena: Arena::new(plan.head_counts, plan.max_rounds, plan.new_tally(), dice, sink),
             fighters: PerFighter::filled(start[0]),
             extras: PerFighter::filled(Extra::new(plan, &plan.troops[0])),
             sides: Default::default(),
             smoke: 0,
-            order: PerFighter::filled(Who::at(0)),
-            standing: [0; 2],
             candidates: PerFighter::filled(Who::at(0)),
             hits: vec![Hit::placeholder(&plan.troops[0].main.strike); plan.most_hits() + 1].into(),
             hit_count: 0,
             rolls: Default::default(),
-            lost_anyone: [false; 2],
             has_had_contact: false,
             targets_stand: false,
             is_unsettled: false,
             start,
             counters: [0; counters::SLOTS],
-            ledger: PerFighter::filled(FighterTally::default()),
-            tally: plan.new_tally(),
         });
         if fight.can_keep_targets() {
             fight.reset();
@@ -147,64 +190,9 @@ impl<'p, P: Play> Fight<'p, P> {
         fight
     }
 
-    /// What all the fights played add up to.
-    pub fn tally(&mut self) -> &Tally {
-        self.tally.counters.copy_from_slice(&self.counters);
-        for (index, fighter) in self.tally.fighters.iter_mut().enumerate() {
-            *fighter = self.ledger[Who::at(index)];
-        }
-        &self.tally
-    }
-
-    #[inline(always)]
-    fn reset(&mut self) {
-        let plan = self.plan;
-        for (index, &fighter) in self.start.iter().enumerate() {
-            self.fighters[Who::at(index)] = fighter;
-            self.order[index] = Who::at(index);
-        }
-        (self.round, self.standing, self.rolls, self.lost_anyone) =
-            (0, plan.head_counts, Default::default(), [false; 2]);
-        self.targets_stand = self.can_keep_targets();
-        if P::EXTRAS {
-            for (index, &(_, troop)) in plan.roster.iter().enumerate() {
-                self.extras[Who::at(index)] = Extra::new(plan, &plan.troops[troop]);
-            }
-            (self.sides, self.smoke, self.has_had_contact) = (Default::default(), 0, false);
-        }
-        if P::ERAS {
-            self.survey_the_field();
-        }
-    }
-
-    /// The places in the order of those standing on one side.
-    #[inline(always)]
-    pub fn places_of(&self, side: usize) -> Range<usize> {
-        if side == 0 { 0..self.standing[0] } else { self.standing[0]..self.standing[0] + self.standing[1] }
-    }
-
-    #[inline(always)]
-    pub fn all_places(&self) -> Range<usize> {
-        0..self.standing[0] + self.standing[1]
-    }
-
-    /// Calls `act` for each fighter standing in these places.
-    #[inline(always)]
-    pub fn each(&mut self, places: Range<usize>, mut act: impl FnMut(&mut Self, Who)) {
-        for place in places {
-            act(self, self.order[place]);
-        }
-    }
-
-    #[inline(always)]
-    pub fn everyone(&mut self, act: impl FnMut(&mut Self, Who)) {
-        self.each(self.all_places(), act);
-    }
-
     /// Those standing on one side, in roster order.
     pub fn members(&self, side: usize) -> impl Iterator<Item = Who> + Clone {
-        let order = &self.order;
-        self.places_of(side).map(move |place| order[place])
+        self.arena.roster.members(side)
     }
 
     #[inline(always)]
@@ -213,7 +201,7 @@ impl<'p, P: Play> Fight<'p, P> {
     }
 
     pub fn is_decided(&self) -> bool {
-        self.standing.contains(&0)
+        self.arena.roster.is_decided()
     }
 
     #[inline(always)]

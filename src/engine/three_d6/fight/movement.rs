@@ -3,7 +3,8 @@
 //! Each fighter's `advance` counts from its own side's line toward the foe, so the two sides are exact mirrors. Nobody
 //! passes a standing foe, so the two fronts never add up to more than the distance, and there is one place of contact.
 
-use super::{Fight, Play, Status, Who};
+use super::{Fight, Play, Status, Turn, Who};
+use crate::engine::fight::{Contest, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::tactics::Tactic;
@@ -78,7 +79,10 @@ impl<P: Play> Fight<'_, P> {
         });
         let holds_still = (fronts[0] + fronts[1] > plan.ground.distance).then(|| {
             let side = self.roll_die(2) as usize - 1;
-            self.tell_of_side(side, format_args!("holds still as the two sides meet, by the toss of a coin."));
+            self.tell_of_side(
+                side,
+                format_args!("holds its front still as the two sides meet, by the toss of a coin."),
+            );
             side
         });
         self.everyone(|fight, who| {
@@ -86,8 +90,11 @@ impl<P: Play> Fight<'_, P> {
             let extra = &mut fight.extras[who];
             if holds_still != Some(side) || extra.advance + extra.turn.step < fronts[side] {
                 extra.advance += extra.turn.step;
+                if let Turn { step: FORWARD | BACK, step_reason, .. } = extra.turn {
+                    fight.tell(who, Tone::Plain, format_args!("{} {step_reason}.", plan.name(who)));
+                }
             }
-            if extra.advance < -plan.ground.depth {
+            if fight.extras[who].advance < -plan.ground.depth {
                 fight.tell(who, Tone::Loss, format_args!("{} passes its side's edge and has fled.", plan.name(who)));
                 fight.flee(who);
             }
@@ -123,7 +130,7 @@ impl<P: Play> Fight<'_, P> {
     }
 
     /// Spends a move, and gives the step that it makes: `direction`, or 0.
-    fn try_to_step(&mut self, who: Who, direction: i32, reason: &str) -> i32 {
+    fn try_to_step(&mut self, who: Who, direction: i32, reason: &'static str) -> i32 {
         let name = self.plan.name(who);
         self.extras[who].turn.moves_left -= 1;
         if !self.is(who, Status::Moved) {
@@ -148,14 +155,14 @@ impl<P: Play> Fight<'_, P> {
             return 0;
         }
         extra.stride = 0;
-        self.tell(who, Tone::Plain, format_args!("{name} {reason}."));
+        self.extras[who].turn.step_reason = reason;
         direction
     }
 
     fn note_first_contact(&mut self) {
         if !self.has_had_contact && self.sides[0].engaged > 0 {
             self.has_had_contact = true;
-            let round = u64::from(self.round);
+            let round = u64::from(self.arena.round);
             self.count_for(0, Counter::Contacts, 1);
             self.count_for(0, Counter::ContactRounds, round);
             self.count_for(0, Counter::ContactRoundsSquared, round * round);

@@ -1,6 +1,7 @@
 //! A single attack in a duel, outside any round, for working out exact odds.
 
 use super::{Fight, Play, Who};
+use crate::engine::fight::Contest;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::Weapon;
 
@@ -15,8 +16,9 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Brings the attacker as near as its weapon needs. Gives that weapon and the distance.
     pub fn come_into_range(&mut self, attacking_side: usize) -> (&'p Weapon, i32) {
         let who = Who::at(attacking_side);
+        self.arena.reset();
         self.reset();
-        (self.round, self.hit_count) = (1, 0);
+        (self.arena.round, self.hit_count) = (1, 0);
         let close_to = |fight: &mut Self, range: i32| {
             fight.extras[who].advance += (fight.gap(who) - range).max(0);
             fight.survey_the_field();

@@ -3,37 +3,12 @@
 use std::ops::Range;
 
 use super::{Fight, Play, Status, Turn};
+use crate::engine::fight::Contest;
 use crate::engine::three_d6::ground::Terrain;
-use crate::engine::{Ending, Outcome};
 
 impl<P: Play> Fight<'_, P> {
-    /// Plays fight number `index` from the start, with the present dice, and counts it.
     #[inline(always)]
-    pub fn play(&mut self, index: u64) -> Outcome {
-        self.reset();
-        let ending = loop {
-            self.round += 1;
-            self.open_round_in_log();
-            self.play_round();
-            self.close_round_in_log();
-            match Ending::with_standing(self.standing) {
-                Some(ending) => break ending,
-                None if self.round == self.plan.max_rounds => break Ending::Timeout,
-                None => {}
-            }
-        };
-        let [attack, defense, damage, toughness, other] = self.rolls;
-        let total_rolls = attack + defense + damage + toughness;
-        let outcome = Outcome { ending, rounds: self.round, total_rolls, all_rolls: total_rolls + other };
-        self.tally.add_fight(index, outcome, &self.rolls);
-        for side in 0..2 {
-            self.tally.lost_anyone[side] += u64::from(self.lost_anyone[side]);
-        }
-        outcome
-    }
-
-    #[inline(always)]
-    fn play_round(&mut self) {
+    pub(super) fn fight_a_round(&mut self) {
         if !P::EXTRAS {
             return self.trade_blows(0..2);
         }
@@ -83,7 +58,7 @@ impl<P: Play> Fight<'_, P> {
             self.survey_the_field();
         }
         self.launch_spotters();
-        if self.round == 1 {
+        if self.arena.round == 1 {
             self.spring_ambush();
         }
     }
@@ -97,7 +72,7 @@ impl<P: Play> Fight<'_, P> {
             }
             self.targets_stand = self.can_keep_targets();
         }
-        let actors = self.places_of(acting.start).start..self.places_of(acting.end - 1).end;
+        let actors = self.arena.roster.places_of(acting.start).start..self.arena.roster.places_of(acting.end - 1).end;
         if P::EXTRAS && self.plan.counts_attackers() {
             self.each(actors.clone(), Self::count_as_attacker);
         }

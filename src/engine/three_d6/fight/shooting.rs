@@ -1,6 +1,7 @@
 //! A shooter's round: spare moves and attack actions go to reloading, aiming and shooting.
 
 use super::{Check, Fight, Manner, Play, Test, Verdict, Who};
+use crate::engine::fight::Telling;
 use crate::engine::three_d6::counters::Counter;
 
 impl<P: Play> Fight<'_, P> {
@@ -65,7 +66,7 @@ impl<P: Play> Fight<'_, P> {
         self.add_recoil(&mut check, earlier_shots);
         self.add_crowding(&mut check, target);
         let verdict = self.attack_check(check, plan.rules.core.attack_tn);
-        if self.misfires(who, verdict) {
+        if self.misfires(who, target, verdict) {
             self.aim_at(who, target, &profile.strike, Verdict { success: false, ..verdict });
             return self.lose_aim(who);
         }
@@ -73,6 +74,7 @@ impl<P: Play> Fight<'_, P> {
         let distance = self.distance_between(who, target);
         self.tell_attack(
             who,
+            target,
             verdict.success,
             format_args!("{shooter} shoots at {foe} ({weapon}, distance {distance})"),
         );

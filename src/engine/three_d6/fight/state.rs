@@ -1,23 +1,12 @@
 //! What changes during a fight. [`Fighter`] is what plain melee needs; [`Extra`] is the rest.
 
-use std::ops::{Index, IndexMut};
-
 use super::status::{Status, Statuses};
-use crate::engine::scenario::MOST_FIGHTERS_A_SIDE;
+use crate::engine::fight::Who;
 use crate::engine::three_d6::plan::{FightPlan, Profile, Troop};
 use crate::engine::three_d6::rules::lasting_conditions::Timers;
 
-/// A power of two, so that masking an index replaces checking it.
-const PLACES: usize = (2 * MOST_FIGHTERS_A_SIDE as usize).next_power_of_two();
-
 /// The force of the strongest attack on a fighter whom no attack has reached.
 pub const UNTOUCHED: i32 = i32::MIN;
-
-/// A fighter's place in the roster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Who(u16);
-
-pub struct PerFighter<T>([T; PLACES]);
 
 /// One cache line each, which also makes finding one a shift.
 #[derive(Clone, Copy)]
@@ -81,6 +70,7 @@ pub struct Turn {
     pub statuses_before_acting: Statuses,
     pub moves_left: u8,
     pub step: i32,
+    pub step_reason: &'static str,
     pub began_engaged: bool,
     /// Its advance before it moved.
     pub began_at: i32,
@@ -116,47 +106,6 @@ pub struct SideState {
     pub has_spotter: bool,
     /// How many more of those who fire by ranks may fire.
     pub rank_left: usize,
-}
-
-impl Who {
-    #[inline(always)]
-    pub fn at(index: usize) -> Self {
-        Self(index as u16)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0)
-    }
-}
-
-impl<T: Copy> PerFighter<T> {
-    pub fn filled(value: T) -> Self {
-        Self([value; PLACES])
-    }
-}
-
-impl From<Who> for usize {
-    #[inline(always)]
-    fn from(who: Who) -> Self {
-        who.index()
-    }
-}
-
-impl<T, I: Into<usize>> Index<I> for PerFighter<T> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, index: I) -> &T {
-        &self.0[index.into() % PLACES]
-    }
-}
-
-impl<T, I: Into<usize>> IndexMut<I> for PerFighter<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, index: I) -> &mut T {
-        &mut self.0[index.into() % PLACES]
-    }
 }
 
 impl<'p> Fighter<'p> {

@@ -2,6 +2,7 @@
 //! and for its foe, and a note in the log.
 
 use super::{Check, Fight, Play, Test};
+use crate::engine::fight::Contest;
 use crate::engine::rulebook::Fact;
 use crate::engine::three_d6::era;
 
@@ -99,7 +100,7 @@ impl<P: Play> Fight<'_, P> {
             _ => statuses(foe),
         };
         check.manner.map_or(0, |manner| 1 << manner as u32)
-            | u32::from(self.standing[side] < self.standing[1 - side]) << (ROLL_FACTS - 1)
+            | u32::from(self.arena.roster.standing[side] < self.arena.roster.standing[1 - side]) << (ROLL_FACTS - 1)
             | statuses(check.who) << ROLL_FACTS
             | check.foe.map_or(0, of_foe) << (ROLL_FACTS + STATUSES.len())
     }

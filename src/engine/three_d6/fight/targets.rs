@@ -1,25 +1,13 @@
 //! Each fighter picks one target for all its attack actions, among the foes that it can attack.
 
-use std::cmp::Reverse;
-
 use super::{Fight, Fighter, Play, Status, Who};
-use crate::engine::dice::Dice;
-use crate::engine::targeting::Targeting;
-
-/// The foes that a fighter can attack: so many, from this place on in the order or in the list of candidates.
-#[derive(Clone, Copy)]
-struct Choices {
-    first: usize,
-    count: usize,
-    /// The one that `focus` or `strongest` takes.
-    favourite: Option<Who>,
-}
+use crate::engine::fight::Contest;
+use crate::engine::targeting::{Choices, Targeting};
 
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub(super) fn can_keep_targets(&self) -> bool {
-        !P::ERAS
-            && self.plan.sides.iter().all(|side| matches!(side.targeting, Targeting::Spread | Targeting::Strongest))
+        !P::ERAS && self.plan.sides.iter().all(|side| side.targeting.is_steady())
     }
 
     #[inline(always)]
@@ -28,29 +16,30 @@ impl<P: Play> Fight<'_, P> {
         if P::ERAS {
             return self.choose_targets_in_range(side, targeting);
         }
-        let foes = self.places_of(1 - side);
-        let choices = self.choices(foes.start, foes.len(), targeting);
-        for (rank, place) in self.places_of(side).enumerate() {
-            let who = self.order[place];
+        let foes = self.arena.roster.places_of(1 - side);
+        let choices = self.choices(targeting, foes.clone().map(|place| self.arena.roster.at(place)));
+        for (rank, place) in self.arena.roster.places_of(side).enumerate() {
+            let who = self.arena.roster.at(place);
             if self.fighters[who].profile.actions.attacks > 0 {
-                self.fighters[who].target = self.pick(choices, targeting, rank);
+                let picked = choices.pick(rank, &mut self.arena.dice);
+                self.fighters[who].target = picked.map(|number| self.arena.roster.at(foes.start + number));
             }
         }
     }
 
     fn choose_targets_in_range(&mut self, side: usize, targeting: Targeting) {
         // Neighbours in the roster mostly reach the same foes, so the last list is kept.
-        let (mut listed_from, mut choices) = (None, self.choices(0, 0, targeting));
+        let (mut listed_from, mut choices) = (None, self.choices(targeting, std::iter::empty()));
         let mut pick_within = |fight: &mut Self, who: Who, rank, range: i32| {
             let least_advance = fight.plan.ground.distance - fight.extras[who].advance - range;
             if listed_from.replace(least_advance) != Some(least_advance) {
                 let count = fight.list_candidates(1 - side, least_advance);
-                choices = fight.choices(0, count, targeting);
+                choices = fight.choices(targeting, (0..count).map(|place| fight.candidates[place]));
             }
-            fight.fighters[who].target = fight.pick(choices, targeting, rank);
+            fight.fighters[who].target = choices.pick(rank, &mut fight.arena.dice).map(|place| fight.candidates[place]);
         };
-        for (rank, place) in self.places_of(side).enumerate() {
-            let who = self.order[place];
+        for (rank, place) in self.arena.roster.places_of(side).enumerate() {
+            let who = self.arena.roster.at(place);
             self.fighters[who].target = None;
             let Some(farthest) = self.farthest_target(who) else { continue };
             pick_within(self, who, rank, farthest);
@@ -77,37 +66,14 @@ impl<P: Play> Fight<'_, P> {
     }
 
     #[inline(always)]
-    fn choice(&self, place: usize) -> Who {
-        if P::ERAS { self.candidates[place] } else { self.order[place] }
-    }
-
-    #[inline(always)]
-    fn choices(&self, first: usize, count: usize, targeting: Targeting) -> Choices {
-        let foes = (first..first + count).map(|place| self.choice(place));
-        let favourite = match targeting {
-            Targeting::Spread | Targeting::Random => None,
-            Targeting::Focus => foes.min_by_key(|&foe| Reverse(self.fighters[foe].settled_boxes.count_ones())),
-            Targeting::Strongest => foes.min_by_key(|&foe| Reverse(self.fighters[foe].profile.sheet_attack)),
-        };
-        Choices { first, count, favourite }
-    }
-
-    #[inline(always)]
-    fn pick(&mut self, choices: Choices, targeting: Targeting, rank: usize) -> Option<Who> {
-        let number = match targeting {
-            Targeting::Spread if rank < choices.count => rank,
-            Targeting::Spread => rank.checked_rem(choices.count)?,
-            // This is the fighter's whim, not a roll at the table, so it is not counted.
-            Targeting::Random if choices.count > 1 => self.dice.index_below(choices.count),
-            Targeting::Random => choices.count.checked_sub(1)?,
-            Targeting::Focus | Targeting::Strongest => return choices.favourite,
-        };
-        Some(self.choice(choices.first + number))
+    fn choices(&self, targeting: Targeting, foes: impl ExactSizeIterator<Item = Who>) -> Choices {
+        let wounds = |foe| self.fighters[foe].settled_boxes.count_ones() as i32;
+        targeting.among(foes, wounds, |foe| self.fighters[foe].profile.sheet_attack)
     }
 
     fn list_candidates(&mut self, side: usize, least_advance: i32) -> usize {
         let mut count = 0;
-        self.each(self.places_of(side), |fight, foe| {
+        self.each_of_side(side, |fight, foe| {
             let extra = &fight.extras[foe];
             let can_be_attacked = extra.advance >= least_advance && !extra.turn.is_waiting;
             fight.candidates[count] = foe;

@@ -1,6 +1,7 @@
 //! Which of its two weapons a fighter holds. Changing over is free.
 
 use super::{Fight, Play, Status, Who};
+use crate::engine::fight::Telling;
 use crate::engine::log::Tone;
 use crate::engine::three_d6::plan::Profile;
 use crate::engine::three_d6::tactics::Tactic;

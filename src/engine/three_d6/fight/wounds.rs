@@ -3,8 +3,10 @@
 //! A wound is written into a fighter's boxes at once, but counts only when the round is [settled](Fight::settle), so
 //! neither side goes first and both can fall.
 
+use super::showing::status_with;
 use super::state::UNTOUCHED;
-use super::{Fight, Fighter, Play, Sink, Status, Who};
+use super::{Fight, Fighter, Play, Status, Who};
+use crate::engine::fight::{Contest, Sink, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::box_slot;
 use crate::engine::three_d6::rules::core::{FLED, OUT};
@@ -12,7 +14,7 @@ use crate::engine::three_d6::rules::core::{FLED, OUT};
 impl<P: Play> Fight<'_, P> {
     /// Marks the box that a save's shortfall reaches, and gives its bit, or 0 for none.
     #[inline(always)]
-    pub fn wound(&mut self, who: Who, shortfall: i32) -> u64 {
+    pub fn wound(&mut self, who: Who, by: Option<Who>, shortfall: i32) -> u64 {
         let tables = &self.plan.box_tables;
         let fighter = &mut self.fighters[who];
         let free = tables.boxes_for(shortfall) & !fighter.boxes;
@@ -23,30 +25,32 @@ impl<P: Play> Fight<'_, P> {
         if P::EXTRAS {
             self.is_unsettled = true;
         }
-        if self.sink.narrator().is_some() {
-            self.tell_wound(who, shortfall, marked);
+        if self.arena.sink.narrator().is_some() {
+            self.tell_wound(who, by, shortfall, marked);
         }
         marked
     }
 
-    fn tell_wound(&mut self, who: Who, shortfall: i32, marked: u64) {
+    fn tell_wound(&mut self, who: Who, by: Option<Who>, shortfall: i32, marked: u64) {
         let (name, core) = (self.plan.name(who), &self.plan.rules.core);
         let spilled =
             if core.boxes_of_level_for(shortfall) & marked == 0 { ", as the boxes below are full" } else { "" };
         let (tone, result) = match core.level_of(marked) {
-            _ if shortfall == 0 => return self.tell_under(who, Tone::Success, format_args!("{name} is unharmed.")),
+            _ if shortfall == 0 => {
+                self.tell_under((who, by), Tone::Success, format_args!("{name} is unharmed."));
+                return;
+            }
             Some(level) => (Tone::Harm, format!("marks a {} box{spilled}", level.name)),
-            None if marked == OUT => (Tone::Loss, format!("is out{spilled}")),
-            None if self.fighters[who].boxes & OUT != 0 => (Tone::Plain, "is already out".to_owned()),
+            None if marked == OUT => (Tone::Loss, format!("will be out{spilled}")),
+            None if self.fighters[who].boxes & OUT != 0 => (Tone::Plain, "will be out in any case".to_owned()),
             None => (Tone::Plain, "has no box to mark for it".to_owned()),
         };
-        self.tell_under(who, tone, format_args!("{name} falls short by {shortfall} and {result}."));
+        self.tell_under((who, by), tone, format_args!("{name} falls short by {shortfall} and {result}."));
     }
 
     #[inline(always)]
     pub fn credit(&mut self, attacker: Who, marked: u64) {
-        self.ledger[attacker].harm += u64::from(marked != 0);
-        self.ledger[attacker].felled += u64::from(marked == OUT);
+        self.arena.credit(attacker, u64::from(marked != 0), marked == OUT);
     }
 
     /// The fighter leaves the field when the round is next settled.
@@ -105,28 +109,19 @@ impl<P: Play> Fight<'_, P> {
 
     #[inline(always)]
     fn remove_the_lost(&mut self) {
-        let before = self.standing;
-        let mut kept = [0; 2];
-        for place in self.all_places() {
-            let who = self.order[place];
-            let (boxes, side) = (self.fighters[who].boxes, self.side_of(who));
-            let is_out = boxes & OUT != 0;
-            let has_fled = P::EXTRAS && boxes & (OUT | FLED) == FLED;
-            self.order[kept[0] + kept[1]] = who;
-            kept[side] += usize::from(!(is_out | has_fled));
-            self.ledger[who].out += u64::from(is_out);
-            self.ledger[who].fled += u64::from(has_fled);
-            self.lost_anyone[side] |= is_out;
+        if self.arena.sink.narrator().is_some() {
+            self.everyone(|fight, who| {
+                if fight.fighters[who].boxes & OUT != 0 {
+                    fight.tell(who, Tone::Loss, format_args!("{} is out.", fight.plan.name(who)));
+                }
+            });
         }
-        (self.standing, self.targets_stand) = (kept, false);
-        let losses = &mut self.tally.rounds[usize::from(self.round)].losses;
-        for side in 0..2 {
-            losses[side] += (before[side] - kept[side]) as u64;
-        }
+        let fighters = &self.fighters;
+        let lost =
+            self.arena.remove_the_lost(|who| status_with(fighters[who].boxes & if P::EXTRAS { !0 } else { OUT }));
+        self.targets_stand = false;
         if P::EXTRAS {
-            for side in 0..2 {
-                self.sides[side].lost_someone |= kept[side] < before[side];
-            }
+            self.sides.iter_mut().zip(lost).for_each(|(side, lost)| side.lost_someone |= lost > 0);
         }
         if P::ERAS {
             self.survey_the_field();

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::FightPlan;
 use crate::engine::dice::SeededDice;
+use crate::engine::fight::run;
 use crate::engine::scenario::GroupId;
 use crate::engine::system::Plan;
 use crate::engine::three_d6::fight::{self, Fight, Full, Lean, Melee, Play};
@@ -14,19 +15,11 @@ use crate::engine::three_d6::{counters, metrics, odds};
 use crate::engine::{FightLog, Outcome, Scenario, Table, Tally, Warning};
 
 impl FightPlan {
-    fn run_as<P>(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, mut outcomes: Option<&mut Vec<Outcome>>)
+    fn run_as<P>(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, outcomes: Option<&mut Vec<Outcome>>)
     where
         P: Play<Dice = SeededDice, Sink = ()>,
     {
-        let mut fight = Fight::<P>::new(self, SeededDice::for_fight(seed, 0), ());
-        for index in fights {
-            fight.dice = SeededDice::for_fight(seed, index);
-            let outcome = fight.play(index);
-            if let Some(outcomes) = &mut outcomes {
-                outcomes.push(outcome);
-            }
-        }
-        tally.merge(fight.tally());
+        run(&mut *Fight::<P>::new(self, SeededDice::for_fight(seed, 0), ()), seed, fights, tally, outcomes);
     }
 }
 

@@ -3,6 +3,8 @@ use super::prelude::*;
 pub fn rule() -> Rule {
     let text = "All successful attacks on one defender in a round meet a single Defense Save, against the highest of \
                 them. If it succeeds they all miss; if it fails each gets its own damage check and Toughness save. \
+                Ours: that highest attack alone decides which modifiers the save gets, so cover that helps against it \
+                also helps against a grenade thrown in the same round. \
                 Off, each attack gets its own Defense Save, without superiority.";
     Rule::new("aggregation", "Aggregation", CORE, Origin::Published, text)
 }

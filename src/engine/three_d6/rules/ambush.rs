@@ -39,7 +39,7 @@ impl<P: Play> Fight<'_, P> {
         self.add(&mut check, "ambush", rule.stealth_bonus);
         let hidden = self.roll(check).score;
         self.tell_of_side(side, format_args!("lies in ambush."));
-        self.each(self.places_of(1 - side), |fight, who| {
+        self.each_of_side(1 - side, |fight, who| {
             let check = fight.check(Test::Perception, who, "perception", fight.extras[who].troop.values.per);
             if fight.roll_against(check, hidden).success {
                 fight.tell_under(who, Tone::Success, format_args!("{} sees it coming.", plan.name(who)));

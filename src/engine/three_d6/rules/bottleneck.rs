@@ -35,7 +35,7 @@ impl<P: Play> Fight<'_, P> {
         self.announce(format_args!("The narrow ground allows {ratio} to 1, so {waiting} must wait."));
         self.sides[larger].engaged = room;
         self.count_for(larger, Counter::Waits, waiting as u64);
-        self.each(self.places_of(larger), |fight, who| {
+        self.each_of_side(larger, |fight, who| {
             if fight.is(who, Status::Engaged) {
                 fight.extras[who].turn.is_waiting = room == 0;
                 room = room.saturating_sub(1);

@@ -53,7 +53,11 @@ impl<'p, P: Play> Fight<'p, P> {
         self.count(who, Counter::Castings);
         self.count_for(self.side_of(who), Counter::SpellsCast, verdict.success.into());
         let (tone, verb) = if verdict.success { (Tone::Success, "casts") } else { (Tone::Failure, "fails to cast") };
-        self.tell(who, tone, format_args!("{} {verb} {} on {}.", plan.name(who), spell.name, plan.name(target)));
+        self.tell(
+            (who, target),
+            tone,
+            format_args!("{} {verb} {} on {}.", plan.name(who), spell.name, plan.name(target)),
+        );
         match spell.effect {
             SpellEffect::Damage | SpellEffect::Condition => self.aim_at(who, target, &known.strike, verdict),
             SpellEffect::Ward if verdict.success => self.raise_ward(target, spell.power, spell.payload.duration),

@@ -245,6 +245,16 @@ mod tests {
     }
 
     #[test]
+    fn the_log_of_a_roll_that_goes_under_adds_the_bonuses_to_what_is_needed() {
+        let under = json!({"attack": {"direction": "under"}, "defense": {"direction": "under"}});
+        let attack = scene(json!({"melee": 4}), dummy()).set("rules.chain", under).set("house_rules.mud.amount", -1);
+        let played = attack.play("14");
+        let roll = played.0.rounds[0].lines[0].roll.as_ref().unwrap();
+        assert_eq!((roll.total, roll.against.as_deref()), (14, Some("needing 13 or under")));
+        assert_eq!((played.bonus("attack"), played.bonus("Mud")), (vec![4], vec![-1]));
+    }
+
+    #[test]
     fn advantage_keeps_the_lowest_dice_of_a_roll_that_goes_under() {
         let under = json!({"attack": {"direction": "under"}, "defense": {"direction": "under"}});
         let lucky =

@@ -28,7 +28,7 @@ impl<P: Play> Fight<'_, P> {
             while self.sides[side].rank_left > 0
                 && let Some(earliest) = self.members(side).filter_map(|who| self.extras[who].waiting_since).min()
             {
-                self.each(self.places_of(side), |fight, who| {
+                self.each_of_side(side, |fight, who| {
                     if fight.extras[who].waiting_since == Some(earliest) {
                         fight.join_the_rank(who);
                     }
@@ -55,7 +55,7 @@ impl<P: Play> Fight<'_, P> {
         }
         let fires = self.extras[who].turn.is_in_firing_rank;
         if !fires {
-            self.extras[who].waiting_since.get_or_insert(self.round);
+            self.extras[who].waiting_since.get_or_insert(self.arena.round);
             self.tell(
                 who,
                 Tone::Plain,

@@ -41,14 +41,16 @@ impl<P: Play> Fight<'_, P> {
             return;
         };
         if self.roll_die(6) > rule.strikes_on {
-            return self.tell_under(who, Tone::Plain, format_args!("The stray shot misses everyone."));
+            self.tell_under(who, Tone::Plain, format_args!("The stray shot misses everyone."));
+            return;
         }
-        let number = if allies > 1 { self.dice.index_below(allies) } else { 0 };
+        let number = if allies > 1 { self.arena.dice.index_below(allies) } else { 0 };
         let ally = self.members(self.side_of(who)).filter(|&ally| ally != who && self.is_in_melee(ally)).nth(number);
         if let Some(ally) = ally {
-            self.tell_under(who, Tone::Harm, format_args!("The stray shot strikes {}.", plan.name(ally)));
+            let line =
+                self.tell_under((who, ally), Tone::Harm, format_args!("The stray shot strikes {}.", plan.name(ally)));
             let strike = &self.fighters[who].profile.strike;
-            self.list_hit(Hit { attacker: who, target: ally, is_stray: true, ..Hit::placeholder(strike) }, true);
+            self.list_hit(Hit { attacker: who, target: ally, is_stray: true, line, ..Hit::placeholder(strike) }, true);
         }
     }
 }

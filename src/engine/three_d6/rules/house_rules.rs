@@ -67,7 +67,7 @@ impl<P: Play> Fight<'_, P> {
             let rule = &house.rules[left.trailing_zeros() as usize];
             left &= left - 1;
             match rule.effect {
-                _ if !rule.holds(self.round, facts) => {}
+                _ if !rule.holds(self.arena.round, facts) => {}
                 Effect::Modifier(amount) => self.add(check, &rule.name, amount),
                 effect => self.favour(check, effect == Effect::Advantage, &rule.name),
             }

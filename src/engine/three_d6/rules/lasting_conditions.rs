@@ -16,7 +16,10 @@ pub fn rule() -> Rule {
         .param(target_number("recovery_tn", "TN to end one", 12))
         .param(amount("held_penalty", "Penalty to defend when held", 2))
         .param(amount("frightened_penalty", "Penalty to attack when frightened", 2))
-        .param(target_number("burning_tn", "TN of burning", 13))
+        .param(
+            target_number("burning_tn", "TN of burning", 13)
+                .help("If Toughness saves go under, it is mirrored to be as hard: 13 becomes 8."),
+        )
 }
 
 #[derive(Deserialize)]
@@ -88,7 +91,7 @@ impl<'p, P: Play> Fight<'p, P> {
             None => write!(out, "until it saves"),
         });
         self.tell_under(
-            hit.target,
+            (hit.target, hit.attacker),
             Tone::Harm,
             format_args!("{} is {} {length}.", self.plan.name(hit.target), condition.status().key()),
         );
@@ -151,8 +154,10 @@ impl<'p, P: Play> Fight<'p, P> {
         };
         self.tell(who, Tone::Plain, format_args!("{} burns.", plan.name(who)));
         let check = self.check(Test::Toughness, who, "toughness", self.fighters[who].profile.toughness[0]);
-        let verdict = self.toughness_save(check, self.shape_of(Test::Toughness).sign * rule.burning_tn);
-        let marked = self.wound(who, verdict.shortfall());
+        // Going under, the save needs the result that is as hard to get.
+        let mirrored = if self.shape_of(Test::Toughness).sign < 0 { 21 } else { 0 };
+        let verdict = self.toughness_save(check, rule.burning_tn - mirrored);
+        let marked = self.wound(who, None, verdict.shortfall());
         if let Some(foe) = self.extras[who].conditions.kindled_by {
             self.credit(foe, marked);
         }
@@ -183,6 +188,15 @@ impl<'p, P: Play> Fight<'p, P> {
 #[cfg(test)]
 mod tests {
     use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn burning_is_as_hard_to_bear_when_saves_go_under() {
+        let under = json!({"damage": {"direction": "under"}, "toughness": {"direction": "under"}});
+        let torch = scene(json!({"weapon": "torch"}), dummy()).rounds(2).set("rules.chain", under);
+        let torch = torch.set("library.weapons.torch", json!({"inflicts": "burning", "duration": 1}));
+        assert_eq!(torch.play("10, 3, 18 3 | 3, 8").marked(1), [0, 0, 0]);
+        assert_eq!(torch.play("10, 3, 18 3 | 3, 9").marked(1), [1, 0, 0]);
+    }
 
     fn struck_by(condition: &str, duration: &serde_json::Value) -> Scene {
         let one_use = json!({"range": 9, "ammo": 1, "damage": -20, "inflicts": condition, "duration": duration});

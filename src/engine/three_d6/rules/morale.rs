@@ -20,10 +20,10 @@ impl<P: Play> Fight<'_, P> {
         let plan = self.plan;
         let Some(rule) = plan.rules.morale.as_ref().filter(|_| !self.is_decided()) else { return };
         for side in 0..2 {
-            let is_mauled = self.standing[side] * 100 <= plan.head_counts[side] * rule.percent_left;
+            let is_mauled = self.arena.roster.standing[side] * 100 <= plan.head_counts[side] * rule.percent_left;
             if is_mauled && self.sides[side].lost_someone && !self.sides[side].has_tested_morale {
                 self.sides[side].has_tested_morale = true;
-                self.each(self.places_of(side), |fight, who| {
+                self.each_of_side(side, |fight, who| {
                     fight.stands_firm(who, rule.tn, "its side's losses");
                 });
             }

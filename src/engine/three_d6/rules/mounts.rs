@@ -35,10 +35,10 @@ impl<'p, P: Play> Fight<'p, P> {
             return false;
         };
         if self.roll_die(6) > rule.hit_on {
-            self.tell_under(rider, Tone::Plain, format_args!("It lands on the rider."));
+            self.tell_under((rider, hit.attacker), Tone::Plain, format_args!("It lands on the rider."));
             return false;
         }
-        self.tell_under(rider, Tone::Plain, format_args!("It lands on the mount."));
+        self.tell_under((rider, hit.attacker), Tone::Plain, format_args!("It lands on the mount."));
         let check = self.check(Test::Toughness, rider, "mount's toughness", mount.toughness);
         let roll = self.throw(check);
         let (wounds, tone, result) = match self.judge(Test::Toughness, roll, needed).shortfall() {
@@ -47,7 +47,7 @@ impl<'p, P: Play> Fight<'p, P> {
             _ => (1, Tone::Harm, "wounded"),
         };
         self.extras[rider].mount_wounds = self.extras[rider].mount_wounds.saturating_add(wounds);
-        self.tell_under(rider, tone, format_args!("The {} is {result}.", mount.name));
+        self.tell_under((rider, hit.attacker), tone, format_args!("The {} is {result}.", mount.name));
         true
     }
 

@@ -3,6 +3,7 @@
 pub use serde::Deserialize;
 
 pub use crate::engine::Field;
+pub use crate::engine::fight::{Contest, Telling};
 pub use crate::engine::log::Tone;
 pub use crate::engine::rulebook::{Origin, Rule};
 pub use crate::engine::three_d6::counters::Counter;

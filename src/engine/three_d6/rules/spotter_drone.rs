@@ -39,7 +39,7 @@ impl<P: Play> Fight<'_, P> {
             |&who: &Who| self.extras[who].troop.values.spotter && self.can_act(who) && !self.is(who, Status::Engaged);
         let operator = self.members(side).find(can_fly)?;
         let shoots = |who: Who| self.usable(who, self.extras[who].in_hand).is_some_and(|it| it.weapon.is_ranged());
-        let fears_ambush = self.round == 1 && self.side_in_ambush() == Some(1 - side);
+        let fears_ambush = self.arena.round == 1 && self.side_in_ambush() == Some(1 - side);
         (fears_ambush || self.members(side).any(|who| who != operator && shoots(who))).then_some(operator)
     }
 
@@ -47,7 +47,7 @@ impl<P: Play> Fight<'_, P> {
         let Some(rule) = &self.plan.rules.spotter_drone else { return };
         for side in 0..2 {
             if self.sides[side].has_spotter {
-                self.each(self.places_of(side), |fight, who| {
+                self.each_of_side(side, |fight, who| {
                     if fight.fighters[who].profile.weapon.is_ranged() && fight.can_act(who) {
                         fight.improve_aim(who, rule.aim);
                     }

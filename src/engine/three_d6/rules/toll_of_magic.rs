@@ -32,11 +32,11 @@ impl<P: Play> Fight<'_, P> {
         self.extras[who].castings += 1;
         let (name, verdict) = (self.plan.name(who), self.test_will(Test::Toll, who, tn));
         if verdict.success {
-            return self.tell_under(who, Tone::Plain, format_args!("{name} bears the toll."));
+            self.tell_under(who, Tone::Plain, format_args!("{name} bears the toll."));
         }
-        self.tell_under(who, Tone::Failure, format_args!("The toll is too much for {name}."));
+        let line = self.tell_under(who, Tone::Failure, format_args!("The toll is too much for {name}."));
         self.count(who, Counter::TollWounds);
-        self.wound(who, verdict.shortfall());
+        self.because_of(line, |fight| fight.wound(who, None, verdict.shortfall()));
     }
 }
 
@@ -49,5 +49,6 @@ mod tests {
         let mage = scene(json!({"spells": ["bolt"], "tactics": "reckless"}), dummy()).apart(2).rounds(3);
         let played = mage.play("3 9 | 3 10 | 3 7");
         assert_eq!((played.times("bears the toll"), played.marked(0)), (2, vec![0, 1, 0]));
+        return;
     }
 }

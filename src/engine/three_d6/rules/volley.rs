@@ -31,7 +31,7 @@ impl<P: Play> Fight<'_, P> {
         let Some(rule) = self.plan.rules.volley.as_ref().filter(|_| !self.is_decided()) else { return };
         for side in 0..2 {
             if self.sides[side].powder_shots >= rule.shots {
-                self.each(self.places_of(1 - side), |fight, who| {
+                self.each_of_side(1 - side, |fight, who| {
                     if fight.extras[who].turn.faced_powder && !fight.stands_firm(who, rule.tn, "the volley") {
                         fight.count(who, Counter::VolleyRouts);
                     }

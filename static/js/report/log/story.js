@@ -49,17 +49,19 @@ function* partsOf(log, steps, followed) {
 }
 
 /**
- * Whole exchanges in which the fighter has a part: a line, and those that follow from it.
+ * The lines in which the fighter has a part, with what caused them and what follows from them.
  * @type {(lines: Line[], fighter: number) => Line[]}
  */
 function linesAbout(lines, fighter) {
-  /** @type {Line[][]} */
-  const exchanges = [];
+  /** @type {Set<Line>} */
+  const kept = new Set();
+  /** @type {Line[]} */
+  const chain = [];
   for (const line of lines) {
-    if (line.depth === 0 || exchanges.length === 0) exchanges.push([]);
-    exchanges[exchanges.length - 1].push(line);
+    chain.splice(line.depth, Infinity, line);
+    if (chain.some((it) => it.fighter === fighter || it.others?.includes(fighter))) chain.forEach((it) => kept.add(it));
   }
-  return exchanges.filter((exchange) => exchange.some((line) => line.fighter === fighter)).flat();
+  return [...kept];
 }
 
 /** @type {(log: FightLog, line: Line) => HTMLElement} */
@@ -67,22 +69,25 @@ function lineView(log, { fighter, text, tone, depth, roll }) {
   const { name, side } = log.fighters[fighter ?? -1] ?? {};
   const at = name ? text.indexOf(name) : -1;
   const named = at < 0 ? text : [text.slice(0, at), h("b", { class: SIDE_TONES[side] }, name), text.slice(at + name.length)];
-  return h("div", { class: `log-line ${tone}${depth > 0 ? " follows" : ""}` }, h("p", null, named), roll && rollView(roll));
+  const element = h("div", { class: `log-line ${tone}${depth > 0 ? " follows" : ""}` }, h("p", null, named), roll && rollView(roll));
+  element.style.setProperty("--depth", String(depth));
+  return element;
 }
 
 /** @param {Roll} roll */
-function rollView({ dice, modifiers, total, against, notes }) {
+function rollView({ dice, modifiers, total, against, target = [], notes }) {
   /** @param {number} number */
   const digits = (number) => String(number).replace("-", "−");
-  const added = modifiers.map(({ name, value }) =>
-    h("span", { class: "modifier" }, h("b", null, `${value < 0 ? "" : "+"}${digits(value)}`), ` ${name}`),
-  );
+  /** @type {(part: Roll["modifiers"][number], isBase: boolean) => HTMLElement} */
+  const chip = ({ name, value }, isBase) =>
+    h("span", { class: "modifier" }, h("b", null, `${value < 0 || isBase ? "" : "+"}${digits(value)}`), ` ${name}`);
   return h(
     "p",
     { class: "log-roll" },
     h("span", { class: "dice" }, dice.map(die)),
-    added,
+    modifiers.map((part) => chip(part, false)),
     h("span", null, "= ", h("b", { class: "total" }, digits(total)), against && ` ${against}`),
+    target.map((part, index) => chip(part, index === 0)),
     notes.map((note) => h("i", null, note)),
   );
 }

@@ -4,11 +4,13 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::names::counted;
-use super::{ENGINE_VERSION, Ending, Outcome, Scenario};
+use crate::engine::names::counted;
+use crate::engine::{ENGINE_VERSION, Ending, Outcome, Scenario};
 
 /// A log keeps no more lines than this, and says how many it left out.
 pub const MOST_LINES: usize = 20_000;
+/// Nor does it keep any more once its lines and states come to this much JSON.
+pub const MOST_BYTES: usize = 4_000_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FightLog {
@@ -54,10 +56,13 @@ pub struct LoggedRound {
 pub struct Line {
     /// The fighter that the line is about.
     pub fighter: Option<usize>,
+    /// Those who also have a part in it: the target of an attack, or the attackers that a save is made against.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<usize>,
     /// A whole sentence, which leaves the arithmetic to `roll`.
     pub text: String,
     pub tone: Tone,
-    /// 1 for a line that follows from the one above, else 0.
+    /// 0 for a line that stands alone. Any other follows from the nearest line above that is 1 less deep.
     pub depth: u8,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roll: Option<LoggedRoll>,
@@ -84,6 +89,9 @@ pub struct LoggedRoll {
     pub total: i32,
     /// What the total is held against, in words: "against 10".
     pub against: Option<String>,
+    /// For a roll that goes under, the parts of the number that it needs: the TN, then each modifier.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub target: Vec<NamedModifier>,
     /// What else shaped the roll: "advantage from luck".
     pub notes: Vec<String>,
 }
@@ -132,13 +140,14 @@ pub struct LogWriter {
     log: FightLog,
     latest: Vec<FighterState>,
     lines_kept: usize,
+    bytes_kept: usize,
     /// The latest states of rounds past the limit, which only the last round shows.
     unlogged: Option<Vec<FighterState>>,
 }
 
 impl Line {
     pub fn new(fighter: Option<usize>, tone: Tone, text: impl Into<String>) -> Self {
-        Self { fighter, text: text.into(), tone, depth: 0, roll: None }
+        Self { fighter, others: Vec::new(), text: text.into(), tone, depth: 0, roll: None }
     }
 
     pub fn indented(self) -> Self {
@@ -168,7 +177,7 @@ impl LogWriter {
             verdict: String::new(),
             rolls: IndexMap::new(),
         };
-        Self { log, latest: start, lines_kept: 0, unlogged: None }
+        Self { log, latest: start, lines_kept: 0, bytes_kept: 0, unlogged: None }
     }
 
     pub fn name(&self, fighter: usize) -> &str {
@@ -179,18 +188,44 @@ impl LogWriter {
         &self.log.sides[side]
     }
 
+    pub(super) fn start_with(&mut self, states: Vec<FighterState>) {
+        self.bytes_kept += size_as_json(&states);
+        self.log.start.clone_from(&states);
+        self.latest = states;
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.log.lines_left_out > 0
+    }
+
     pub fn start_round(&mut self, number: u16) {
         self.log.rounds.push(LoggedRound { number, lines: Vec::new(), changes: Vec::new() });
     }
 
     /// Adds a line to the round. It is only worded if there is room for it.
     pub fn line(&mut self, line: impl FnOnce(&Self) -> Line) {
-        if self.lines_kept == MOST_LINES {
-            self.log.lines_left_out += 1;
-            return;
+        if let Some(line) = self.admit(line) {
+            self.write(line);
+        }
+    }
+
+    /// Words a line and counts it toward the limits, or counts it as left out.
+    pub(super) fn admit(&mut self, line: impl FnOnce(&Self) -> Line) -> Option<Line> {
+        if self.lines_kept == MOST_LINES || self.bytes_kept >= MOST_BYTES {
+            self.leave_out(1);
+            return None;
         }
         let line = line(self);
         self.lines_kept += 1;
+        self.bytes_kept += size_as_json(&line);
+        Some(line)
+    }
+
+    pub(super) fn leave_out(&mut self, lines: usize) {
+        self.log.lines_left_out += lines as u64;
+    }
+
+    pub(super) fn write(&mut self, line: Line) {
         if let Some(round) = self.log.rounds.last_mut() {
             round.lines.push(line);
         }
@@ -198,7 +233,7 @@ impl LogWriter {
 
     /// Takes every fighter's state, in roster order.
     pub fn end_round(&mut self, states: Vec<FighterState>) {
-        if self.log.lines_left_out > 0 {
+        if self.is_full() {
             self.unlogged = Some(states);
         } else {
             self.note_changes(states);
@@ -225,7 +260,12 @@ impl LogWriter {
         let changed = states.iter().zip(&self.latest).filter(|(now, before)| now != before);
         if let Some(round) = self.log.rounds.last_mut() {
             round.changes = changed.map(|(now, _)| now.clone()).collect();
+            self.bytes_kept += size_as_json(&round.changes);
         }
         self.latest = states;
     }
+}
+
+fn size_as_json(value: &impl Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len())
 }

@@ -1,0 +1,19 @@
+//! What the fights of every game share: who stands, whom they attack, how fights are counted, and the log.
+//!
+//! A game keeps its own state beside an [`Arena`] and implements [`Contest`]: how a fight starts and what a round is.
+//! [`run`] then plays a batch on state that is allocated once, and [`record`] plays one of those fights again with a
+//! narrator. Both roll the same dice in the same order, so a replay is the very fight that was counted.
+
+mod arena;
+mod batch;
+pub mod log;
+mod narrator;
+mod roster;
+pub mod targeting;
+mod telling;
+
+pub use arena::Arena;
+pub use batch::{Contest, play, record, run};
+pub use narrator::{About, Cause, Narrator, Sink};
+pub use roster::{PerFighter, Roster, Who};
+pub use telling::Telling;
