@@ -26,7 +26,7 @@ mod tests {
     #[test]
     fn every_hit_is_rolled_even_when_the_first_puts_the_defender_out() {
         let played = scene(json!({"count": 2}), dummy()).play("11 15, 3, 18 3, 18 3");
-        assert_eq!((played.0.rolls["toughness"], played.times("already out")), (2, 1));
+        assert_eq!((played.0.rolls["toughness"], played.times("out in any case")), (2, 1));
     }
 
     #[test]

@@ -33,6 +33,7 @@ impl<P: Play> Fight<'_, P> {
             }
             if fight.test_will(Test::Morale, who, rule.tn).success {
                 fight.tell(who, Tone::Success, format_args!("{} keeps its head under fire.", plan.name(who)));
+                return;
             }
             fight.tell(who, Tone::Failure, format_args!("{} is suppressed for the next round.", plan.name(who)));
             fight.extras[who].conditions.start_next_round(Condition::Suppressed, Some(1));
@@ -58,6 +59,5 @@ mod tests {
         assert_eq!(under_fire(json!({})).play("3 3 3, 11 | 3 3 3, 12").positions(), [0, 2]);
         assert_eq!(under_fire(json!({})).play("3 3 3, 12 | 3 3 3, 12").positions(), [0, 1]);
         assert_eq!(under_fire(archer()).play("3 3 3 3, 11 | 3 3 3 3, 12").bonus("suppressed"), [-2]);
-        return;
     }
 }

@@ -33,6 +33,7 @@ impl<P: Play> Fight<'_, P> {
         let (name, verdict) = (self.plan.name(who), self.test_will(Test::Toll, who, tn));
         if verdict.success {
             self.tell_under(who, Tone::Plain, format_args!("{name} bears the toll."));
+            return;
         }
         let line = self.tell_under(who, Tone::Failure, format_args!("The toll is too much for {name}."));
         self.count(who, Counter::TollWounds);
@@ -49,6 +50,5 @@ mod tests {
         let mage = scene(json!({"spells": ["bolt"], "tactics": "reckless"}), dummy()).apart(2).rounds(3);
         let played = mage.play("3 9 | 3 10 | 3 7");
         assert_eq!((played.times("bears the toll"), played.marked(0)), (2, vec![0, 1, 0]));
-        return;
     }
 }
