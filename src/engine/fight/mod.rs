@@ -13,7 +13,7 @@ pub mod targeting;
 mod telling;
 
 pub use arena::Arena;
-pub use batch::{Contest, play, record, run};
+pub use batch::{Contest, record, run};
 pub use narrator::{About, Cause, Narrator, Sink};
 pub use roster::{PerFighter, Roster, Who};
 pub use telling::Telling;

@@ -128,6 +128,7 @@ impl Narrator {
         }
     }
 
+    #[allow(dead_code, reason = "for written rules")]
     pub fn name(&self, who: Who) -> &str {
         self.writer.name(who.index())
     }

@@ -60,6 +60,7 @@ pub trait Telling: Contest {
     /// For what happens in the middle of a roll: all that `act` tells hangs under the next line told after it, and
     /// that line keeps its own modifiers and dice.
     #[inline(always)]
+    #[allow(dead_code, reason = "for written rules")]
     fn aside<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.narrator().map(|narrator| {
             (std::mem::replace(&mut narrator.place, Place::under(Cause::COMING)), std::mem::take(&mut narrator.pending))

@@ -1,7 +1,6 @@
 //! A shooter's round: spare moves and attack actions go to reloading, aiming and shooting.
 
 use super::{Check, Fight, Manner, Play, Test, Verdict, Who};
-use crate::engine::fight::Telling;
 use crate::engine::three_d6::counters::Counter;
 
 impl<P: Play> Fight<'_, P> {
