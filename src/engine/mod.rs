@@ -6,10 +6,14 @@
 
 #[cfg(test)]
 mod checks;
+#[allow(dead_code)]
+pub mod defined;
 pub mod dice;
 pub mod fight;
 pub mod figures;
 mod hack100;
+#[allow(dead_code, unused_imports)]
+pub mod language;
 pub mod names;
 mod problem;
 mod reading;
@@ -43,5 +47,6 @@ pub const ENGINE_VERSION: u32 = 1;
 
 /// The games that ship. The first is the default.
 fn shipped_systems() -> Vec<Arc<dyn System>> {
-    vec![Arc::new(three_d6::ThreeD6), Arc::new(hack100::Hack100)]
+    let in_rust: [Arc<dyn System>; 2] = [Arc::new(three_d6::ThreeD6), Arc::new(hack100::Hack100)];
+    in_rust.into_iter().chain(defined::shipped_games()).collect()
 }

@@ -40,7 +40,8 @@ impl Simulation {
     }
 
     pub fn result(&self, seed: u64, tally: &Tally) -> RunResult {
-        RunResult::new(&self.scenario, seed, tally, |tally| self.plan.metrics(&self.scenario, tally), self.warnings())
+        let warnings = [self.warnings(), &self.plan.warnings_after(tally)].concat();
+        RunResult::new(&self.scenario, seed, tally, |tally| self.plan.metrics(&self.scenario, tally), &warnings)
     }
 
     pub fn replay(&self, seed: u64, fight: u64) -> FightLog {

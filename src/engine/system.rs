@@ -1,6 +1,7 @@
 //! What a game supplies. Everything else in the product works through these two traits.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::language::Vocabulary;
 use super::log::Track;
 use super::scenario::GroupId;
 use super::{Field, FightLog, Outcome, Problems, Record, Ruleset, Scenario, Spec, Table, Tally, Warning};
@@ -15,6 +17,18 @@ use super::{Field, FightLog, Outcome, Problems, Record, Ruleset, Scenario, Spec,
 pub trait System: Send + Sync {
     /// Its rules and fields, before a designer adds stats of their own.
     fn spec(&self) -> &Spec;
+
+    /// What written rules can name, with the fields of its spec.
+    fn vocabulary(&self) -> &Vocabulary {
+        static NONE: LazyLock<Vocabulary> = LazyLock::new(Vocabulary::default);
+        &NONE
+    }
+
+    /// Its file, if it is written in the rule language.
+    #[allow(dead_code)]
+    fn source(&self) -> Option<&str> {
+        None
+    }
 
     /// The built-in library and modes, as layers in the format that users import.
     fn built_in_layers(&self) -> Vec<Value>;
@@ -59,6 +73,11 @@ pub trait Plan: Send + Sync {
     fn attack_odds(&self, scenario: &Scenario, attacker: GroupId, defender: GroupId) -> IndexMap<String, Table>;
 
     fn warnings(&self) -> &[Warning];
+
+    /// What only these fights could show, such as a rule that never fired.
+    fn warnings_after(&self, _tally: &Tally) -> Vec<Warning> {
+        Vec::new()
+    }
 
     /// The keys of the eras that the fight uses. Rules and fields of other eras cannot change it.
     fn eras(&self) -> Vec<&'static str>;

@@ -2,6 +2,7 @@
 
 use super::every_preset;
 use crate::engine::Simulation;
+use crate::engine::rulebook::Origin;
 use crate::engine::stats::Estimate;
 
 fn first_side_wins(key: &str) -> Estimate {
@@ -12,7 +13,9 @@ fn first_side_wins(key: &str) -> Estimate {
 #[test]
 fn every_system_has_presets_and_targets_whose_fights_end_without_a_warning() {
     for system in super::every_system() {
-        assert!(!system.presets().is_empty() && !system.targets().is_empty());
+        // Targets hold a reconstruction to what its author published.
+        let has_an_author = system.spec().rules.iter().any(|rule| rule.origin == Origin::Published);
+        assert!(!system.presets().is_empty() && system.targets().is_empty() != has_an_author);
         let targets = system.targets().iter().map(|target| &target.scenario);
         for scenario in system.presets().iter().map(|preset| &preset.scenario).chain(targets) {
             assert_eq!(Simulation::built_in(scenario).result_of(1, 50).warnings, [], "{scenario}");

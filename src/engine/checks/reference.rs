@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 use super::assert_up_to_date;
+use crate::engine::defined::Game;
+use crate::engine::language;
 use crate::engine::rulebook::{Field, Kind, Origin, Rule};
 use crate::engine::ruleset::Entries;
 use crate::engine::{Ruleset, Rulesets};
@@ -10,8 +12,24 @@ use crate::engine::{Ruleset, Rulesets};
 #[test]
 fn the_rules_references_are_up_to_date() {
     for ruleset in Rulesets::built_in().iter() {
-        assert_up_to_date(&format!("docs/rules-{}.md", ruleset.spec().key), &reference(ruleset).unwrap());
+        let names = ruleset.system().vocabulary().reference();
+        let text = format!("{}\n## What written rules can name\n\n{names}", reference(ruleset).unwrap());
+        assert_up_to_date(&format!("docs/rules-{}.md", ruleset.spec().key), &text);
     }
+}
+
+#[test]
+fn the_language_reference_is_up_to_date() {
+    let text = format!(
+        "# The rule language\n\n<!-- Generated from the glossary: UPDATE_GENERATED=1 cargo test --lib reference -->\n\n\
+         [Your own rules](guide/your-own-rules.md) and [Your own game](guide/your-own-game.md) teach it. Each game's rules \
+         reference lists the events and values that its rules can name.\n\n\
+         A line holds one thing, and indented lines belong to the one above. `#` starts a comment. A line that ends in \
+         a comma, a sign, `and` or `or` goes on in the next.\n\n{}\n## In every game that is a file\n\n{}",
+        language::reference(true),
+        Game::shared_vocabulary().reference(),
+    );
+    assert_up_to_date("docs/language.md", &text);
 }
 
 #[test]

@@ -38,6 +38,11 @@ impl<D, S> Arena<D, S> {
         self.ledger[attacker].felled += u64::from(felled);
     }
 
+    #[inline(always)]
+    pub fn credit_overkill(&mut self, attacker: Who, overkill: u64) {
+        self.ledger[attacker].overkill += overkill;
+    }
+
     /// Takes those who no longer stand off the roster and counts them. It gives each side's losses, and moves places.
     #[inline(always)]
     pub fn remove_the_lost(&mut self, status_of: impl Fn(Who) -> Status) -> [usize; 2] {

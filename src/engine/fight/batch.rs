@@ -36,7 +36,7 @@ pub trait Contest: Sized {
     fn add_counters(&self, counters: &mut [u64]);
 
     /// A fighter as a log shows it.
-    fn state_of(&self, who: Who) -> FighterState;
+    fn state_of(&mut self, who: Who) -> FighterState;
 
     /// Calls `act` for each fighter standing in these places.
     #[inline(always)]
@@ -120,6 +120,6 @@ fn show_states<C: Contest>(fight: &mut C, show: fn(&mut Narrator, Vec<FighterSta
     }
 }
 
-fn states(fight: &impl Contest) -> Vec<FighterState> {
+fn states(fight: &mut impl Contest) -> Vec<FighterState> {
     fight.arena().roster.all().map(|who| fight.state_of(who)).collect()
 }

@@ -16,4 +16,5 @@ pub use arena::Arena;
 pub use batch::{Contest, record, run};
 pub use narrator::{About, Cause, Narrator, Sink};
 pub use roster::{PerFighter, Roster, Who};
+pub use targeting::Targeting;
 pub use telling::Telling;

@@ -177,6 +177,21 @@ impl Narrator {
         &mut self.bookmarks[who.index()]
     }
 
+    /// Adds a whole line under `cause`, or else under the present scope, and leaves a roll in the making as it is.
+    pub fn interject(
+        &mut self,
+        cause: Option<Cause>,
+        about: About,
+        tone: Tone,
+        text: &str,
+        roll: Option<LoggedRoll>,
+    ) -> Cause {
+        let pending = std::mem::replace(&mut self.pending, Pending { roll, ..Pending::default() });
+        let line = self.say(cause.unwrap_or(self.place.scope), about, tone, format_args!("{text}"));
+        self.resume(self.place, pending);
+        line
+    }
+
     pub(super) fn say(&mut self, cause: Cause, about: About, tone: Tone, text: Arguments<'_>) -> Cause {
         let Pending { modifiers, roll, mut others, after, effects, asides, .. } = std::mem::take(&mut self.pending);
         self.pending.asides = asides;
@@ -218,7 +233,10 @@ impl Narrator {
     }
 
     pub(super) fn start_round(&mut self, number: u16) {
-        self.write_lines();
+        // What was told before the first round opens it.
+        if number > 1 {
+            self.write_lines();
+        }
         self.writer.start_round(number);
     }
 

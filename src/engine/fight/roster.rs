@@ -109,6 +109,10 @@ impl Roster {
         self.places_of(side).map(|place| self.order[place])
     }
 
+    pub fn is_standing(&self, who: Who) -> bool {
+        self.members(self.side_of(who)).any(|member| member == who)
+    }
+
     /// Whether a side has nobody standing.
     #[inline(always)]
     pub fn is_decided(&self) -> bool {

@@ -42,7 +42,20 @@ enum Operator {
     Max,
 }
 
+/// One part of a formula, with what its operands were made into.
+pub enum Term<T> {
+    Number(i64),
+    Variable(usize),
+    /// The sign is one of `+ - * /`, or `<` for min and `>` for max.
+    Apply(T, char, T),
+}
+
 impl Formula {
+    /// Makes the formula into something else, from its operands outward.
+    pub fn fold<T>(&self, make: &impl Fn(Term<T>) -> T) -> T {
+        self.root.fold(make)
+    }
+
     pub fn parse(source: &str, variables: &[&str]) -> Result<Self, FormulaError> {
         let source: Vec<char> = source.chars().take(LONGEST_FORMULA + 1).collect();
         if source.len() > LONGEST_FORMULA {
@@ -83,6 +96,18 @@ impl Formula {
 }
 
 impl Node {
+    fn fold<T>(&self, make: &impl Fn(Term<T>) -> T) -> T {
+        make(match self {
+            Self::Number(number) => Term::Number(*number),
+            Self::Variable(place) => Term::Variable(*place),
+            Self::Apply { operator, operands, .. } => Term::Apply(
+                operands[0].fold(make),
+                ['+', '-', '*', '/', '<', '>'][*operator as usize],
+                operands[1].fold(make),
+            ),
+        })
+    }
+
     fn apply(operator: Operator, position: usize, left: Self, right: Self) -> Self {
         Self::Apply { operator, position, operands: Box::new([left, right]) }
     }

@@ -13,7 +13,7 @@ mod written;
 pub use change::{Change, Step, parse_path, value_at};
 pub use check::{Checker, entries};
 pub use field::{Choice, Field, Kind};
-pub use formula::Formula;
+pub use formula::{Formula, Term};
 pub use house_rule::{Bearer, Effect, Fact, HouseRule, HouseRuleVocabulary};
 pub use rule::{Origin, Rule};
 pub use spec::{CUSTOM_STATS, Era, FIGHTERS, LibraryKind, RollKind, Spec, Variable};

@@ -56,8 +56,8 @@ pub fn source_in(record: &Record) -> &str {
 }
 
 /// The parameters that a source declares.
-pub fn parameters_of(_source: &str) -> Vec<Field> {
-    Vec::new()
+pub fn parameters_of(source: &str) -> Vec<Field> {
+    crate::engine::language::Outline::of(source).parameters
 }
 
 /// The fields of a record that have an effect, and their values. A written rule's parameters become a plain group.

@@ -156,7 +156,7 @@ impl<P: Play> Contest for Fight<'_, P> {
         counters.iter_mut().zip(&self.counters).for_each(|(sum, count)| *sum += count);
     }
 
-    fn state_of(&self, who: Who) -> FighterState {
+    fn state_of(&mut self, who: Who) -> FighterState {
         self.shown_state(who)
     }
 }

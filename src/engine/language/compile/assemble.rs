@@ -1,0 +1,139 @@
+//! Lays a routine's tree of steps out as instructions.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Compiler;
+use super::value::{Node, Step, Value};
+use crate::engine::language::limits::{MOST_DICE, MOST_EXPLOSIONS};
+use crate::engine::language::program::{Code, FIRST_FREE, Op};
+
+/// Of the registers, half are for constants.
+const MOST_REGISTERS: usize = 30_000;
+
+/// Leaves out what changes nothing and gives nothing that is used.
+pub fn without_dead_code(mut code: Vec<Node>) -> Vec<Node> {
+    let mut used = HashSet::new();
+    loop {
+        let known = used.len();
+        mark(&code, &mut used);
+        if used.len() == known {
+            sweep(&mut code, &used);
+            return code;
+        }
+    }
+}
+
+fn is_needed(step: &Step, used: &HashSet<usize>) -> bool {
+    !step.is_pure() || step.to.is_some_and(|to| used.contains(&to))
+}
+
+/// Tells whether any of the code is needed.
+fn mark(code: &[Node], used: &mut HashSet<usize>) -> bool {
+    let mut any = false;
+    for node in code.iter().rev() {
+        let inputs = match node {
+            Node::Step(step) if is_needed(step, used) => &step.from[..],
+            Node::Branch(test, [yes, no]) if mark(yes, used) | mark(no, used) => std::slice::from_ref(test),
+            Node::Loop { times, body, .. } if mark(body, used) => std::slice::from_ref(times),
+            _ => continue,
+        };
+        used.extend(inputs.iter().filter_map(|input| if let Value::Register(it) = input { Some(*it) } else { None }));
+        any = true;
+    }
+    any
+}
+
+fn sweep(code: &mut Vec<Node>, used: &HashSet<usize>) {
+    code.retain_mut(|node| match node {
+        Node::Step(step) => is_needed(step, used),
+        Node::Branch(_, arms) => {
+            arms.iter_mut().for_each(|arm| sweep(arm, used));
+            arms.iter().any(|arm| !arm.is_empty())
+        }
+        Node::Loop { body, .. } => {
+            sweep(body, used);
+            !body.is_empty()
+        }
+    });
+}
+
+/// The most steps that the code can take.
+pub fn cost(code: &[Node]) -> u64 {
+    let of_node = |node: &Node| match node {
+        Node::Step(Step { code: Code::Throw, from, extra, .. }) => {
+            let dice = from[0].constant().unwrap_or(MOST_DICE).clamp(1, MOST_DICE) as u64;
+            let sorting = if from[2] == Value::ZERO { 0 } else { dice / 4 };
+            dice * (2 + sorting + u64::from(*extra) * MOST_EXPLOSIONS as u64)
+        }
+        Node::Step(Step { code: Code::Faces, .. }) => MOST_DICE as u64,
+        Node::Step(_) => 1,
+        Node::Branch(_, [yes, no]) => cost(yes).max(cost(no)).saturating_add(2),
+        Node::Loop { most, body, .. } => cost(body).saturating_add(3).saturating_mul(*most),
+    };
+    code.iter().map(of_node).fold(0, u64::saturating_add)
+}
+
+impl Compiler<'_> {
+    /// Gives the routine's first instruction, unless it needs more registers than there are.
+    pub(super) fn assemble(&mut self, code: Vec<Node>) -> Option<u32> {
+        let start = self.program.ops.len() as u32;
+        let mut registers = HashMap::new();
+        self.lay_out(code, &mut registers);
+        self.place(Step::new(Code::End, &[]), &mut registers);
+        (registers.len().max(self.constants.len()) <= MOST_REGISTERS).then_some(start)
+    }
+
+    fn lay_out(&mut self, code: Vec<Node>, registers: &mut HashMap<usize, u16>) {
+        let land = |it: &mut Self, jump: usize| it.program.ops[jump].at = it.program.ops.len() as u32;
+        for node in code {
+            match node {
+                Node::Step(step) => _ = self.place(step, registers),
+                Node::Branch(test, [yes, no]) => {
+                    let (code, first, second) =
+                        if yes.is_empty() { (Code::JumpIf, no, yes) } else { (Code::JumpUnless, yes, no) };
+                    let mut jump = self.place(Step::new(code, &[test]), registers);
+                    self.lay_out(first, registers);
+                    if !second.is_empty() {
+                        let over = self.place(Step::new(Code::Jump, &[]), registers);
+                        land(self, std::mem::replace(&mut jump, over));
+                        self.lay_out(second, registers);
+                    }
+                    land(self, jump);
+                }
+                Node::Loop { counter, times, body, .. } => {
+                    let (turn, goes_on) = (Value::Register(counter), self.register(super::Known::Nothing));
+                    let into = |to, code, inputs: &[Value]| Step { to: Some(to), ..Step::new(code, inputs) };
+                    self.place(into(counter, Code::Move, &[Value::ZERO]), registers);
+                    let enter = self.place(Step::new(Code::Jump, &[]), registers);
+                    self.lay_out(body, registers);
+                    self.place(into(counter, Code::Add, &[turn, Value::ONE]), registers);
+                    land(self, enter);
+                    self.place(into(goes_on, Code::Less, &[turn, times]), registers);
+                    self.place(Step::new(Code::JumpIf, &[Value::Register(goes_on)]).at(enter as u32 + 1), registers);
+                }
+            }
+        }
+    }
+
+    fn place(&mut self, step: Step, registers: &mut HashMap<usize, u16>) -> usize {
+        let mut number = |value: Value| match value {
+            Value::Constant(constant) => u16::MAX - self.constants.insert_full(constant).0 as u16,
+            Value::Register(fixed) if fixed < usize::from(FIRST_FREE) => fixed as u16,
+            Value::Register(register) => {
+                // The first free register takes what nothing reads.
+                let next = (FIRST_FREE + 1).wrapping_add(registers.len() as u16);
+                *registers.entry(register).or_insert(next)
+            }
+        };
+        let (from, to) = (step.from.map(&mut number), step.to.map_or(FIRST_FREE, |to| number(Value::Register(to))));
+        let tables = &mut self.program.tables;
+        let at = step.table.map_or(step.at, |table| {
+            *self.placed_tables.entry(table).or_insert_with_key(|table| {
+                tables.extend(table.iter());
+                (tables.len() - table.len()) as u32
+            })
+        });
+        self.program.ops.push(Op { code: step.code, extra: step.extra, to, from, at });
+        self.program.ops.len() - 1
+    }
+}

@@ -1,0 +1,331 @@
+//! Turns a cast's rules into routines, each for one event and one pair of fighters.
+//!
+//! Everything is inlined, and whatever is known before the first fight is worked out here: stats and parameters
+//! become constants, branches that cannot be taken vanish, and what depends on one die alone becomes a table.
+
+mod assemble;
+mod change;
+mod expression;
+mod flow;
+mod property;
+mod roll;
+mod statement;
+mod trigger;
+mod value;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+
+use super::cast::{Cast, Givens, Role};
+use super::checked::{Name, Roll, Timing};
+use super::program::{Code, Counts, FOE, ME, MEASURE_ROWS, Program, Routine, Routines};
+use super::vocabulary::{ACTION, RollValue};
+use crate::engine::Problems;
+use value::{Known, Node, Value};
+
+/// With more pairs of roster lines than this, one routine serves each side.
+const MOST_PAIRS: usize = 49;
+/// Steps of compiling, for a whole program.
+const MOST_WORK: usize = 3_000_000;
+const DEEPEST_INLINING: usize = 400;
+/// Steps of one run of one routine, at worst.
+const MOST_COST: u64 = 1_000_000;
+
+/// A place where a game's Rust runs rules.
+#[derive(Clone, Copy, Debug)]
+pub enum Hook<'a> {
+    Event(&'a str, Timing),
+    /// A property's present value.
+    Value(&'a str),
+}
+
+struct Compiler<'a> {
+    cast: &'a Cast<'a>,
+    givens: Givens<'a>,
+    purpose: Purpose,
+    program: Program,
+    words: IndexSet<Name>,
+    constants: IndexSet<i32>,
+    /// Each property by kind of fighter, or by piece of gear.
+    columns: HashMap<Name, Rc<[property::Cell]>>,
+    formulas: HashMap<Name, Rc<super::checked::Expr>>,
+    placed_tables: HashMap<Rc<[i32]>, u32>,
+    work: usize,
+    inlining: usize,
+    // The routine in the making.
+    code: Vec<Node>,
+    known: Vec<Known>,
+    variables: Vec<Value>,
+    frame: Frame<'a>,
+    /// The sites of the triggers that are running.
+    running: Vec<&'a str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Statistics,
+    Log,
+    /// Dice give their averages, and nothing has changed yet.
+    Sheet,
+}
+
+/// What the lines being compiled stand in.
+#[derive(Clone)]
+struct Frame<'a> {
+    me: Value,
+    /// The bearer's opponent.
+    foe: Value,
+    actor: Value,
+    opponent: Value,
+    /// Where its locals and its event's values start among the variables.
+    locals: usize,
+    event: usize,
+    /// The variables that say whether it has stopped, and whether it has done anything.
+    stopped: usize,
+    acted: usize,
+    /// The written roll that is its event, with the frame of that roll's line.
+    roll: Option<Rc<(&'a Roll, Frame<'a>)>>,
+    event_name: &'a str,
+    timing: Timing,
+    label: Name,
+    /// How far its lines are indented in a log.
+    depth: usize,
+    is_at_once: bool,
+    /// Whether dice thrown now belong to a named roll.
+    is_rolling: bool,
+}
+
+impl Cast<'_> {
+    /// A program that `narrates` rolls the same dice as one that does not, and also tells its host's narrator.
+    pub fn compile(&self, hooks: &[Hook<'_>], givens: Givens<'_>, narrates: bool) -> Result<Program, Problems> {
+        let purpose = if narrates { Purpose::Log } else { Purpose::Statistics };
+        let by_side: Vec<usize> = self.kinds.iter().map(|kind| kind.1).collect();
+        let by_kind: Vec<usize> = (0..self.kinds.len()).collect();
+        let first = by_side.iter().filter(|&&side| side == 0).count();
+        let is_few = first * (by_side.len() - first) <= MOST_PAIRS && by_side.len() <= 16;
+        let compile = |classes: &[usize]| Compiler::new(self, givens, purpose).program(hooks, classes);
+        let advice = "These rules are too much for one fight. Use fewer repeats, groups and triggers within triggers.";
+        let detailed = if is_few && by_side.len() > 2 { compile(&by_kind) } else { None };
+        detailed.or_else(|| compile(&by_side)).ok_or_else(|| Problems::one("", advice))
+    }
+
+    /// Properties of the first fighter as a fight would begin, with dice at their averages.
+    pub fn on_the_sheet<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Vec<i32> {
+        let mut compiler = Compiler::new(self, &|_, _| None, Purpose::Sheet);
+        names.into_iter().map(|name| compiler.read(Value::Constant(0), name).constant().unwrap_or_default()).collect()
+    }
+
+    fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        let mut size = 0;
+        let mut take = |cells: usize| {
+            size += cells as u32;
+            size - cells as u32
+        };
+        for it in &self.rules {
+            if it.role != Role::Game {
+                counts.fired.insert(it.key.clone(), (it.label.clone(), it.role, take(2)));
+            }
+            for (name, (label, is_judged)) in &it.rule.rolls {
+                counts.rolls.entry(name.clone()).or_insert_with(|| (label.clone(), *is_judged, take(4)));
+            }
+            for (name, label) in &it.rule.measures {
+                counts.measures.entry(name.clone()).or_insert_with(|| (label.clone(), take(2 * MEASURE_ROWS)));
+            }
+        }
+        Counts { size, ..counts }
+    }
+}
+
+impl<'a> Compiler<'a> {
+    fn new(cast: &'a Cast<'a>, givens: Givens<'a>, purpose: Purpose) -> Self {
+        let program = Program {
+            rows: cast.roster.len() + 1,
+            roll_kinds: cast.ruleset.spec().roll_kinds.len(),
+            counts: cast.counts(),
+            looks_at_faces: cast.rules.iter().any(|it| it.rule.looks_at_faces),
+            ..Program::default()
+        };
+        let nobody = Value::Constant(cast.roster.len() as i32);
+        let frame = Frame {
+            me: nobody,
+            foe: nobody,
+            actor: nobody,
+            opponent: nobody,
+            locals: 0,
+            event: 0,
+            stopped: 0,
+            acted: 0,
+            roll: None,
+            event_name: "",
+            timing: Timing::After,
+            label: "".into(),
+            depth: 0,
+            is_at_once: true,
+            is_rolling: false,
+        };
+        let (constants, columns, formulas, placed_tables, code, known, variables, running) = Default::default();
+        let words = IndexSet::from(["none".into()]);
+        Self {
+            cast,
+            givens,
+            purpose,
+            program,
+            words,
+            constants,
+            columns,
+            formulas,
+            placed_tables,
+            work: 0,
+            inlining: 0,
+            code,
+            known,
+            variables,
+            frame,
+            running,
+        }
+    }
+
+    /// `classes` says for each kind of fighter which routines it shares. It gives none if the rules are too much.
+    fn program(mut self, hooks: &[Hook<'a>], classes: &[usize]) -> Option<Program> {
+        self.program.start = self.routines(classes, false, Self::start_counters)?;
+        for &hook in hooks {
+            let routines = match hook {
+                Hook::Event(event, timing) if !self.is_heard(event, timing) => Routines::default(),
+                Hook::Event(event, timing) => self.routines(classes, true, |it| it.host_event(event, timing))?,
+                Hook::Value(name) => self.routines(classes, false, |it| it.host_value(name))?,
+            };
+            self.program.hooks.push(routines);
+        }
+        Some(Program {
+            constants: self.constants.into_iter().collect(),
+            words: self.words.into_iter().collect(),
+            ..self.program
+        })
+    }
+
+    /// `body` may give the constant that stands for the routine if that needs no code.
+    fn routines(
+        &mut self,
+        classes: &[usize],
+        has_foe: bool,
+        body: impl Fn(&mut Self) -> Option<i32>,
+    ) -> Option<Routines> {
+        let (cast, count) = (self.cast, classes.iter().max().map_or(0, |last| last + 1));
+        let kinds_of = |class| (0..classes.len()).filter(|&kind| classes[kind] == class).collect::<Vec<_>>();
+        let mut routines = Routines::default();
+        for class in 0..count {
+            let mine = kinds_of(class);
+            let side = mine.first().map(|&kind| cast.kinds[kind].1);
+            // One routine serves for no foe and for one of the fighter's own side.
+            let strangers =
+                (0..=classes.len()).filter(|&kind| cast.kinds.get(kind).is_none_or(|it| Some(it.1) == side));
+            let stranger = self.routine(&mine, &strangers.collect::<Vec<_>>(), &body, &mut routines.cost)?;
+            routines.by_pair.push(stranger);
+            for theirs in (0..count).map(kinds_of) {
+                let is_foe = has_foe && theirs.first().map(|&kind| cast.kinds[kind].1) != side;
+                let routine = if is_foe { self.routine(&mine, &theirs, &body, &mut routines.cost)? } else { stranger };
+                routines.by_pair.push(routine);
+            }
+        }
+        let class_of = |&kind: &usize| [classes[kind] * (count + 1), classes[kind] + 1].map(|it| it as u16);
+        routines.classes = cast.roster.iter().map(class_of).collect();
+        Some(if routines.by_pair.iter().all(|it| *it == Routine::Idle) { Routines::default() } else { routines })
+    }
+
+    fn routine(
+        &mut self,
+        mine: &[usize],
+        theirs: &[usize],
+        body: &impl Fn(&mut Self) -> Option<i32>,
+        cost: &mut u64,
+    ) -> Option<Routine> {
+        self.known = vec![Known::Nothing; usize::from(super::program::FIRST_FREE)];
+        self.variables = vec![Value::ZERO; self.program.counts.rolls.len() * RollValue::COUNT + 2];
+        let (me, foe) = (self.fighter_among(ME, mine), self.fighter_among(FOE, theirs));
+        let (stopped, acted) = (self.variables.len() - 2, self.variables.len() - 1);
+        let locals = self.variables.len();
+        self.frame = Frame {
+            me,
+            foe,
+            actor: me,
+            opponent: foe,
+            stopped,
+            acted,
+            locals,
+            event: locals,
+            is_at_once: true,
+            ..self.frame.clone()
+        };
+        let constant = body(self);
+        let code = assemble::without_dead_code(std::mem::take(&mut self.code));
+        let worst = assemble::cost(&code);
+        *cost = worst.max(*cost);
+        match constant {
+            _ if self.is_spent() || worst > MOST_COST => None,
+            _ if code.is_empty() => Some(Routine::Idle),
+            Some(constant) if worst == 1 => Some(Routine::Constant(constant)),
+            _ => self.assemble(code).map(Routine::At),
+        }
+    }
+
+    fn host_value(&mut self, name: &str) -> Option<i32> {
+        let value = self.read(self.frame.me, name);
+        self.emit_to(0, Code::Move, &[value]);
+        value.constant()
+    }
+
+    fn host_event(&mut self, name: &'a str, timing: Timing) -> Option<i32> {
+        let event = self.cast.vocabulary.events.get(name)?;
+        let is_before_a_roll = event.is_roll && timing == Timing::Before;
+        let starts_empty = |place| (is_before_a_roll && place < RollValue::COUNT) || (name == ACTION && place == 1);
+        let inputs: Vec<Value> = (0..event.size())
+            .map(|place| if starts_empty(place) { Value::ZERO } else { Value::Register(place) })
+            .collect();
+        let first = self.variables.len();
+        self.variables.extend(&inputs);
+        self.frame.is_at_once = event.is_at_once;
+        self.keep_time(name);
+        self.raise(name, timing, first, [self.frame.me, self.frame.foe], None);
+        let mut changed = Vec::new();
+        for (place, input) in inputs.into_iter().enumerate() {
+            let value = self.variables[first + place];
+            if value != input && (is_before_a_roll || place >= event.first_place()) {
+                self.emit_to(place, Code::Move, &[value]);
+                changed.push((place, value));
+            }
+        }
+        match changed[..] {
+            [(place, Value::Constant(bonus))] if is_before_a_roll && place == RollValue::Bonus as usize => Some(bonus),
+            _ => None,
+        }
+    }
+
+    fn is_spent(&self) -> bool {
+        self.work > MOST_WORK
+    }
+
+    /// Compiles something that may nest without end, unless the budget is spent.
+    fn deeper<T>(&mut self, otherwise: T, compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.work += if self.inlining > DEEPEST_INLINING { MOST_WORK } else { 1 };
+        if self.is_spent() {
+            self.work = MOST_WORK + 1;
+            return otherwise;
+        }
+        self.inlining += 1;
+        let result = compile(self);
+        self.inlining -= 1;
+        result
+    }
+
+    /// Compiles in another frame, whose variables end with it.
+    fn within<T>(&mut self, frame: Frame<'a>, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, size) = (std::mem::replace(&mut self.frame, frame), self.variables.len());
+        let result = compile(self);
+        self.variables.truncate(size);
+        self.frame = outer;
+        result
+    }
+}

@@ -1,0 +1,310 @@
+//! Runs a program's routines, on state that is allocated once.
+
+mod faces;
+mod telling;
+
+pub use faces::{Faces, Throw};
+
+use super::checked::Operator;
+use super::limits::MOST_SIDES;
+use super::program::{Code, FACE_QUERIES, FOE, ME, Op, Program, ROUND, Request, Routine, TURN, VALUES};
+use crate::engine::fight::{Cause, Narrator, Roster, Who};
+use telling::Story;
+
+const REGISTERS: usize = 1 << u16::BITS;
+
+/// The game that rules act on.
+pub trait Host {
+    /// From 1 to `sides`.
+    fn die(&mut self, sides: u32) -> u32;
+
+    fn throw(&mut self, throw: Throw, faces: &mut Faces) -> i32 {
+        throw.roll(faces, |sides| self.die(sides))
+    }
+
+    /// It must not change while a routine runs.
+    fn roster(&self) -> &Roster;
+
+    /// The live value that a [`Given`](super::Given) promised under this number.
+    fn ask(&mut self, _question: u8, _who: Who) -> i32 {
+        0
+    }
+
+    /// The machine is busy, so an event that this causes is raised after the routine.
+    fn call(&mut self, call: Call<'_>);
+
+    /// Changes the roll that the routine runs after, and writes its [`RollValue`](super::RollValue)s anew.
+    fn change_roll(&mut self, _change: RollChange, _rule: &str, _values: &mut [i32]) {}
+
+    /// A rule's lines hang under its present scope.
+    fn narrator(&mut self) -> Option<&mut Narrator>;
+}
+
+/// One of the vocabulary's verbs, done to `who` by the bearer of a rule.
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'p> {
+    pub verb: usize,
+    pub by: Who,
+    pub who: Who,
+    pub amount: i32,
+    /// Of harm, how much the victim's track could still take.
+    pub left: i32,
+    pub at_once: bool,
+    /// The name of the rule, for the log. It is empty for the game's own.
+    pub rule: &'p str,
+    /// The rule's last line, or [`Cause::NONE`].
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RollChange {
+    Again(Keep),
+    Add(i32),
+    Force(bool),
+}
+
+/// Which of a roll and its repeat counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    Second,
+    Better,
+    Worse,
+}
+
+pub struct Machine<'p> {
+    program: &'p Program,
+    registers: Box<[i32; REGISTERS]>,
+    /// Column by column. It is all that a fight changes, and starts as zeros.
+    pub state: Box<[i32]>,
+    /// The dice thrown last. Before an after trigger, the host puts its own roll's here if [`Self::needs_faces`].
+    pub faces: Faces,
+    set_aside: Faces,
+    /// This fight's written rolls, by the game's kinds.
+    pub rolls: Box<[u32]>,
+    /// Over all fights.
+    pub counters: Box<[u64]>,
+    story: Story,
+}
+
+impl<'p> Machine<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        let zeros = vec![0; REGISTERS].into_boxed_slice().try_into();
+        let mut registers: Box<[i32; REGISTERS]> = zeros.unwrap_or_else(|_| unreachable!("it has that length"));
+        registers.iter_mut().rev().zip(&program.constants).for_each(|(register, &constant)| *register = constant);
+        Self {
+            program,
+            registers,
+            state: vec![0; program.slots.len() * program.rows].into(),
+            faces: Faces::default(),
+            set_aside: Faces::default(),
+            rolls: vec![0; program.roll_kinds].into(),
+            // One more, for the rolls that have no row.
+            counters: vec![0; program.counters() + 1].into(),
+            story: Story::default(),
+        }
+    }
+
+    /// Forgets the last fight, and gives everyone's counters their first values.
+    #[inline(always)]
+    pub fn start_fight(&mut self, host: &mut impl Host) {
+        self.state.fill(0);
+        self.rolls.fill(0);
+        self.faces.clear();
+        self.set_round(0);
+        self.registers[usize::from(TURN)] = 0;
+        for who in (0..self.program.rows - 1).map(Who::at) {
+            self.run(self.program.start.get(who, None), who, None, host);
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_round(&mut self, round: u16) {
+        self.registers[usize::from(ROUND)] = round.into();
+    }
+
+    #[inline(always)]
+    pub fn next_turn(&mut self) {
+        self.registers[usize::from(TURN)] += 1;
+    }
+
+    /// The event's values: the host writes them before a run, and reads those that rules may change after it.
+    /// Before a roll, its bonus, advantage and disadvantage start as 0, and so does an action's cost.
+    #[inline(always)]
+    pub fn values(&mut self) -> &mut [i32] {
+        &mut self.registers[..VALUES]
+    }
+
+    /// A fighter as a value.
+    #[inline(always)]
+    pub fn number_of(&self, who: Option<Who>) -> i32 {
+        who.map_or(self.program.rows - 1, Who::index) as i32
+    }
+
+    #[inline(always)]
+    pub fn fighter(&self, number: i32) -> Option<Who> {
+        ((number as usize) < self.program.rows - 1).then(|| Who::at(number as usize))
+    }
+
+    pub fn needs_faces(&self) -> bool {
+        self.program.looks_at_faces
+    }
+
+    /// Lets the changes that were waiting take effect.
+    #[inline(always)]
+    pub fn commit(&mut self) {
+        for &[from, to] in &self.program.waiting {
+            self.state.copy_within(from as usize..from as usize + self.program.rows, to as usize);
+        }
+    }
+
+    /// What a [`Hook::Value`](super::Hook::Value) is now.
+    #[inline(always)]
+    pub fn value(&mut self, routine: Routine, who: Who, host: &mut impl Host) -> i32 {
+        if let Routine::Constant(value) = routine {
+            return value;
+        }
+        self.run(routine, who, None, host);
+        self.registers[0]
+    }
+
+    /// A [`Routine::Constant`] is the host's to apply.
+    #[inline(always)]
+    pub fn run(&mut self, routine: Routine, who: Who, foe: Option<Who>, host: &mut impl Host) {
+        if let Routine::At(start) = routine {
+            self.registers[usize::from(ME)] = who.index() as i32;
+            self.registers[usize::from(FOE)] = self.number_of(foe);
+            if host.narrator().is_some() {
+                self.story.begin();
+            }
+            self.run_from(start as usize, host);
+        }
+    }
+
+    fn run_from(&mut self, mut next: usize, host: &mut impl Host) {
+        let (ops, tables) = (&self.program.ops[..], &self.program.tables[..]);
+        loop {
+            let Some(op) = ops.get(next) else { return };
+            next += 1;
+            let registers = &mut *self.registers;
+            let [a, b] = [0, 1].map(|input| registers[usize::from(op.from[input])]);
+            let at = op.at as usize;
+            registers[usize::from(op.to)] = match op.code {
+                Code::End => return,
+                Code::Move => a,
+                Code::Add => Operator::Add.apply(a, b),
+                Code::Subtract => Operator::Subtract.apply(a, b),
+                Code::Multiply => Operator::Multiply.apply(a, b),
+                Code::Divide => Operator::Divide.apply(a, b),
+                Code::Remainder => Operator::Remainder.apply(a, b),
+                Code::Min => Operator::Min.apply(a, b),
+                Code::Max => Operator::Max.apply(a, b),
+                Code::Less => Operator::Less.apply(a, b),
+                Code::AtMost => Operator::AtMost.apply(a, b),
+                Code::Equal => Operator::Equal.apply(a, b),
+                Code::Unequal => Operator::Unequal.apply(a, b),
+                Code::Select => std::hint::select_unpredictable(a != 0, b, registers[usize::from(op.from[2])]),
+                Code::Look => tables[at + a as usize],
+                Code::Load => self.state[at + a as usize],
+                Code::Die => host.die(a.clamp(1, MOST_SIDES) as u32) as i32,
+                Code::Jump => {
+                    next = at;
+                    continue;
+                }
+                Code::JumpUnless => {
+                    if a == 0 {
+                        // A real branch lets the processor run ahead, which a conditional move would not.
+                        std::hint::cold_path();
+                        next = at;
+                    }
+                    continue;
+                }
+                Code::JumpIf => {
+                    if a != 0 {
+                        std::hint::cold_path();
+                        next = at;
+                    }
+                    continue;
+                }
+                Code::Store => {
+                    self.state[at + a as usize] = b;
+                    continue;
+                }
+                Code::Count => {
+                    self.counters[at + a as usize] += b.max(0) as u64;
+                    continue;
+                }
+                Code::Rolled => {
+                    self.rolls[usize::from(op.extra)] += 1;
+                    self.counters[at + a as usize] += 1;
+                    continue;
+                }
+                Code::Call => {
+                    self.call(op, host);
+                    continue;
+                }
+                _ => {
+                    let value = self.rarely(op, [a, b], host);
+                    self.registers[usize::from(op.to)] = value;
+                    continue;
+                }
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn call(&mut self, op: &Op, host: &mut impl Host) {
+        let [by, who, amount, left] = op.from.map(|register| self.registers[usize::from(register)]);
+        let site = &self.program.calls[op.at as usize];
+        if let (Request::Verb { verb, at_once }, Some(who)) = (site.request, self.fighter(who)) {
+            let cause = if host.narrator().is_some() { self.story.last_line() } else { Cause::NONE };
+            let by = self.fighter(by).unwrap_or(who);
+            host.call(Call { verb, by, who, amount, left, at_once, rule: &site.rule, cause });
+        }
+    }
+
+    /// The instructions that are kept out of the loop, so that it stays small.
+    #[inline(never)]
+    fn rarely(&mut self, op: &Op, [a, b]: [i32; 2], host: &mut impl Host) -> i32 {
+        let roster = host.roster();
+        match op.code {
+            Code::Standing => return roster.standing[a as usize & 1] as i32,
+            Code::Member => return roster.at(roster.places_of(a as usize).start + b as usize).index() as i32,
+            Code::IsStanding => return self.fighter(a).is_some_and(|who| roster.is_standing(who)).into(),
+            Code::Ask => return self.fighter(a).map_or(0, |who| host.ask(op.extra, who)),
+            Code::Faces => return self.faces.answer(FACE_QUERIES[usize::from(op.extra)], a, b),
+            Code::Throw => {
+                let inputs = op.from.map(|register| self.registers[usize::from(register)]);
+                let result = host.throw(Throw::of(inputs, op.extra != 0), &mut self.faces);
+                if host.narrator().is_some() {
+                    self.story.threw(&self.faces);
+                }
+                return result;
+            }
+            Code::SetAside => {
+                self.set_aside.clone_from(&self.faces);
+                self.story.set_aside();
+            }
+            Code::Prefer => {
+                if a == 0 {
+                    self.faces.clone_from(&self.set_aside);
+                }
+                self.story.prefer(a != 0);
+            }
+            Code::ChangeRoll => {
+                let site = &self.program.calls[op.at as usize];
+                let change = match site.request {
+                    Request::Again(keep) => RollChange::Again(keep),
+                    Request::Force(success) => RollChange::Force(success),
+                    _ => RollChange::Add(a),
+                };
+                host.change_roll(change, &site.rule, &mut self.registers[..VALUES]);
+            }
+            _ => {
+                if let Some(narrator) = host.narrator() {
+                    self.story.tell(self.program, op.at as usize, [a, b], narrator);
+                }
+            }
+        }
+        0
+    }
+}
