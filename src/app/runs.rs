@@ -5,10 +5,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{App, AppError};
-use crate::engine::{ENGINE_VERSION, FightLog, Rulesets, RunResult, Scenario, Simulation, figures};
+use crate::engine::{ENGINE_VERSION, FightLog, Rulesets, RunResult, Scenario, Simulation, Warning, figures};
 use crate::jobs::{Runner, Stop, Stopped};
 use crate::lab::{self, ExperimentResult, seed_json};
-use crate::report::{FinishedRun, Report};
+use crate::report::{FinishedRun, Report, ReportView};
 use crate::store::StoreError;
 use crate::store::runs::{self, Contents, RunFilter, RunPage, RunSummary, StoredRun};
 
@@ -81,6 +81,13 @@ impl App {
         let run = self.store.read(|db| runs::get(db, id))?.ok_or_else(no_such_run)?;
         let older_experiment = (!run.is_whole).then(|| ExperimentResult::deserialize(&run.result).ok()).flatten();
         Ok(StoredRun { not_kept: older_experiment.as_ref().and_then(lab::not_kept), ..run })
+    }
+
+    /// For a page that opens a run's fights, and so must say if they may differ.
+    pub fn stored_report(&self, id: &str) -> Result<ReportView, AppError> {
+        let StoredRun { mut report, not_kept, .. } = self.stored_run(id)?;
+        report.warnings.splice(..0, not_kept.map(|message| Warning::new("not_kept", "", message)));
+        Ok(report.view())
     }
 
     /// All that a shared link gives away.

@@ -229,6 +229,7 @@ fn an_older_experiment_that_lacks_its_gear_says_so() {
     });
     let said = server.api().get(&run).json()["not_kept"].as_str().unwrap().to_owned();
     assert!(said.contains("may give other figures"));
+    assert_eq!(server.api().get(&format!("{run}/report")).json()["warnings"][0]["message"], said);
     assert!(server.api().get(page_of(&run)).text.contains(&format!("<p class=\"notice warning\">{said}</p>")));
 }
 

@@ -82,7 +82,7 @@ async fn delete(State(app): State<App>, Path(id): Path<String>) -> Result<Status
 #[utoipa::path(get, path = "/api/v1/runs/{id}/report", tag = "History", params(("id" = String, Path)),
     responses((status = 200, description = "The report as pages show it.", body = ReportView)))]
 async fn view(State(app): State<App>, Path(id): Path<String>) -> Result<Json<ReportView>, AppError> {
-    app.blocking(move |app| Ok(app.stored_run(&id)?.report.view())).await.map(Json)
+    app.blocking(move |app| app.stored_report(&id)).await.map(Json)
 }
 
 /// Download a run
