@@ -117,7 +117,9 @@ impl Series<'_> {
 
     /// Which side wins more often at each value.
     fn lead(&self, judge: Judge, rows: &[Figures], sides: [&str; 2]) -> String {
-        let ahead: Vec<Option<usize>> = rows.iter().map(|it| judge.ahead(it.balance)).collect();
+        // The table shows win rates and not the balance, so those must be seen to differ too.
+        let is_seen = |it: &Figures| Judge::BY_INTERVALS.order(it.win_rate, it.second_win_rate).is_some();
+        let ahead: Vec<Option<usize>> = rows.iter().map(|it| judge.ahead(it.balance).filter(|_| is_seen(it))).collect();
         let at = |side: Option<usize>| {
             let wanted = self.readings.iter().zip(&ahead).filter(|it| *it.1 == side);
             some(&wanted.map(|it| it.0.label.as_str()).collect::<Vec<_>>())

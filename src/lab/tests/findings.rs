@@ -64,6 +64,13 @@ fn a_sweep_has_a_crossing_only_where_the_other_side_takes_the_lead() {
 }
 
 #[test]
+fn a_few_wins_among_timeouts_are_no_lead() {
+    let duel = with(fight(&json!({"base": "archer"}), &json!({"base": "cutpurse"})), "system", json!("hack100"));
+    let scenario = with(with(duel, "trials", json!(150)), "seed", json!(366));
+    assert_says(&swept(&scenario, "max_rounds", 1, 6).finding, &["The lead stays with Archer, except at 1 and 2,"]);
+}
+
+#[test]
 fn a_figure_that_goes_up_and_down_has_no_trend() {
     let armies = fight(&json!({"base": "arquebusier", "count": 9}), &json!({"base": "heavy_infantry", "count": 8}));
     let answer = swept(&with(apart(armies, 4), "trials", json!(200)), "field.distance", 5, 8);
