@@ -17,7 +17,7 @@ impl Reader<'_> {
         let Some(entry) = glossary::of(Topic::Function).find(|entry| entry.word() == name) else {
             let own = self.rule.functions.keys().chain(self.vocabulary.functions.keys());
             let own = own.map(|name| name.rsplit('/').next().unwrap_or_default());
-            let known = glossary::of(Topic::Function).map(glossary::Entry::word).chain(own);
+            let known = glossary::of(Topic::Function).map(|entry| -> &str { entry.word() }).chain(own);
             return Err(span.fault(names::unknown("function", name, known)));
         };
         let value = match name {
