@@ -182,11 +182,12 @@ impl Narrator {
         &mut self,
         cause: Option<Cause>,
         about: About,
+        others: Vec<usize>,
         tone: Tone,
         text: &str,
         roll: Option<LoggedRoll>,
     ) -> Cause {
-        let pending = std::mem::replace(&mut self.pending, Pending { roll, ..Pending::default() });
+        let pending = std::mem::replace(&mut self.pending, Pending { roll, others, ..Pending::default() });
         let line = self.say(cause.unwrap_or(self.place.scope), about, tone, format_args!("{text}"));
         self.resume(self.place, pending);
         line

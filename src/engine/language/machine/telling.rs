@@ -75,6 +75,9 @@ impl Story {
                     );
             }
             (Telling::Line { depth, parts, tone }, _) => {
+                let types = parts.iter().filter_map(|part| if let Part::Value(ty) = part { Some(*ty) } else { None });
+                let named = types.zip(&self.values).filter(|(ty, _)| *ty == Type::Fighter);
+                let named: Vec<usize> = named.filter_map(|(_, &who)| fighter(who).map(Who::index)).collect();
                 let mut values = self.values.drain(..);
                 let word = |part: &Part| match (part, if matches!(part, Part::Value(_)) { values.next() } else { None })
                 {
@@ -89,7 +92,8 @@ impl Story {
                 let text: String = parts.iter().map(word).collect();
                 self.trail.truncate(*depth);
                 let about = fighter(a).map_or(None::<Who>.into(), |who| (who, fighter(b)).into());
-                let line = narrator.interject(self.trail.last().copied(), about, *tone, &text, self.closed.take());
+                let line =
+                    narrator.interject(self.trail.last().copied(), about, named, *tone, &text, self.closed.take());
                 self.trail.resize(*depth, self.trail.last().copied().unwrap_or(line));
                 self.trail.push(line);
             }
