@@ -11,6 +11,7 @@ use crate::engine::ruleset::Entries;
 use crate::engine::scenario::{DEFAULT_TRIALS, MOST_FIGHTERS_A_SIDE, run_fields};
 use crate::engine::system::Preset;
 use crate::engine::{Field, Record, Ruleset, Rulesets, Spec};
+use crate::workspace::presets_for;
 
 #[derive(Serialize, ToSchema)]
 pub struct SystemSummary {
@@ -87,7 +88,7 @@ impl Catalog {
             modes: ruleset.modes().clone(),
             house_rules: ruleset.house_rules().clone(),
             library: spec.library.iter().map(|kind| (kind.key.clone(), without_defaults(ruleset, kind))).collect(),
-            presets: ruleset.system().presets().to_vec(),
+            presets: presets_for(ruleset),
         }
     }
 }

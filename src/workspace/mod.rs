@@ -9,6 +9,7 @@
 mod edits;
 mod encounter;
 mod items;
+mod presets;
 mod saved;
 mod scenario_wording;
 mod target;
@@ -25,6 +26,7 @@ use serde_json::Value;
 use crate::engine::names::{self, is_key, quoted};
 use crate::engine::{Change, Problems, Ruleset, Rulesets};
 pub use items::{ABSENT, ItemChange, Revisions, is_in, short_hash};
+pub use presets::presets_for;
 pub use saved::{Party, SavedScenario};
 pub use scenario_wording::scenario_differences;
 pub use target::{Expectation, Quantity, Target};

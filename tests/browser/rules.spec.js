@@ -195,3 +195,38 @@ test("a stat whose name means something in formulas gets a word of its own", asy
   await save(page);
   expect((await inForce(server)).custom_stats.luck_2.name).toBe("Luck");
 });
+
+test("deleting a stat says whose values go with it", async ({ page, server }) => {
+  const changes = [{ path: "custom_stats.grit", value: {} }, { path: "library.fighters.kaveh.custom.grit", value: 5 }];
+  for (const change of changes) await server.api("POST", "/api/v1/workspace/changes", { changes: [change] });
+  await page.goto("/rules/3d6");
+  const warning = page.getByText("Saving also deletes what Kaveh had in this stat.");
+  await expect(warning).toBeHidden();
+  await button(page, "Delete Grit").click();
+  await expect(warning).toBeVisible();
+  await expectAccessible(page);
+  await button(page, "Bring back Grit").click();
+  await expect(warning).toBeHidden();
+});
+
+test("a house rule whose tag is blank is not saved as one for everyone", async ({ page, server, allowStatus }) => {
+  allowStatus(422);
+  await page.goto("/rules/3d6");
+  await add(page, "house rule", "Slayer");
+  const card = page.locator("#house_rule-slayer");
+  await card.getByLabel("Condition to add").selectOption("foe_tag");
+  await button(card, "Add the condition").click();
+  await button(page, "Save").click();
+  await expect(card).toContainText("Enter a tag, or remove this.");
+  await expect(card).not.toContainText("Always");
+  expect((await inForce(server)).house_rules).toEqual({});
+});
+
+test("menus tell two entries of one name apart", async ({ page, server }) => {
+  const changes = [{ path: "library.weapons.axe_2", value: { name: "Axe" } }, { path: "library.fighters.twin", value: { name: "Kaveh" } }];
+  await server.api("POST", "/api/v1/workspace/changes", { changes });
+  await page.goto("/rules/3d6");
+  await expect(page.getByLabel("Preview on").locator("option", { hasText: "Kaveh" })).toHaveText(["Kaveh (kaveh)", "Kaveh (twin)"]);
+  await page.goto("/library/3d6/fighters/kaveh");
+  await expect(page.getByLabel("Weapon", { exact: true }).locator("option", { hasText: /^Axe/ })).toHaveText(["Axe (axe)", "Axe (axe_2)"]);
+});

@@ -233,3 +233,39 @@ fn an_address_that_a_proxy_would_cache_tells_nothing_of_the_workspace() {
     assert!(server.owner().get(path).expect(404).text.contains("villain"));
     assert!(!server.owner().get(&format!("{path}.css")).text.contains("villain"));
 }
+
+#[test]
+fn a_changed_default_reaches_those_who_had_it_and_marks_nobody_as_edited() {
+    let mut server = Server::start();
+    set(&server.api(), "custom_stats.grit", json!({"default": 1}));
+    set(&server.api(), "library.fighters.kaveh.custom.grit", 5);
+    set(&server.api(), "custom_stats.grit.default", 3);
+    server.restart();
+    for (key, grit, source) in [("kaveh", 5, "edited"), ("bandit", 3, "built_in")] {
+        let entry = server.api().get(&format!("/api/v1/library/3d6/fighters/{key}")).expect(200).json();
+        assert_eq!((&entry["values"]["custom"]["grit"], &entry["source"]), (&json!(grit), &json!(source)));
+    }
+}
+
+#[test]
+fn reverting_a_new_stat_asks_before_it_takes_a_later_fighters_value() {
+    let server = Server::start();
+    let api = server.api();
+    let added = set(&api, "custom_stats.grit", json!({}));
+    set(&api, "library.fighters.ogre", json!({"custom": {"grit": 7}}));
+    assert!(revert(&api, &added, &json!({})).expect(409).text.contains("Ogre"));
+    revert(&api, &added, &json!({"overwrite": true})).expect(200);
+}
+
+#[test]
+fn a_preset_still_runs_when_its_fighter_has_been_deleted() {
+    let server = Server::start();
+    let api = server.api();
+    set(&api, "library.fighters.caravan_guard", Value::Null);
+    let presets = api.get("/api/v1/systems/3d6").json()["presets"].take();
+    let preset =
+        presets.as_array().unwrap().iter().find(|it| it["scenario"]["sides"].to_string().contains("caravan_guard"));
+    let mut scenario = preset.unwrap()["scenario"].clone();
+    scenario["trials"] = json!(10);
+    api.post("/api/v1/simulate", &scenario).expect(200);
+}

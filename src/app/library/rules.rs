@@ -1,5 +1,7 @@
 //! A system's rules as the Rules page edits them: those in force, the defaults, and the revisions to expect.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
@@ -18,8 +20,10 @@ pub struct EditableRules {
     #[schema(value_type = Object)]
     built_in: Value,
     /// For `/api/v1/workspace/changes`. An item that is not here has the revision `new`.
-    #[schema(value_type = std::collections::BTreeMap<String, String>)]
+    #[schema(value_type = BTreeMap<String, String>)]
     revisions: Revisions,
+    /// For each stat in which entries have values of their own, their names. Those values go when the stat does.
+    stat_holders: BTreeMap<String, String>,
 }
 
 impl App {
@@ -33,7 +37,14 @@ impl App {
                 revisions.insert(item.clone(), workspace.revision(&item));
             }
         }
-        Ok(EditableRules { catalog: Catalog::of(ruleset), built_in: sections(ruleset.built_in()), revisions })
+        let stats = ruleset.custom_stats().keys();
+        let stat_holders = stats.filter_map(|stat| Some((stat.clone(), ruleset.holders_of(stat)?))).collect();
+        Ok(EditableRules {
+            catalog: Catalog::of(ruleset),
+            built_in: sections(ruleset.built_in()),
+            revisions,
+            stat_holders,
+        })
     }
 }
 

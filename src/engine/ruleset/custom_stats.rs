@@ -8,9 +8,11 @@ use serde_json::{Value, json};
 
 use super::{Entries, Ruleset, name_of};
 use crate::engine::Problems;
+use crate::engine::names::listed_up_to;
 use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS, Field, LibraryKind, Record};
 
 const MOST_CUSTOM_STATS: usize = 40;
+const MOST_HOLDERS_NAMED: usize = 10;
 
 impl Ruleset {
     /// Like [`with_layer`](Self::with_layer), for a layer of entries as they were at another time. They lose the stats
@@ -41,13 +43,15 @@ impl Ruleset {
         self.spec.kind(FIGHTERS).map_or(&[], LibraryKind::own_stats)
     }
 
-    /// The entries that have something other than a stat's default.
-    pub fn holders_of(&self, stat: &str) -> Vec<&Record> {
+    /// Names the entries that have something other than a stat's default, if any do.
+    pub fn holders_of(&self, stat: &str) -> Option<String> {
         let holders_in = |kind: &LibraryKind| {
             let default = kind.own_stats().iter().find(|field| field.key == stat)?.default.clone();
             Some(self.library(&kind.key).values().filter(move |entry| entry[CUSTOM_STATS][stat] != default))
         };
-        self.spec.library.iter().filter_map(holders_in).flatten().map(Arc::as_ref).collect()
+        let names: Vec<&str> =
+            self.spec.library.iter().filter_map(holders_in).flatten().map(|it| name_of(it)).collect();
+        (!names.is_empty()).then(|| listed_up_to(names, MOST_HOLDERS_NAMED))
     }
 
     /// What the fields and entries become under a layer of stats. Nothing that uses a stat is checked.

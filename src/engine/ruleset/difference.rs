@@ -10,10 +10,7 @@ use utoipa::ToSchema;
 
 use super::{Collection, Entries, Ruleset, contrast, name_of};
 use crate::engine::join_path;
-use crate::engine::names::listed_up_to;
 use crate::engine::rulebook::{Field, Kind, PARAMETERS, Record, parameters_of, source_in};
-
-const MOST_HOLDERS_NAMED: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Difference {
@@ -56,9 +53,9 @@ impl Comparison<'_> {
         }
         for (key, record) in old.entries.iter().filter(|(key, _)| !new.entries.contains_key(*key)) {
             let mut text = format!("{}: {} removed", old_labels[key.as_str()], old.noun);
-            let holders = if old.path == "custom_stats" { self.rulesets[0].holders_of(key) } else { Vec::new() };
-            if !holders.is_empty() {
-                let names = listed_up_to(holders.into_iter().map(name_of), MOST_HOLDERS_NAMED);
+            if old.path == "custom_stats"
+                && let Some(names) = self.rulesets[0].holders_of(key)
+            {
                 text += &format!(", and with it what {names} had in it");
             }
             self.found.push(whole(key, json!(record), Value::Null, text));
@@ -122,7 +119,7 @@ impl Comparison<'_> {
 }
 
 /// Each entry's name, with its key if another has the same name.
-fn labels(entries: &Entries) -> HashMap<&str, String> {
+pub fn labels(entries: &Entries) -> HashMap<&str, String> {
     let mut counts = HashMap::new();
     entries.values().for_each(|entry| *counts.entry(name_of(entry)).or_insert(0) += 1);
     let label = |key: &str, name: &str| if counts[name] > 1 { format!("{name} ({key})") } else { name.to_owned() };

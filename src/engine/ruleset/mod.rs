@@ -19,8 +19,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub use contrast::{align, contrast, contrast_texts};
-pub use difference::Difference;
 pub(in crate::engine) use difference::edits;
+pub use difference::{Difference, labels};
 use indexed::Indexed;
 pub use references::EntryId;
 

@@ -8,10 +8,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::app::{App, AppError};
-use crate::engine::Ruleset;
 use crate::lab::Experiment;
 use crate::web::extract::Path;
 use crate::web::{Access, Layout, Routes};
+use crate::workspace::presets_for;
 
 pub fn routes() -> Routes {
     Routes::new().page(Access::Owner, "/lab", get(index)).page(Access::Owner, "/lab/{experiment}", get(show))
@@ -54,12 +54,12 @@ async fn show(State(app): State<App>, layout: Layout, Path(key): Path<String>) -
         title: saved.name.clone(),
         scenario: saved.scenario.clone(),
     });
-    let presets = workspace.rulesets().iter().map(Ruleset::system).flat_map(|system| {
-        system.presets().iter().map(|preset| Start {
-            key: format!("{}/{}", system.spec().key, preset.key),
-            group: format!("{}: {}", system.spec().title, preset.group),
-            title: preset.title.clone(),
-            scenario: preset.scenario.clone(),
+    let presets = workspace.rulesets().iter().flat_map(|ruleset| {
+        presets_for(ruleset).into_iter().map(|preset| Start {
+            key: format!("{}/{}", ruleset.spec().key, preset.key),
+            group: format!("{}: {}", ruleset.spec().title, preset.group),
+            title: preset.title,
+            scenario: preset.scenario,
         })
     });
     Ok(ExperimentPage { layout: layout.titled(experiment.title()), experiment, starts: saved.chain(presets).collect() })

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::app::workspace::shelves::Saved;
 use crate::app::{App, AppError};
-use crate::engine::ruleset::name_of;
+use crate::engine::ruleset::labels;
 use crate::engine::{Record, Ruleset};
 use crate::web::extract::Path;
 use crate::web::{Access, Layout, Routes};
@@ -81,7 +81,8 @@ async fn edit(State(app): State<App>, layout: Layout, Path(key): Path<String>) -
 
 fn form(workspace: &Workspace, layout: Layout, saved: Option<&Saved<Target>>) -> TargetForm {
     let modes_of = |ruleset: &Ruleset| {
-        let names: Record = ruleset.modes().iter().map(|(key, mode)| (key.clone(), json!(name_of(mode)))).collect();
+        let labels = labels(ruleset.modes());
+        let names: Record = ruleset.modes().keys().map(|key| (key.clone(), json!(labels[key.as_str()]))).collect();
         (ruleset.spec().key.to_owned(), Value::Object(names))
     };
     let modes: Record = workspace.rulesets().iter().map(modes_of).collect();

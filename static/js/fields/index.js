@@ -3,4 +3,4 @@
 export { optionElements } from "./controls.js";
 export { fieldEditor, recordEditor, showEras } from "./editor.js";
 export { showFieldProblems } from "./problems.js";
-export { describe, differs, edits, joinPath, optionsOf, resolve, same } from "./values.js";
+export { describe, differs, edits, entryOptions, joinPath, optionsOf, resolve, same } from "./values.js";

@@ -94,9 +94,20 @@ export function same(left, right) {
  * @returns {Choice[]}
  */
 export function optionsOf(field, library) {
-  if (!field.library) return field.options ?? [];
-  const entries = Object.entries(library?.[field.library] ?? {});
-  return entries.map(([key, { name, era }]) => ({ key, label: name || key, era }));
+  return field.library ? entryOptions(library?.[field.library] ?? {}) : (field.options ?? []);
+}
+
+/**
+ * Library entries or modes as a menu offers them: by name, with the key too where several have one name.
+ * @param {Record<string, Values>} entries
+ * @returns {Choice[]}
+ */
+export function entryOptions(entries) {
+  const namesakes = Map.groupBy(Object.values(entries), (entry) => entry.name);
+  return Object.entries(entries).map(([key, { name, era }]) => {
+    const isShared = name && namesakes.get(name)?.length !== 1;
+    return { key, label: isShared ? `${name} (${key})` : name || key, era };
+  });
 }
 
 /**

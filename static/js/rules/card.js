@@ -18,6 +18,7 @@ import { recordEditor, same } from "../fields/index.js";
  * @property {HTMLElement} [badge]
  * @property {(value: Values) => string} [text]
  * @property {boolean} [deletable]
+ * @property {string} [loss] What else goes when it is deleted.
  * @property {(fields: Field[], options: import("../fields/editor.js").Options) => Editor} [editor]
  */
 
@@ -25,7 +26,7 @@ import { recordEditor, same } from "../fields/index.js";
  * Adds the card's item to the page, and gives its element.
  * @type {(page: Page, card: Card) => HTMLElement}
  */
-export function addCard(page, { path, fields, saved, builtIn, start, title, badge, text, deletable, editor: make = recordEditor }) {
+export function addCard(page, { path, fields, saved, builtIn, start, title, badge, text, deletable, loss = "", editor: make = recordEditor }) {
   const initial = saved ?? start ?? builtIn ?? {};
   const hasSwitch = fields.some((field) => field.key === "enabled");
   const own = fields.filter((field) => field.key !== "enabled");
@@ -34,11 +35,12 @@ export function addCard(page, { path, fields, saved, builtIn, start, title, badg
   const editor = make(own, { path, value: initial, inherited: builtIn, library: page.rules.catalog.library, onChange: edited });
   const toggle = h("input", { type: "checkbox", role: "switch", class: "switch", checked: initial.enabled ?? true, onchange: edited });
   const [name, description] = [h("span"), h("p", { class: "rules-text" })];
+  const warning = h("p", { class: "notice warning", role: "alert" }, loss);
   const mark = h("span", { class: "badge changed" });
   const reset = h("button", { type: "button", class: "button quiet small", onclick: putBack });
   const remove = h("button", { type: "button", class: "button quiet small danger", onclick: takeAway }, "Delete");
   const heading = h("h3", null, hasSwitch ? h("label", { class: "check" }, toggle, name) : name);
-  const about = h("div", { class: "stack tight" }, h("div", { class: "row" }, heading, badge, mark, reset, remove), description);
+  const about = h("div", { class: "stack tight" }, h("div", { class: "row" }, heading, badge, mark, reset, remove), description, warning);
   const attributes = { class: "rules-card field", id: path.replace(/s\./, "-"), name: path, tabindex: -1 };
   const element = h("article", attributes, h("div", { class: "rules-card-body" }, about, own.length > 0 && editor.element));
   element.classList.toggle("grouped", make === recordEditor && own.some((field) => field.type === "group"));
@@ -57,6 +59,7 @@ export function addCard(page, { path, fields, saved, builtIn, start, title, badg
   function refresh() {
     name.textContent = item.title();
     description.textContent = isDeleted ? "" : (text?.(record()) ?? "");
+    warning.hidden = !isDeleted || !loss;
     const isChanged = Boolean(builtIn) && item.differsFromDefault();
     const isSwitched = builtIn?.enabled === !toggle.checked;
     mark.textContent = isDeleted ? "Deleted" : isSwitched ? `Turned ${toggle.checked ? "on" : "off"}` : "Changed";

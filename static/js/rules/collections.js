@@ -33,7 +33,10 @@ export function statsSection(page) {
   const fields = page.rules.catalog.spec.custom_stat_fields;
   const lead = "An attribute or skill that you add is a field of every fighter, and a variable of the formulas.";
   /** @param {string} key */
-  const card = (key) => ({ text: () => `In formulas, write ${key}.` });
+  const card = (key) => {
+    const holders = new Map(Object.entries(page.rules.stat_holders)).get(key);
+    return { text: () => `In formulas, write ${key}.`, loss: holders && `Saving also deletes what ${holders} had in this stat.` };
+  };
   return collection(page, { key: "custom_stats", title: "Your own stats", noun: "stat", lead, fields, card });
 }
 

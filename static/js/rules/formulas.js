@@ -1,7 +1,7 @@
 // The formulas, their variables, and what they give for a sample fighter.
 
 import { fill, h } from "../core/dom.js";
-import { fieldEditor } from "../fields/index.js";
+import { entryOptions, fieldEditor } from "../fields/index.js";
 import { workingTable } from "../library/working.js";
 import { section } from "./card.js";
 
@@ -26,8 +26,8 @@ export class Formulas {
     this.#page = page;
     const { spec, library } = page.rules.catalog;
     // The first kind is the fighters.
-    const fighters = Object.entries(library[spec.library[0].key]);
-    fill(this.#sample, fighters.map(([key, { name }]) => h("option", { value: key, selected: key === sample }, name)));
+    const fighters = entryOptions(library[spec.library[0].key]);
+    fill(this.#sample, fighters.map(({ key, label }) => h("option", { value: key, selected: key === sample }, label)));
     this.#sample.addEventListener("change", () => page.edited());
     const chooser = h("div", { class: "field" }, h("label", { for: this.#sample.id }, "Preview on"), this.#sample);
     const editors = h("div", { class: "stack" }, spec.formulas.map((field) => this.#formula(field)));

@@ -77,7 +77,9 @@ function conditionsEditor(fields, { path, value: start, onChange }) {
       picker.focus();
       onChange?.(value(), field);
     });
-    added.set(field, field.type === "bool" ? { ...editor, value: () => editor.value() === "true" } : editor);
+    // A tag that is left blank goes as typed, to be refused: without it the rule would apply to everyone.
+    const read = () => (field.type === "bool" ? editor.value() === "true" : (editor.value() ?? (field.type === "tag" ? "" : null)));
+    added.set(field, { ...editor, value: read });
     rows.append(row);
     return row;
   }

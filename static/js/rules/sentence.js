@@ -31,6 +31,7 @@ function rounds(first, last) {
 /** @type {(field: Field, value: unknown) => string} */
 function clause(field, value) {
   const said = field.label.toLowerCase().replace(/^(?=fighter|foe|weapon|terrain)/, "the ");
+  if (value === "") return `${said} …`;
   if (field.type !== "bool") return `${said} “${describe(field, value).toLowerCase()}”`;
   if (value) return said;
   const negated = said.replace(/ (is|has) /, " $1 not ");

@@ -11,6 +11,7 @@ export interface Rules {
     custom_stats: Record<string, Values>;
   };
   built_in: Record<Collection | "rules" | "formulas", Values>;
+  stat_holders: Record<string, string>;
   revisions: Record<string, string>;
 }
 

@@ -3,7 +3,7 @@
 import { api, spellOut } from "../core/api.js";
 import { fill, find, findAll, h } from "../core/dom.js";
 import { workspaceRevision } from "../core/workspace.js";
-import { same } from "../fields/index.js";
+import { entryOptions, same } from "../fields/index.js";
 import { JobProgress } from "../jobs/index.js";
 import { Age, exportMenu, showReport } from "../report/index.js";
 import { soundScenario } from "./notices.js";
@@ -116,7 +116,7 @@ export class Comparison {
 function variantsOf({ spec, modes }) {
   const modeOf = (/** @type {Variant} */ variant) => variant.changes.find((change) => change.path === "mode")?.value;
   const offered = (spec.comparisons ?? []).filter((it) => modeOf(it) === undefined || String(modeOf(it)) in modes);
-  const others = Object.entries(modes).filter(([key]) => !offered.some((it) => modeOf(it) === key));
-  const own = others.map(([key, mode]) => ({ key, title: mode.name, ticked: false, changes: [{ path: "mode", value: key }] }));
+  const others = entryOptions(modes).filter(({ key }) => !offered.some((it) => modeOf(it) === key));
+  const own = others.map(({ key, label }) => ({ key, title: label, ticked: false, changes: [{ path: "mode", value: key }] }));
   return [...offered, ...own];
 }

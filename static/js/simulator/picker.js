@@ -1,7 +1,7 @@
 // The dialog that finds a fighter or a saved party to add to a side.
 
 import { fill, h, uniqueId } from "../core/dom.js";
-import { describe } from "../fields/index.js";
+import { describe, entryOptions } from "../fields/index.js";
 
 /** @import { Values } from "../fields/values.js" */
 /** @import { Catalog, Side } from "./types.js" */
@@ -97,10 +97,11 @@ function partyEntry(party) {
 function fighterEntries({ spec, library }) {
   const [{ key: kind, fields }] = spec.library;
   const telling = fields.filter((field) => field.library || field.type === "tags");
-  return Object.entries(library[kind]).map(([base, fighter]) => {
+  return entryOptions(library[kind]).map(({ key: base, label: name }) => {
+    const fighter = library[kind][base];
     const given = telling.filter((field) => fighter[field.key]);
     const detail = given.map((field) => describe(field, fighter[field.key], library)).join(" · ");
     const words = `${fighter.name} ${base} ${detail} ${fighter.notes ?? ""}`.toLowerCase();
-    return { name: fighter.name, detail, words, pick: { fighter: { base } } };
+    return { name, detail, words, pick: { fighter: { base } } };
   });
 }

@@ -1,7 +1,7 @@
 // The Scenario panel's mode, ground, length of run and seed.
 
 import { fill, find, h } from "../core/dom.js";
-import { fieldEditor, recordEditor } from "../fields/index.js";
+import { entryOptions, fieldEditor, recordEditor } from "../fields/index.js";
 import { put, putEdits } from "./scenario.js";
 import { turnOnFor } from "./switches.js";
 
@@ -48,7 +48,7 @@ function topLevel(draft, field) {
 /** @param {Draft} draft */
 function mode(draft) {
   const { modes, spec } = draft.catalog;
-  const options = Object.entries(modes).map(([key, { name }]) => ({ key, label: name }));
+  const options = entryOptions(modes);
   if (options.length === 0) return null;
   const { element } = topLevel(draft, { key: "mode", label: "Mode", type: "choice", options, default: spec.default_mode });
   find("select", HTMLSelectElement, element).setAttribute("aria-describedby", "mode-note");

@@ -80,7 +80,7 @@ function rangeControl({ usual }, name, given) {
 function listControl({ library }, { field }, name, given) {
   const choices = choicesOf(field, library);
   const ticked = given.values ?? (given.path ? choices : choices.slice(0, MOST_TICKED));
-  const chips = chipsControl("Values", `${name}.values`, chipOptions(choices, ticked, (value) => describe(field, value, library)));
+  const chips = chipsControl("Values", `${name}.values`, chipOptions(choices, ticked, labelsOf(field, library)));
   return { element: chips.element, value: () => ({ values: atLeastOne(chips.value(), choices[0]) }) };
 }
 
@@ -98,4 +98,10 @@ export function choicesOf(field, library) {
   if (field.type === "bool") return [false, true];
   if (field.type === "choices") return [[], ...keys.map((key) => [key])];
   return field.optional ? [null, ...keys] : keys;
+}
+
+/** @type {(field: Setting["field"], library: Offer["library"]) => (value: unknown) => string} */
+export function labelsOf(field, library) {
+  const labels = new Map(optionsOf(field, library).map(({ key, label }) => [key, label]));
+  return (value) => (typeof value === "string" && labels.get(value)) || describe(field, value, library);
 }

@@ -1,9 +1,9 @@
 // The tournament's form: one fighter with each choice of gear, or fighters from the library.
 
 import { fill, h } from "../../core/dom.js";
-import { describe } from "../../fields/index.js";
+import { entryOptions } from "../../fields/index.js";
 import { chipOptions, chipsControl, fighterControl, labelled, placeOf, segmentedControl } from "../controls.js";
-import { atLeastOne, choicesOf } from "./sweep.js";
+import { atLeastOne, choicesOf, labelsOf } from "./sweep.js";
 
 /** @import { Control, Form, Offer, Request } from "../types.js" */
 
@@ -23,9 +23,10 @@ export function tournamentForm(offer, earlier) {
 
 /** @type {(offer: Offer, earlier: Request) => Control<Request>} */
 function fightersControl({ library }, earlier) {
-  const keys = Object.keys(library.fighters);
+  const labels = new Map(entryOptions(library.fighters).map(({ key, label }) => [key, label]));
+  const keys = [...labels.keys()];
   /** @type {(entrant: any) => string} */
-  const nameOf = (entrant) => (typeof entrant === "string" ? (library.fighters[entrant]?.name ?? entrant) : entrant.name || nameOf(entrant.base ?? "Fighter"));
+  const nameOf = (entrant) => (typeof entrant === "string" ? (labels.get(entrant) ?? entrant) : entrant.name || nameOf(entrant.base ?? "Fighter"));
   const ticked = earlier.fighters?.length > 0 ? earlier.fighters : keys.slice(0, FIRST_TICKED);
   const chips = chipsControl("Who takes part", "fighters", chipOptions(keys, ticked, nameOf));
   return { element: chips.element, value: () => ({ fighters: atLeastOne(chips.value(), keys[0]) }) };
@@ -41,7 +42,7 @@ function gearControl({ fighters, settings, library }, earlier) {
   /** @param {unknown[]} ticked */
   const offerValues = (ticked) => {
     const field = fields[vary.selectedIndex];
-    const options = chipOptions(choicesOf(field, library), ticked, (value) => describe(field, value, library));
+    const options = chipOptions(choicesOf(field, library), ticked, labelsOf(field, library));
     const chips = chipsControl("Only these", "values", options);
     fill(holder, chips.element, h("p", { class: "hint" }, "With none ticked, all from the eras of this fight take part."));
     return chips;
