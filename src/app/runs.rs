@@ -131,7 +131,7 @@ impl App {
     }
 
     pub fn delete_run(&self, id: &str) -> Result<(), AppError> {
-        self.store.write(|db| runs::delete(db, id))?.then_some(()).ok_or_else(no_such_run)
+        self.store.write_urgently(|db| runs::delete(db, id))?.then_some(()).ok_or_else(no_such_run)
     }
 
     fn change_run(

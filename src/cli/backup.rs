@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
+
 use super::Failure;
 use crate::config::Config;
 use crate::store::{StoreError, backup};
@@ -23,11 +25,19 @@ pub fn write(Args { file }: &Args) -> Result<(), Failure> {
         return Ok(backup::write(&app_dir, BufWriter::new(io::stdout()))?);
     }
     let unwritable = |error| Failure::Input(format!("{} cannot be written: {error}.", file.display()));
-    // Under its own name only once it is whole, and private because it holds the login's secrets.
-    let staged = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file)).map_err(unwritable)?;
-    backup::write(&app_dir, BufWriter::new(staged.as_file()))?;
-    staged.as_file().sync_all()?;
-    staged.persist(file).map_err(|failure| unwritable(failure.error))?;
+    // It has no name until it is whole, so an interruption leaves nothing and replaces nothing.
+    let mut options = AtomicWriteFile::options();
+    // It holds the login's secrets.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::OpenOptionsExt;
+        atomic_write_file::unix::OpenOptionsExt::preserve_mode(options.mode(0o600), false);
+    }
+    let mut staged = options.open(file).map_err(unwritable)?;
+    backup::write(&app_dir, BufWriter::new(&mut staged)).map_err(|error| {
+        Failure::Failed(format!("{error}\nNothing was backed up, and any earlier {} is as it was.", file.display()))
+    })?;
+    staged.commit().map_err(unwritable)?;
     eprintln!("Backed up to {}.", file.display());
     Ok(())
 }

@@ -6,11 +6,17 @@ use std::time::Duration;
 
 use super::Failure;
 use crate::config::Config;
+use crate::store::{self, StoreError};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn run() -> Result<(), Failure> {
-    let mut address = Config::load()?.bind_addr;
+    let config = Config::load()?;
+    // Any other failure may only mean that this is not the server's folder or user.
+    if let Err(error @ (StoreError::Damaged | StoreError::Emptied)) = store::glance(&config.app_dir) {
+        return Err(error.into());
+    }
+    let mut address = config.bind_addr;
     match address.ip() {
         IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
         IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),

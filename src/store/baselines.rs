@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{StoreError, now};
 use crate::engine::Scenario;
-use crate::workspace::{ItemChange, Quantity, TARGETS, Workspace};
+use crate::workspace::{ItemChange, TARGETS, Workspace};
 
 pub struct Baseline {
     /// False if the target has not held since it was last saved, which is then the moment recorded.
@@ -31,15 +31,20 @@ pub fn record(db: &Connection, target: &str, held: bool, scenario: &Scenario) ->
     Ok(())
 }
 
-/// Starts anew for each target whose fight or figures an edit changes, since it now asks another question.
-pub fn follow(db: &Connection, workspace: &Workspace, changes: &[ItemChange]) -> Result<(), StoreError> {
+/// Starts anew for each target that an edit makes into another question.
+pub fn follow(
+    db: &Connection,
+    before: &Workspace,
+    after: &Workspace,
+    changes: &[ItemChange],
+) -> Result<(), StoreError> {
     for change in changes {
         let Some((TARGETS, key)) = change.item.split_once('.') else { continue };
-        let mut question = Quantity::ALL.map(Quantity::key).into_iter().chain(["scenario"]);
-        if question.all(|member| change.before[member] == change.after[member]) {
+        let (old, new) = (before.targets().get(key), after.targets().get(key));
+        if old.zip(new).is_some_and(|(old, new)| old.asks_the_same_as(new, after.rulesets())) {
             continue;
         }
-        match workspace.targets().get(key).and_then(|it| Scenario::read(&it.scenario, workspace.rulesets()).ok()) {
+        match new.and_then(|it| Scenario::read(&it.scenario, after.rulesets()).ok()) {
             Some(scenario) => record(db, key, false, &scenario)?,
             None => drop(db.execute("DELETE FROM target_baselines WHERE target = ?1", [key])?),
         }

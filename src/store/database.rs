@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::{StoreError, files, migrations};
+use super::{StoreError, edits, files, migrations, reserve, snapshots, soundness};
 use crate::jobs::lock;
 
 pub(super) const DATA_DIR: &str = "data";
 pub(super) const DATABASE_FILE: &str = "data/combat-analyzer.db";
+pub(super) const LOG_FILE: &str = "data/combat-analyzer.db-wal";
 pub(super) const SNAPSHOTS_DIR: &str = "snapshots";
 pub(super) const ANALYSIS_LOGS_DIR: &str = "analysis-logs";
 pub(super) const PROMPTS_DIR: &str = "prompts";
@@ -30,35 +31,40 @@ struct Shared {
 }
 
 impl Store {
-    /// Opens the store in `app_dir`, making whatever is missing and migrating an older database.
+    /// Opens the store in `app_dir`, making whatever is missing and migrating an older database. It reads the whole
+    /// database, and refuses one that is damaged.
     pub fn open(app_dir: &Path) -> Result<Self, StoreError> {
         for folder in [SNAPSHOTS_DIR, ANALYSIS_LOGS_DIR] {
             fs::create_dir_all(app_dir.join(folder))?;
         }
         files::create_private_dir(&app_dir.join(DATA_DIR))?;
-        let mut writer = connect(app_dir)?;
-        migrations::apply(&mut writer)?;
-        writer.pragma_update(None, "journal_mode", "WAL")?;
-        Ok(Self(Arc::new(Shared { app_dir: app_dir.into(), idle_readers: Mutex::default(), writer: writer.into() })))
+        match soundness::require_database(app_dir) {
+            Err(StoreError::NoDatabase) => create(app_dir)?,
+            found => found?,
+        }
+        let writer = match connect_to_write(app_dir) {
+            Err(error) if error.is_of_the_disk() && reserve::release(app_dir) => connect_to_write(app_dir)?,
+            writer => writer.inspect(|_| reserve::hold(app_dir))?,
+        };
+        Ok(Self::of(app_dir, writer))
     }
 
     /// For commands that maintain a store, where making a new one would hide that the folder is the wrong one.
     pub fn open_existing(app_dir: &Path) -> Result<Self, StoreError> {
-        if app_dir.join(DATABASE_FILE).try_exists()? { Self::open(app_dir) } else { Err(StoreError::NoDatabase) }
+        soundness::require_database(app_dir)?;
+        Self::open(app_dir)
     }
 
     /// For commands that promise to change nothing: it makes no folder, migrates nothing, and refuses every write.
     pub fn open_to_read(app_dir: &Path) -> Result<Self, StoreError> {
-        if !app_dir.join(DATABASE_FILE).try_exists()? {
-            return Err(StoreError::NoDatabase);
-        }
+        soundness::require_database(app_dir)?;
         let connection = connect_to_read(app_dir)?;
         migrations::require_latest(&connection)?;
-        Ok(Self(Arc::new(Shared {
-            app_dir: app_dir.into(),
-            idle_readers: Mutex::default(),
-            writer: connection.into(),
-        })))
+        Ok(Self::of(app_dir, connection))
+    }
+
+    fn of(app_dir: &Path, writer: Connection) -> Self {
+        Self(Arc::new(Shared { app_dir: app_dir.into(), idle_readers: Mutex::default(), writer: writer.into() }))
     }
 
     /// Runs `query` on one unchanging view of the database. It waits for no writer and no other reader.
@@ -82,6 +88,19 @@ impl Store {
         Ok(value)
     }
 
+    /// A small [`write`](Self::write) that has to work on a full disk too, such as deleting something to make room.
+    pub fn write_urgently<T>(&self, change: impl Fn(&Connection) -> Result<T, StoreError>) -> Result<T, StoreError> {
+        match self.write(&change) {
+            Err(error) if error.is_of_the_disk() => {
+                reserve::release(&self.0.app_dir);
+                // Once the log has been written into the database, its room is used again.
+                lock(&self.0.writer).execute_batch("PRAGMA wal_checkpoint(RESTART)").ok();
+                self.write(change)
+            }
+            written => written,
+        }
+    }
+
     pub fn snapshots_dir(&self) -> PathBuf {
         self.0.app_dir.join(SNAPSHOTS_DIR)
     }
@@ -95,8 +114,38 @@ impl Store {
     }
 }
 
+/// It takes its name only once it is whole, so that a database that is empty is known to have been emptied.
+fn create(app_dir: &Path) -> Result<(), StoreError> {
+    if fs::read_dir(app_dir.join(SNAPSHOTS_DIR))?
+        .flatten()
+        .any(|it| it.path().extension().is_some_and(|it| it == "json"))
+    {
+        tracing::warn!(
+            "starting a new database beside older snapshots; if yours is lost, restore a backup or one of them"
+        );
+    }
+    let staging = tempfile::tempdir_in(app_dir.join(DATA_DIR))?;
+    let file = staging.path().join("database");
+    migrations::apply(&mut Connection::open(&file)?)?;
+    files::rename(&file, &app_dir.join(DATABASE_FILE))
+}
+
+fn connect_to_write(app_dir: &Path) -> Result<Connection, StoreError> {
+    let mut writer = connect(app_dir)?;
+    if let Err(error) = soundness::verify(&writer) {
+        if let (StoreError::Damaged, Ok(workspace)) = (&error, edits::load(&writer)) {
+            snapshots::rescue(&app_dir.join(SNAPSHOTS_DIR), workspace);
+        }
+        return Err(error);
+    }
+    migrations::apply(&mut writer)?;
+    writer.pragma_update(None, "journal_mode", "WAL")?;
+    writer.pragma_update(None, "wal_autocheckpoint", reserve::LONGEST_LOG)?;
+    Ok(writer)
+}
+
 /// Not SQLite's read-only mode, which would leave the write-ahead log's files behind.
-fn connect_to_read(app_dir: &Path) -> Result<Connection, StoreError> {
+pub(super) fn connect_to_read(app_dir: &Path) -> Result<Connection, StoreError> {
     let reader = connect(app_dir)?;
     reader.pragma_update(None, "query_only", true)?;
     Ok(reader)

@@ -4,6 +4,10 @@ use std::io;
 
 use rusqlite::ErrorCode;
 
+const RECOVERY: &str = "With the server stopped, run `combat-analyzer restore-backup FILE`. If you have no backup, move \
+    data/combat-analyzer.db* to another folder, start the server, and restore the newest snapshot. \
+    docs/deployment.md has the steps for Docker.";
+
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("The server's disk is full, so nothing was saved. Free some space and try again.")]
@@ -17,8 +21,10 @@ pub enum StoreError {
     DiskFault,
     #[error("The database is locked by another program. Try again in a moment.")]
     Locked,
-    #[error("The database in data/ is damaged. Stop the server and restore a backup.")]
+    #[error("The database in data/ is damaged. {RECOVERY}")]
     Damaged,
+    #[error("The database in data/ has been emptied. {RECOVERY}")]
+    Emptied,
     #[error("The database was written by a newer release. Update the program, or restore an older backup.")]
     NewerDatabase,
     #[error("The database is from an older release. Start the server once to bring it up to date.")]
@@ -29,6 +35,8 @@ pub enum StoreError {
     InUse,
     #[error("This is not a whole backup, so nothing was restored.")]
     NotABackup,
+    #[error("The backup could not be written: {0}.")]
+    NoBackup(io::Error),
     #[error(
         "This release cannot read the saved workspace, and has left it alone. Go back to the one that saved it.\n{0}"
     )]
@@ -41,6 +49,13 @@ pub enum StoreError {
     File(io::Error),
     #[error("stored JSON: {0}")]
     Json(#[from] serde_json::Error),
+}
+
+impl StoreError {
+    /// Whether more room, or the right to write, might help. SQLite reports some full disks as mere faults.
+    pub(super) fn is_of_the_disk(&self) -> bool {
+        matches!(self, Self::DiskFull | Self::ReadOnly | Self::DiskFault)
+    }
 }
 
 impl From<rusqlite::Error> for StoreError {

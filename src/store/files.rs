@@ -47,6 +47,16 @@ pub fn remove_leftovers(folder: &Path) {
     }
 }
 
+/// Deletes the temporary folders that a restore, or an earlier release's backup, left when it was cut short.
+pub(super) fn remove_leftover_folders(folder: &Path) {
+    let is_staged = |name: &str| name.len() == ".tmpXXXXXX".len() && name.starts_with(".tmp");
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_staged) {
+            fs::remove_dir_all(entry.path()).ok();
+        }
+    }
+}
+
 /// Makes a folder, if it is missing, that other users of the machine cannot look into.
 pub(super) fn create_private_dir(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();

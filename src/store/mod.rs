@@ -12,10 +12,12 @@ pub mod files;
 pub mod journal;
 mod lock;
 mod migrations;
+mod reserve;
 pub mod runs;
 pub mod secrets;
 pub mod sessions;
 pub mod snapshots;
+mod soundness;
 mod stamps;
 #[cfg(test)]
 mod workspace_tests;
@@ -23,4 +25,5 @@ mod workspace_tests;
 pub use database::Store;
 pub use error::StoreError;
 pub use lock::FolderLock;
+pub use soundness::glance;
 pub use stamps::{hex, now, random_id};

@@ -1,4 +1,9 @@
 //! Logins, kept in the database so that a restart logs nobody out.
+//!
+//! One that the disk will not take is kept in memory, since the owner has to get in to make room.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use rusqlite::{Connection, OptionalExtension, params};
@@ -6,6 +11,7 @@ use tower_sessions::session::{Id, Record};
 use tower_sessions::session_store::{Error, Result as SessionResult, SessionStore};
 
 use super::{Store, StoreError};
+use crate::jobs::lock;
 
 pub fn delete_all(db: &Connection) -> Result<(), StoreError> {
     db.execute("DELETE FROM sessions", [])?;
@@ -13,7 +19,10 @@ pub fn delete_all(db: &Connection) -> Result<(), StoreError> {
 }
 
 #[derive(Clone)]
-pub struct Sessions(pub Store);
+pub struct Sessions {
+    store: Store,
+    unsaved: Arc<Mutex<HashMap<Id, Record>>>,
+}
 
 impl std::fmt::Debug for Sessions {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -22,11 +31,15 @@ impl std::fmt::Debug for Sessions {
 }
 
 impl Sessions {
+    pub fn new(store: Store) -> Self {
+        Self { store, unsaved: Arc::default() }
+    }
+
     async fn blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Store) -> Result<T, StoreError> + Send + 'static,
     ) -> SessionResult<T> {
-        let store = self.0.clone();
+        let store = self.store.clone();
         let result = tokio::task::spawn_blocking(move || work(&store)).await;
         result.map_err(|error| Error::Backend(error.to_string()))?.map_err(|error| Error::Backend(error.to_string()))
     }
@@ -40,18 +53,34 @@ impl SessionStore for Sessions {
     }
 
     async fn save(&self, record: &Record) -> SessionResult<()> {
-        let record = record.clone();
-        self.blocking(move |store| store.write(|db| save(db, &record))).await
+        let (record, unsaved) = (record.clone(), Arc::clone(&self.unsaved));
+        self.blocking(move |store| match store.write(|db| save(db, &record)) {
+            Err(error) if error.is_of_the_disk() => {
+                tracing::warn!(%error, "a login will last only until the server stops");
+                lock(&unsaved).insert(record.id, record);
+                Ok(())
+            }
+            saved => saved,
+        })
+        .await
     }
 
     async fn load(&self, id: &Id) -> SessionResult<Option<Record>> {
-        let id = *id;
-        self.blocking(move |store| store.read(|db| load(db, id))).await
+        let (id, unsaved) = (*id, lock(&self.unsaved).get(id).cloned());
+        match unsaved {
+            Some(record) => Ok((record.expiry_date > time::OffsetDateTime::now_utc()).then_some(record)),
+            None => self.blocking(move |store| store.read(|db| load(db, id))).await,
+        }
     }
 
     async fn delete(&self, id: &Id) -> SessionResult<()> {
         let id = *id;
-        self.blocking(move |store| store.write(|db| delete(db, id))).await
+        lock(&self.unsaved).remove(&id);
+        self.blocking(move |store| match store.read(|db| load(db, id))? {
+            Some(_) => store.write_urgently(|db| delete(db, id)),
+            None => Ok(()),
+        })
+        .await
     }
 }
 

@@ -15,7 +15,7 @@ const BROWSER_COOKIE: &str = "combat_analyzer_browser";
 const STAMP: &str = "stamp";
 
 pub(super) fn layer(app: &App) -> SessionManagerLayer<Sessions, SignedCookie> {
-    SessionManagerLayer::new(Sessions(app.store.clone()))
+    SessionManagerLayer::new(Sessions::new(app.store.clone()))
         .with_name(LOGIN_COOKIE)
         .with_same_site(SameSite::Lax)
         // A browser drops a Secure cookie that comes over plain HTTP. `headers::protect` adds it for HTTPS.

@@ -112,6 +112,22 @@ impl Target {
         }
     }
 
+    /// Whether it has the same fight and still expects one of the same figures. More fights, another seed or another
+    /// tolerance only look more closely.
+    pub fn asks_the_same_as(&self, other: &Self, rulesets: &Rulesets) -> bool {
+        let fight = |target: &Self| {
+            let scenario = Scenario::read(&target.scenario, rulesets).ok()?;
+            Some(
+                Scenario { name: String::new(), notes: String::new(), trials: None, seed: None, ..scenario }
+                    .standalone(),
+            )
+        };
+        // A form turns a share into a percentage and back.
+        let is_kept =
+            |it| self.expectation(it).zip(other.expectation(it)).is_some_and(|(a, b)| (a.value - b.value).abs() < 1e-9);
+        Quantity::ALL.into_iter().any(is_kept) && fight(self) == fight(other)
+    }
+
     pub(super) fn read(json: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let fields = [Field::bool("calibration", "Calibration", false), Field::text("beside_mode", "Mode", 80)];

@@ -81,3 +81,16 @@ test("the journal reverts an edit, and asks before undoing a later one", async (
   await expectAccessible(page);
   await expectFitsPhone(page);
 });
+
+test("a restore removes nothing that was made after its list was drawn", async ({ page, server, allowStatus }) => {
+  allowStatus(409);
+  await set(server, "library.weapons.sword.damage", 5);
+  await page.goto("/snapshots/built-in");
+  await set(server, "library.weapons.glaive", { damage: 6 });
+  await page.locator("#confirm").click();
+  await expect(page.getByRole("alert")).toContainText("nothing was restored");
+  expect((await weapon(server, "glaive")).damage).toBe(6);
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Show the new list" }).click();
+  await expect(page.getByLabel("Glaive: weapon removed")).toBeChecked();
+});

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Client, Server};
 use crate::snapshots::{list, restore, save};
-use crate::workspace::{SWORD, change, item, set, whole};
+use crate::workspace::{SWORD, change, fight, item, set, whole};
 
 const KILLS: u32 = 100;
 
@@ -166,4 +166,31 @@ fn a_read_only_folder_gives_a_clear_error_and_stops_a_restore() {
     fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
     assert!(refusals.iter().all(|it| it.status >= 500 && it.text.contains("read-only")), "{refusals:?}");
     assert_eq!((&item(&api, SWORD)["value"]["damage"], list(&api).len()), (&json!(5), 1));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_full_disk_the_owner_can_log_in_and_delete_runs() {
+    if !std::process::Command::new("unshare").args(["-rm", "true"]).status().is_ok_and(|it| it.success()) {
+        return eprintln!("SKIPPED: this system lets no user mount a small disk of their own.");
+    }
+    let mut server = Server::start();
+    server.restart_through(r#"exec unshare -rm sh -ec 'mount -t tmpfs -o size=4m disk data; exec "$@"' sh"#);
+    let api = server.api();
+    for _ in 0..3 {
+        api.post("/api/v1/simulate", &fight(&json!({"base": "kaveh"}), "roshan")).expect(200);
+    }
+    for size in [2000, 1] {
+        let is_saved = |mark: &u32| {
+            change(&api, "library.weapons.sword.notes", &json!((mark % 10).to_string().repeat(size))).status == 200
+        };
+        assert!((0..5000).take_while(is_saved).count() < 5000, "the disk did not fill");
+    }
+    // The first logins may still fit.
+    let owner = (0..10).map(|_| server.owner()).last().unwrap();
+    assert!(server.log().contains("a login will last only until"));
+    for run in owner.get("/api/v1/runs").expect(200).json()["runs"].as_array().unwrap() {
+        owner.delete(&format!("/api/v1/runs/{}", run["id"].as_str().unwrap())).expect(204);
+    }
+    set(&api, "library.weapons.sword.damage", 5);
 }

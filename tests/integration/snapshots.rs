@@ -222,3 +222,38 @@ fn a_snapshot_larger_than_other_requests_can_be_uploaded() {
     let padded = download(&api, &save(&api, "Large")).text + &" ".repeat(3 << 20);
     upload(&api, padded).expect(201);
 }
+
+#[test]
+fn a_restore_brings_back_the_values_of_a_deleted_stat() {
+    let server = Server::start();
+    let api = server.api();
+    set(&api, "custom_stats.grit", json!({}));
+    set(&api, "library.fighters.kaveh.custom.grit", 5);
+    let id = save(&api, "Gritty");
+    set(&api, "custom_stats.grit", Value::Null);
+    set(&api, "library.fighters.ogre", json!({}));
+    let listed = api.get(&format!("/api/v1/snapshots/{id}/differences")).json();
+    let mut parts: Vec<&Value> = listed.as_array().unwrap().iter().map(|it| &it["item"]).collect();
+    parts.retain(|part| *part != "3d6.library.fighters.ogre");
+    api.post(&format!("/api/v1/snapshots/{id}/restore"), &json!({"parts": parts})).expect(200);
+    assert_eq!(item(&api, "3d6.library.fighters.kaveh")["value"]["custom"]["grit"], 5);
+    assert_eq!(differences(&api, "current", &id), ["Ogre: fighter removed"]);
+}
+
+#[test]
+fn a_restore_conflicts_if_its_list_is_no_longer_the_one_that_was_shown() {
+    let mut server = Server::start();
+    let id = save(&server.api(), "Before");
+    set(&server.api(), "library.weapons.sword.damage", 5);
+    let preview = |api: &Client| api.get(&format!("/api/v1/snapshots/{id}/preview")).expect(200).json();
+    let restore = |api: &Client, shown: &Value| {
+        api.post(&format!("/api/v1/snapshots/{id}/restore"), &json!({"expected": shown["fingerprint"]}))
+    };
+    let stale = preview(&server.api());
+    set(&server.api(), "library.fighters.ogre", json!({}));
+    restore(&server.api(), &stale).expect(409);
+    assert_eq!((differences(&server.api(), "current", &id).len(), list(&server.api()).len()), (2, 1));
+    let shown = preview(&server.api());
+    server.restart();
+    assert_eq!(restore(&server.api(), &shown).expect(200).json()["differences"].as_array().unwrap().len(), 2);
+}

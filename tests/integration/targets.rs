@@ -42,10 +42,9 @@ fn check_leaves_a_folder_and_its_database_as_they_are() {
     let current = rusqlite::Connection::open(server.dir().join(database)).unwrap();
     current.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
 
-    // An empty file is a database from before the first migration.
     for (bytes, code, words) in [
         (std::fs::read(server.dir().join(database)).unwrap(), 0, "Checking the workspace"),
-        (Vec::new(), 1, "older release"),
+        (Vec::new(), 1, "has been emptied"),
     ] {
         std::fs::write(&copy, &bytes).unwrap();
         assert!(Cli::new(&["check", "duel"]).in_dir(dir.path()).run().expect(code).stderr.contains(words));
@@ -72,6 +71,25 @@ fn a_drift_comes_with_what_changed_in_that_fight_since_it_last_held() {
     assert_eq!(drifted["since"]["differences"], json!(["Sword: damage 4 -> 0"]));
     set(&api, "library.weapons.sword.damage", 4);
     assert_eq!(check(&api, "duel")["since"], Value::Null);
+}
+
+#[test]
+fn more_fights_or_another_tolerance_keep_the_cause_of_a_drift_and_another_figure_starts_anew() {
+    let server = Server::start();
+    let api = server.api();
+    pin(&api, "Duel", 0.05);
+    assert_eq!(check(&api, "duel")["verdict"], "holds");
+    set(&api, "library.weapons.sword.damage", 0);
+    let since = |pointer: &str, value: Value| {
+        let mut target = api.get("/api/v1/targets/duel").json();
+        *target.pointer_mut(pointer).unwrap() = value;
+        api.put("/api/v1/targets/duel", &target).expect(200);
+        check(&api, "duel")["since"]["differences"].take()
+    };
+    let cause = json!(["Sword: damage 4 -> 0", "fights 2000 -> 4000"]);
+    assert_eq!(since("/scenario/trials", json!(4000)), cause);
+    assert_eq!(since("/win_rate/tolerance", json!(0.06)), cause);
+    assert_eq!(since("/win_rate/value", json!(1)), json!([]));
 }
 
 #[test]

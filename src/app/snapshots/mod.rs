@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
+use utoipa::ToSchema;
 
 use super::workspace::{Edit, Edited};
 use super::{App, AppError};
@@ -12,7 +14,7 @@ use crate::engine::rulebook::Checker;
 use crate::engine::{Field, Problems};
 use crate::store::snapshots::{self, BUILT_IN, CURRENT, Header, Snapshot, SnapshotFile, SnapshotInfo};
 use crate::store::{StoreError, files};
-use crate::workspace::Workspace;
+use crate::workspace::{ItemChange, ItemDifference, Workspace, short_hash};
 
 const LONGEST_NAME: usize = 120;
 
@@ -20,6 +22,20 @@ const LONGEST_NAME: usize = 120;
 pub struct NamedWorkspace {
     pub name: String,
     pub workspace: Arc<Workspace>,
+}
+
+/// What restoring a snapshot would change.
+#[derive(Default, Serialize, ToSchema)]
+pub struct RestorePreview {
+    pub differences: Vec<ItemDifference>,
+    /// It stands for every value that differs. Give it to the restore as `expected`.
+    pub fingerprint: String,
+}
+
+impl RestorePreview {
+    pub fn of(workspace: &Workspace, source: &Workspace) -> Self {
+        Self { differences: workspace.differences(source), fingerprint: fingerprint(workspace, source) }
+    }
 }
 
 impl App {
@@ -50,13 +66,13 @@ impl App {
     ) -> Result<SnapshotInfo, AppError> {
         let workspace = workspace.clone().with_default_prompts(self.default_prompts());
         let snapshot = Snapshot { header: Header::new(name, note, automatic), workspace };
-        Ok(snapshots::add(&self.store, &snapshot.header, &snapshot.to_bytes())?)
+        Ok(snapshots::add(&self.store, &snapshot)?)
     }
 
     /// Adds a file to the list, exactly as it is. The workspace does not change.
     pub fn upload_snapshot(&self, bytes: &[u8]) -> Result<SnapshotInfo, AppError> {
         let snapshot = Snapshot::read(bytes).map_err(|fault| AppError::invalid("", fault.to_string()))?;
-        Ok(snapshots::add(&self.store, &snapshot.header, bytes)?)
+        Ok(snapshots::add_uploaded(&self.store, &snapshot.header, bytes)?)
     }
 
     pub fn snapshot_info(&self, id: &str) -> Result<SnapshotInfo, AppError> {
@@ -93,7 +109,13 @@ impl App {
     }
 
     /// Makes the workspace, or only some `parts` of it, what a snapshot holds. The state before becomes a snapshot too.
-    pub fn restore_snapshot(&self, id: &str, parts: Option<&[String]>) -> Result<Edited, AppError> {
+    /// `expected` is the fingerprint of the list that the user was shown.
+    pub fn restore_snapshot(
+        &self,
+        id: &str,
+        parts: Option<&[String]>,
+        expected: Option<&str>,
+    ) -> Result<Edited, AppError> {
         if parts.is_some_and(<[String]>::is_empty) {
             return Err(AppError::invalid(
                 "parts",
@@ -104,6 +126,11 @@ impl App {
         let what = format!("{}{}", if parts.is_some() { "part of " } else { "" }, quoted(&source.name));
         let edit = Edit::new().titled(format!("Restored {what}")).snapshot_first(format!("Before restoring {what}"));
         self.edit(edit, |draft| {
+            if expected.is_some_and(|expected| expected != fingerprint(draft, &source.workspace)) {
+                let message =
+                    "The workspace has changed since this list was drawn, so nothing was restored. Look it over again.";
+                return Err(AppError::Conflict(message.to_owned()));
+            }
             match parts {
                 Some(parts) => draft.take_from(&source.workspace, parts)?,
                 None => draft.clone_from(&source.workspace),
@@ -119,6 +146,14 @@ impl App {
     pub(super) fn default_prompts(&self) -> IndexMap<String, String> {
         crate::playtester::prompts::defaults(&self.store.prompts_dir())
     }
+}
+
+fn fingerprint(workspace: &Workspace, source: &Workspace) -> String {
+    // The order of items and members can differ after a restart.
+    let changes = workspace.changes_to(source).into_iter().map(ItemChange::trimmed);
+    let mut by_item: Value = changes.map(|it| (it.item, Value::from(vec![it.before, it.after]))).collect();
+    by_item.sort_all_objects();
+    short_hash(&by_item.to_string())
 }
 
 fn no_snapshot(id: &str) -> AppError {

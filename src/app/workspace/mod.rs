@@ -18,7 +18,7 @@ use crate::engine::Scenario;
 use crate::engine::names::{counted, listed_up_to};
 use crate::jobs::lock;
 use crate::store::journal::{self, MOST_DIFFERENCES_KEPT, NewEntry};
-use crate::store::{Store, StoreError, baselines, edits};
+use crate::store::{Store, StoreError, baselines, edits, snapshots};
 use crate::workspace::{ABSENT, PROMPTS, Revisions, Workspace};
 
 const LONGEST_SUMMARY: usize = 200;
@@ -111,14 +111,18 @@ impl App {
         if !changes.is_empty() {
             journal_entry = Some(self.store.write(|db| {
                 edits::save(db, &draft, &changes)?;
-                baselines::follow(db, &draft, &changes)?;
-                journal::add(
-                    db,
-                    NewEntry { summary: &summary, differences: &differences, changes, reverts: edit.reverts },
-                )
+                baselines::follow(db, &before, &draft, &changes)?;
+                let entry = NewEntry { summary: &summary, differences: &differences, changes, reverts: edit.reverts };
+                let id = journal::add(db, entry)?;
+                journal::prune(db, journal::LIMITS).map(|()| id)
             })?);
             *self.live_workspace.current.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(draft);
             self.live_workspace.revision.raise();
+        }
+        if snapshot.is_some()
+            && let Err(error) = snapshots::prune(&self.store, snapshots::MOST_AUTOMATIC)
+        {
+            tracing::warn!(%error, "cannot delete the oldest automatic snapshots");
         }
         differences.truncate(MOST_DIFFERENCES_KEPT);
         Ok(Edited { journal_entry, summary, differences, revisions, snapshot: snapshot.map(|info| info.id) })

@@ -8,11 +8,11 @@ mod index;
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{Store, StoreError, files, now, random_id};
-use crate::workspace::short_hash;
+use crate::workspace::{Workspace, short_hash};
 pub use file::{Header, LARGEST_FILE, Snapshot, SnapshotFault};
 pub use index::{SnapshotInfo, SnapshotStatus, list, read};
 
@@ -21,7 +21,10 @@ pub const CURRENT: &str = "current";
 /// Stands for the workspace as it is shipped.
 pub const BUILT_IN: &str = "built-in";
 
+pub const MOST_AUTOMATIC: usize = 200;
+
 const LONGEST_ID: usize = 100;
+const RANDOM_LETTERS: usize = 8;
 
 /// A file in the folder, which may or may not be a sound snapshot.
 pub struct SnapshotFile {
@@ -36,13 +39,45 @@ pub fn find(store: &Store, id: &str) -> Result<Option<SnapshotFile>, StoreError>
     Ok(scan(store)?.into_iter().find(|file| file.id == id))
 }
 
+/// Keeps a snapshot that was taken just now.
+pub fn add(store: &Store, snapshot: &Snapshot) -> Result<SnapshotInfo, StoreError> {
+    keep(store, &stem_at(&snapshot.header.created_at), &snapshot.header, &snapshot.to_bytes())
+}
+
 /// Keeps the bytes of a snapshot that is known to be sound.
-pub fn add(store: &Store, header: &Header, bytes: &[u8]) -> Result<SnapshotInfo, StoreError> {
-    let second: String = now().chars().take_while(|&c| c != '.').filter(|&c| c != ':').collect();
-    let path = store.snapshots_dir().join(format!("{}-{}.json", second.replace('T', "-"), &random_id()[..8]));
+pub fn add_uploaded(store: &Store, header: &Header, bytes: &[u8]) -> Result<SnapshotInfo, StoreError> {
+    keep(store, &format!("{}-uploaded", stem_at(&now())), header, bytes)
+}
+
+/// Deletes all but the newest automatic snapshots. One that was uploaded or renamed is the designer's, and stays.
+pub fn prune(store: &Store, most: usize) -> Result<(), StoreError> {
+    let is_as_written = |info: &SnapshotInfo| {
+        info.id.strip_prefix(&stem_at(&info.created_at)).is_some_and(|rest| rest.len() == 1 + RANDOM_LETTERS)
+    };
+    let ours =
+        list(store)?.into_iter().filter(|it| it.automatic && it.status == SnapshotStatus::Ok && is_as_written(it));
+    ours.skip(most).try_for_each(|info| files::remove(&store.snapshots_dir().join(info.file)).map(drop))
+}
+
+/// Saves what could still be read of a damaged database. Its name is a hash, so that further starts add no more.
+pub(super) fn rescue(folder: &Path, workspace: Workspace) {
+    let path = folder.join(format!("rescued-{}.json", short_hash(&workspace.to_whole().to_string())));
+    let snapshot = Snapshot { header: Header::new("Rescued from a damaged database", "", false), workspace };
+    if let Ok(()) | Err(StoreError::AlreadyExists) = files::write_new(&path, &snapshot.to_bytes()) {
+        tracing::warn!("the workspace could still be read, and is now the snapshot {}", path.display());
+    }
+}
+
+fn keep(store: &Store, stem: &str, header: &Header, bytes: &[u8]) -> Result<SnapshotInfo, StoreError> {
+    let path = store.snapshots_dir().join(format!("{stem}-{}.json", &random_id()[..RANDOM_LETTERS]));
     files::write_new(&path, bytes)?;
     let file = SnapshotFile::at(path).ok_or(StoreError::DiskFault)?;
     Ok(index::note(store, &file, Ok(header)))
+}
+
+/// How the name of a file starts: with its time, to the second.
+fn stem_at(time: &str) -> String {
+    time.chars().take_while(|&c| c != '.').filter(|&c| c != ':').collect::<String>().replace('T', "-")
 }
 
 fn scan(store: &Store) -> Result<Vec<SnapshotFile>, StoreError> {
@@ -85,5 +120,26 @@ mod tests {
         let odd = ["My rules (1).json", "current.json", "a.b.json", "a.JSON", "قوانین.json"].map(id_for);
         assert!(odd.iter().all(|id| id.starts_with("file-") && id.len() == 21), "{odd:?}");
         assert_eq!(odd.iter().collect::<std::collections::HashSet<_>>().len(), odd.len());
+    }
+
+    #[test]
+    fn only_the_oldest_automatic_snapshots_are_pruned_and_never_one_that_the_designer_kept() {
+        let dir = tempfile::tempdir().unwrap();
+        let store = Store::open(dir.path()).unwrap();
+        let taken = |name: &str, day: u32, automatic| {
+            let mut header = Header::new(name, "", automatic);
+            header.created_at = format!("2020-01-0{day}T00:00:00.000Z");
+            Snapshot { header, workspace: Workspace::built_in().clone() }
+        };
+        add(&store, &taken("named", 1, false)).unwrap();
+        let uploaded = taken("uploaded", 2, true);
+        add_uploaded(&store, &uploaded.header, &uploaded.to_bytes()).unwrap();
+        fs::write(store.snapshots_dir().join("mine.json"), taken("renamed", 3, true).to_bytes()).unwrap();
+        for (name, day) in [("old", 4), ("new", 5), ("newest", 6)] {
+            add(&store, &taken(name, day, true)).unwrap();
+        }
+        prune(&store, 2).unwrap();
+        let names: Vec<String> = list(&store).unwrap().into_iter().map(|info| info.name).collect();
+        assert_eq!(names, ["newest", "new", "renamed", "uploaded", "named"]);
     }
 }

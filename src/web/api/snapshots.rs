@@ -6,6 +6,7 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use crate::app::snapshots::RestorePreview;
 use crate::app::workspace::Edited;
 use crate::app::{App, AppError};
 use crate::store::snapshots::{CURRENT, LARGEST_FILE, SnapshotInfo};
@@ -21,6 +22,7 @@ pub fn routes() -> Routes {
         .api(Access::Owner, routes!(get_snapshot, delete_snapshot))
         .api(Access::Owner, routes!(download_snapshot))
         .api(Access::Owner, routes!(snapshot_differences))
+        .api(Access::Owner, routes!(preview_restore))
         .api(Access::Owner, routes!(restore_snapshot))
 }
 
@@ -108,12 +110,21 @@ async fn snapshot_differences(
     app.blocking(compare).await.map(Json)
 }
 
+/// List what restoring a snapshot would change, with a fingerprint of that list
+#[utoipa::path(get, path = "/api/v1/snapshots/{id}/preview", tag = "Snapshots", params(("id" = String, Path)),
+    responses((status = 200, description = "In the game's words.", body = RestorePreview)))]
+async fn preview_restore(State(app): State<App>, Path(id): Path<String>) -> Result<Json<RestorePreview>, AppError> {
+    app.blocking(move |app| Ok(Json(RestorePreview::of(&app.workspace(), &*app.snapshot_workspace(&id)?)))).await
+}
+
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Restoration {
     /// Restore only these: items such as `3d6.library.fighters.kaveh`, or the starts of their names, such as
     /// `3d6.rules`. Whatever they need that the workspace lacks comes with them.
     parts: Option<Vec<String>>,
+    /// A preview's `fingerprint`. If its list would now be any different, the answer is 409.
+    expected: Option<String>,
 }
 
 /// Restore a snapshot, all or nothing
@@ -126,5 +137,5 @@ async fn restore_snapshot(
     Path(id): Path<String>,
     OptionalJson(body): OptionalJson<Restoration>,
 ) -> Result<Json<Edited>, AppError> {
-    app.blocking(move |app| app.restore_snapshot(&id, body.parts.as_deref())).await.map(Json)
+    app.blocking(move |app| app.restore_snapshot(&id, body.parts.as_deref(), body.expected.as_deref())).await.map(Json)
 }

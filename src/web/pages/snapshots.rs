@@ -7,6 +7,7 @@ use axum::routing::get;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::app::snapshots::RestorePreview;
 use crate::app::{App, AppError};
 use crate::engine::Ruleset;
 use crate::engine::names::{counted, title_for};
@@ -59,6 +60,7 @@ struct RestorePage {
     id: String,
     /// None for the built-in defaults.
     info: Option<SnapshotInfo>,
+    fingerprint: String,
     differences: Differences,
 }
 
@@ -66,12 +68,14 @@ async fn preview(State(app): State<App>, layout: Layout, Path(id): Path<String>)
     app.blocking(move |app| {
         let opened = app.open_snapshot(&id);
         let info = (![BUILT_IN, CURRENT].contains(&&*id)).then(|| app.snapshot_info(&id)).transpose()?;
-        let (name, differences) = match (opened, &info) {
-            (Ok(opened), _) => (opened.name, Differences::between(&app.workspace(), &opened.workspace)),
-            (Err(_), Some(info)) if info.fault.is_some() => (info.name.clone(), Differences::default()),
+        let workspace = app.workspace();
+        let (name, RestorePreview { differences, fingerprint }) = match (opened, &info) {
+            (Ok(opened), _) => (opened.name, RestorePreview::of(&workspace, &opened.workspace)),
+            (Err(_), Some(info)) if info.fault.is_some() => (info.name.clone(), RestorePreview::default()),
             (Err(error), _) => return Err(error),
         };
-        Ok(RestorePage { layout: layout.titled(name), id, info, differences })
+        let differences = Differences::grouped(&workspace, differences);
+        Ok(RestorePage { layout: layout.titled(name), id, info, fingerprint, differences })
     })
     .await
 }
@@ -98,7 +102,8 @@ async fn compare(State(app): State<App>, layout: Layout, Query(pair): Query<Pair
         choices.retain(|info| info.status == SnapshotStatus::Ok);
         let from = pair.from.unwrap_or_else(|| choices.first().map_or(BUILT_IN, |newest| &newest.id).to_owned());
         let to = pair.to.unwrap_or_else(|| CURRENT.to_owned());
-        let differences = Differences::between(&*app.snapshot_workspace(&from)?, &*app.snapshot_workspace(&to)?);
+        let start = app.snapshot_workspace(&from)?;
+        let differences = Differences::grouped(&start, start.differences(&*app.snapshot_workspace(&to)?));
         let ends = [("from", "From", from), ("to", "To", to)];
         Ok(ComparePage { layout: layout.titled("Compare snapshots"), choices, ends, differences })
     })
@@ -110,9 +115,9 @@ async fn compare(State(app): State<App>, layout: Layout, Query(pair): Query<Pair
 struct Differences(IndexMap<String, IndexMap<String, Vec<String>>>);
 
 impl Differences {
-    fn between(from: &Workspace, to: &Workspace) -> Self {
+    fn grouped(from: &Workspace, differences: Vec<ItemDifference>) -> Self {
         let mut groups = Self::default();
-        for ItemDifference { item, text } in from.differences(to) {
+        for ItemDifference { item, text } in differences {
             groups.0.entry(heading(from, &item)).or_default().entry(item).or_default().push(text);
         }
         groups

@@ -1,8 +1,8 @@
 // Choosing which of a snapshot's differences to restore.
 
-import { api } from "../core/api.js";
+import { ApiError, api } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
-import { find, findAll } from "../core/dom.js";
+import { fill, find, findAll, h } from "../core/dom.js";
 import { showProblems } from "../core/problems.js";
 import { toastAfterLoad } from "../core/toast.js";
 
@@ -45,13 +45,22 @@ function setUp(form) {
     const parts = chosen();
     void whileBusy(button, async () => {
       try {
-        const body = parts.length === boxes.length ? {} : { parts };
+        const body = { parts: parts.length === boxes.length ? null : parts, expected: form.dataset.fingerprint };
         const { summary } = await api.post(`/api/v1/snapshots/${form.dataset.id}/restore`, body);
         toastAfterLoad(`${summary}. To undo it, restore the automatic snapshot that was just taken.`);
         location.assign("/snapshots");
       } catch (error) {
-        showProblems(form, error);
+        if (error instanceof ApiError && error.status === 409) showConflict(form, error.message);
+        else showProblems(form, error);
       }
     });
   });
+}
+
+/** @type {(form: HTMLFormElement, message: string) => void} */
+function showConflict(form, message) {
+  const again = h("a", { class: "button small", href: location.pathname }, "Show the new list");
+  const notice = h("div", { class: "notice warning row spread", role: "alert" }, h("p", { class: "grow" }, message), again);
+  fill(find("[data-problems]", HTMLElement, form), notice);
+  again.focus();
 }

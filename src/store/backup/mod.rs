@@ -2,15 +2,14 @@
 //!
 //! Restoring destroys nothing. The database that it replaces is set aside, and no file is overwritten.
 
+mod copy;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use rusqlite::Connection;
-use rusqlite::backup::{Backup, StepResult};
-
 use super::database::{ANALYSIS_LOGS_DIR, DATA_DIR, DATABASE_FILE, PROMPTS_DIR, SNAPSHOTS_DIR, connect};
-use super::{FolderLock, StoreError, files, migrations, now};
+use super::{FolderLock, StoreError, files, migrations, now, soundness};
 
 const FOLDERS: [&str; 3] = [SNAPSHOTS_DIR, ANALYSIS_LOGS_DIR, PROMPTS_DIR];
 
@@ -23,29 +22,27 @@ pub struct Restored {
     pub kept: Vec<PathBuf>,
 }
 
-/// Writes a backup of `app_dir`. A server may be running there: the database is copied as of one moment.
+/// Writes a backup of `app_dir`, where a server may be running. Of a damaged database it writes nothing.
 pub fn write(app_dir: &Path, output: impl Write) -> Result<(), StoreError> {
-    if !app_dir.join(DATABASE_FILE).try_exists()? {
-        return Err(StoreError::NoDatabase);
-    }
-    // A full disk is just when a backup is wanted, and data/ may be the only place that can be written.
-    let staging = tempfile::tempdir_in(app_dir.join(DATA_DIR)).or_else(|_| tempfile::tempdir())?;
-    let copy = staging.path().join("database");
-    if Backup::new(&connect(app_dir)?, &mut Connection::open(&copy)?)?.step(-1)? != StepResult::Done {
-        return Err(StoreError::Locked);
-    }
+    copy::with_copy(app_dir, |size, database| archive(app_dir, size, database, output).map_err(StoreError::NoBackup))
+}
 
+fn archive(app_dir: &Path, size: u64, database: &mut dyn Read, output: impl Write) -> io::Result<()> {
     let mut archive = tar::Builder::new(output);
     for path in plain_files(app_dir)? {
         match File::open(app_dir.join(&path)) {
             Ok(mut file) => archive.append_file(&path, &mut file)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => return Err(StoreError::File(io::Error::other(format!("{}: {error}", path.display())))),
+            Err(error) => return Err(io::Error::other(format!("{}: {error}", path.display()))),
         }
     }
+    let mut header = tar::Header::new_gnu();
+    header.set_metadata(&fs::metadata(app_dir.join(DATABASE_FILE))?);
+    header.set_mode(0o600);
+    header.set_size(size);
     // Last, so that a backup cut short anywhere lacks a whole database and is refused.
-    archive.append_file(DATABASE_FILE, &mut File::open(copy)?)?;
-    Ok(archive.into_inner()?.flush()?)
+    archive.append_data(&mut header, DATABASE_FILE, database)?;
+    archive.into_inner()?.flush()
 }
 
 /// Restores a backup into `app_dir`, where no server may be running. A faulty backup changes nothing.
@@ -101,15 +98,14 @@ fn unpack(input: impl Read, staging: &Path) -> Result<(), StoreError> {
 
 fn check_database(staging: &Path) -> Result<(), StoreError> {
     let check = || {
+        soundness::require_database(staging)?;
         let mut database = connect(staging)?;
-        let verdict: String = database.pragma_query_value(None, "integrity_check", |row| row.get(0))?;
-        let version: i64 = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        if verdict == "ok" && version > 0 { migrations::apply(&mut database) } else { Err(StoreError::Damaged) }
+        soundness::verify(&database).and_then(|()| migrations::apply(&mut database))
     };
-    if !staging.join(DATABASE_FILE).is_file() {
-        return Err(StoreError::NotABackup);
-    }
-    check().map_err(|error| if matches!(error, StoreError::Damaged) { StoreError::NotABackup } else { error })?;
+    check().map_err(|error| match error {
+        StoreError::Damaged | StoreError::Emptied | StoreError::NoDatabase => StoreError::NotABackup,
+        other => other,
+    })?;
     Ok(File::options().write(true).open(staging.join(DATABASE_FILE))?.sync_all()?)
 }
 
