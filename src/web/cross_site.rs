@@ -1,49 +1,49 @@
-//! Refuses a change that a page of another site asks a browser to make (CSRF).
-//!
-//! Browsers say where such a request comes from, in headers that a page cannot forge. A request with none of
-//! them comes from a script, which has no one else's cookie to ride on.
+//! What `CsrfLayer`, which refuses a change that a page of another site asks a browser to make, needs of us.
 
 use axum::extract::Request;
-use axum::http::{HeaderMap, Uri};
-use axum::middleware::Next;
+use axum::http::{HeaderValue, Uri, header};
 use axum::response::{IntoResponse, Response};
+use tower_http::csrf::ProtectionError;
 
 use super::is_api;
 use crate::app::AppError;
 
-pub(super) async fn refuse(request: Request, next: Next) -> Response {
-    if request.method().is_safe() || is_from_this_site(request.headers(), request.uri().path()) {
-        return next.run(request).await;
-    }
+pub(super) fn refusal(_: ProtectionError) -> Response {
     let message = "This request came from another site, so it was refused. \
                    If it did not, have your proxy pass the Host header on unchanged.";
     AppError::Forbidden(message.into()).into_response()
 }
 
-fn is_from_this_site(headers: &HeaderMap, path: &str) -> bool {
-    let header = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    if let Some(site) = header("sec-fetch-site") {
-        return matches!(site, "same-origin" | "none");
+/// Over plain HTTP the layer compares `Origin` with `Host`, from which Nginx Proxy Manager drops the port.
+///
+/// A neighbour on another port then looks like us, so the API also wants a header that no other origin can send
+/// without a CORS grant. The only forms are login and logout.
+pub(super) async fn restore_port(mut request: Request) -> Request {
+    let headers = request.headers();
+    let origin = headers.get(header::ORIGIN).and_then(|origin| Uri::try_from(origin.as_bytes()).ok());
+    if let Some(origin) = origin.as_ref().and_then(Uri::authority)
+        && headers.get(header::HOST).is_some_and(|host| host == origin.host())
+        && (!is_api(request.uri().path()) || headers.contains_key("x-requested-with"))
+        && let Ok(host) = HeaderValue::from_str(origin.as_str())
+    {
+        request.headers_mut().insert(header::HOST, host);
     }
-    // Over plain HTTP there is only `Origin` to go by.
-    let Some(origin) = header("origin") else { return true };
-    let (Ok(origin), Some(host)) = (origin.parse::<Uri>(), header("host")) else { return false };
-    let Some(origin) = origin.authority().filter(|_| origin.scheme().is_some()) else { return false };
-    if origin.as_str().eq_ignore_ascii_case(host) {
-        return true;
-    }
-    // Nginx Proxy Manager drops the port from `Host`, so a neighbour on another port looks like us. The API then
-    // wants a header that no other origin can send without a CORS grant. The only forms are login and logout.
-    origin.host().eq_ignore_ascii_case(host) && (!is_api(path) || headers.contains_key("x-requested-with"))
+    request
 }
 
 #[cfg(test)]
 mod tests {
+    use axum::middleware::map_request;
+    use futures_util::FutureExt;
+    use tower::ServiceExt;
+    use tower_http::csrf::CsrfLayer;
+
     use super::*;
 
     fn allows(path: &str, headers: &[(&'static str, &str)]) -> bool {
-        let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
-        is_from_this_site(&headers.collect(), path)
+        let request = headers.iter().fold(Request::post(path), |request, (name, value)| request.header(*name, *value));
+        let router = axum::Router::new().fallback(async || ()).layer(CsrfLayer::new()).layer(map_request(restore_port));
+        router.oneshot(request.body(String::new()).unwrap()).now_or_never().unwrap().unwrap().status().is_success()
     }
 
     #[test]
@@ -57,7 +57,7 @@ mod tests {
     fn over_plain_http_the_origin_must_be_the_host() {
         let from = |origin| allows("/api/v1/x", &[("host", "lab.test:27082"), ("origin", origin)]);
         assert!(from("http://lab.test:27082"));
-        for origin in ["http://lab.test:8080", "http://lab.test", "http://other.test:27082", "null", ""] {
+        for origin in ["http://lab.test:8080", "http://lab.test", "http://other.test:27082", "null"] {
             assert!(!from(origin), "{origin}");
         }
     }

@@ -27,10 +27,11 @@ mod session;
 use std::time::Duration;
 
 use axum::extract::DefaultBodyLimit;
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::{from_fn, from_fn_with_state, map_request};
 use axum::routing::get;
 use axum::{Extension, Router};
 use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::csrf::CsrfLayer;
 use tower_http::timeout::{RequestBodyDeadlineLayer, RequestBodyTimeoutLayer};
 
 use crate::app::App;
@@ -57,7 +58,8 @@ pub fn router(app: &App) -> Router {
         .layer(RequestBodyTimeoutLayer::new(STALLED_UPLOAD))
         .layer(RequestBodyDeadlineLayer::new(LONGEST_UPLOAD))
         .layer(Extension(crowd::Room::new(PATIENCE)))
-        .layer(from_fn(cross_site::refuse))
+        .layer(CsrfLayer::new().with_rejection_response(cross_site::refusal))
+        .layer(map_request(cross_site::restore_port))
         .layer(CatchPanicLayer::new())
         .layer(from_fn(errors::present))
         .layer(from_fn_with_state(app.clone(), revision::stamp))
