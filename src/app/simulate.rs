@@ -76,3 +76,39 @@ fn play(
     let scenario = seeded(simulation.scenario().standalone(), Some(run.seed));
     Ok((simulation, Simulated { id: None, result, stopped: run.stopped, scenario }))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use serde_json::json;
+
+    use super::*;
+    use crate::config::{Config, Source};
+    use crate::jobs::{Limits, Pool, Watcher};
+
+    impl Watcher for AtomicBool {
+        fn is_cancelled(&self) -> bool {
+            self.load(Ordering::Relaxed)
+        }
+    }
+
+    #[test]
+    fn a_run_that_is_cancelled_after_its_last_fight_is_not_kept() {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let _inside = runtime.enter();
+        let dir = tempfile::tempdir().unwrap();
+        let settings = Source::from_dotenv(&format!("APP_DIR='{}'", dir.path().display())).unwrap();
+        let app = App::open(Config::read(&settings).unwrap()).unwrap();
+        let cancel = Arc::new(AtomicBool::new(false));
+        let runner = Pool::new(NonZeroUsize::new(1)).unwrap().runner(Limits::OWNER, Arc::clone(&cancel) as _);
+        let side = json!({"fighters": [{"base": "kaveh"}]});
+        let (simulation, run) =
+            play(&app, Visitor::Owner, &runner, &json!({"sides": [side, side], "trials": 1})).unwrap();
+        let keep = || app.keep_simulation(&runner, &simulation, &run.result, &run.stopped);
+        assert!(keep().is_ok());
+        cancel.store(true, Ordering::Relaxed);
+        assert!(matches!(keep(), Err(AppError::Busy { .. })));
+    }
+}
