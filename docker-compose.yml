@@ -21,11 +21,12 @@ services:
     # For OLLAMA_HOST=http://host.docker.internal:11434
     extra_hosts:
       - host.docker.internal:host-gateway
+    # :z lets both containers into the folders on a host with SELinux, and does nothing elsewhere.
     volumes:
       - data:/app/data
-      - ./snapshots:/app/snapshots
-      - ./analysis-logs:/app/analysis-logs
-      - ./prompts:/app/prompts
+      - ./snapshots:/app/snapshots:z
+      - ./analysis-logs:/app/analysis-logs:z
+      - ./prompts:/app/prompts:z
     read_only: true
     tmpfs:
       - /tmp
@@ -34,7 +35,9 @@ services:
     security_opt:
       - no-new-privileges:true
     logging:
-      driver: local
+      driver: json-file
+      options:
+        max-size: 10m
 
   # Runs before each start and exits. The folders stay yours, and the app's group may write to them.
   folders:
@@ -45,9 +48,9 @@ services:
       disable: true
     entrypoint: ["sh", "-c", "chgrp -hR 1000 /folders/* && chmod -R g+rwX /folders/*"]
     volumes:
-      - ./snapshots:/folders/snapshots
-      - ./analysis-logs:/folders/analysis-logs
-      - ./prompts:/folders/prompts
+      - ./snapshots:/folders/snapshots:z
+      - ./analysis-logs:/folders/analysis-logs:z
+      - ./prompts:/folders/prompts:z
 
 volumes:
   data:

@@ -38,6 +38,8 @@ pub struct Config {
     pub history_limit: u32,
     pub trusted_proxies: Vec<IpNet>,
     pub public_simulator: bool,
+    /// Where others reach the service, with no slash at its end.
+    pub public_url: Option<String>,
 }
 
 /// Where the owner's password comes from.
@@ -55,7 +57,8 @@ pub enum ConfigError {
     Setting { name: &'static str, requirement: &'static str },
     #[error(
         "The .env file has a fault in {place}. \
-         Write NAME='value', with single quotes around a value that holds spaces, quotes or $."
+         Write NAME='value', with single quotes around a value that holds spaces or $. \
+         Put a value that holds an apostrophe in double quotes, and there write $, \" and \\ as \\$, \\\" and \\\\."
     )]
     Syntax { place: String },
     #[error("The .env file cannot be read: {0}. It must be UTF-8 text.")]
@@ -93,6 +96,11 @@ impl Config {
                 )?
                 .unwrap_or_default(),
             public_simulator: source.parse("PUBLIC_SIMULATOR", "must be true or false", parse_switch)?.unwrap_or(false),
+            public_url: source.parse(
+                "PUBLIC_URL",
+                "must be an http:// or https:// address with no path, such as https://lab.example.com",
+                parse_public_url,
+            )?,
         })
     }
 }
@@ -128,6 +136,11 @@ fn parse_bind_addr(text: &str) -> Option<SocketAddr> {
         Some(port) => Some(SocketAddr::from((Ipv4Addr::LOCALHOST, port.parse().ok()?))),
         None => text.parse().ok(),
     }
+}
+
+fn parse_public_url(text: &str) -> Option<String> {
+    let url = providers::parse_base_url(text)?;
+    Some(url.origin().ascii_serialization()).filter(|origin| url.as_str().strip_suffix('/') == Some(origin))
 }
 
 fn parse_ranges(text: &str) -> Option<Vec<IpNet>> {

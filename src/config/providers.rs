@@ -42,7 +42,7 @@ impl OllamaConfig {
     }
 }
 
-fn parse_base_url(text: &str) -> Option<Url> {
+pub(super) fn parse_base_url(text: &str) -> Option<Url> {
     let url = Url::parse(&format!("{}/", text.trim_end_matches('/'))).ok()?;
     let is_plain = url.has_host() && url.query().is_none() && url.fragment().is_none();
     (is_plain && matches!(url.scheme(), "http" | "https")).then_some(url)

@@ -38,6 +38,9 @@ fn a_bad_setting_is_named_and_its_value_is_not() {
         ("APP_PASSWORD_HASH", "hunter2"),
         ("TRUSTED_PROXIES", "10.0.0.1,hunter2"),
         ("PUBLIC_SIMULATOR", "hunter2"),
+        ("PUBLIC_URL", "hunter2.test"),
+        ("PUBLIC_URL", "https://lab.test/hunter2"),
+        ("PUBLIC_URL", "https://me:hunter2@lab.test"),
         ("DEEPSEEK_BASE_URL", "ftp://hunter2"),
         ("DEEPSEEK_API_KEY", "'hunter2 é'"),
         ("OLLAMA_HOST", "hunter2:port"),
@@ -78,4 +81,17 @@ fn ollama_hosts_read_as_in_ollama() {
     ] {
         assert_eq!(read(&format!("OLLAMA_HOST='{host}'")).unwrap().ollama.unwrap().base_url.as_str(), url);
     }
+}
+
+#[test]
+fn the_advice_for_a_password_with_an_apostrophe_works() {
+    let advice = read("APP_PASSWORD='it's'").unwrap_err().to_string();
+    assert!(advice.contains(r#"double quotes, and there write $, " and \ as \$, \" and \\."#), "{advice}");
+    let config = read(r#"APP_PASSWORD="it's \$5 \"or\" \\""#).unwrap();
+    assert!(matches!(config.password, Password::Plain(password) if password.expose_secret() == r#"it's $5 "or" \"#));
+}
+
+#[test]
+fn the_public_address_has_no_slash_at_its_end() {
+    assert_eq!(read("PUBLIC_URL=https://Lab.test:8443/").unwrap().public_url.unwrap(), "https://lab.test:8443");
 }

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 
+use axum::Extension;
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
 use axum::http::{Extensions, HeaderMap, StatusCode, Uri, header};
@@ -9,10 +10,10 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use tower_sessions::Session;
 
 use super::errors::Problem;
-use super::{is_api, session};
+use super::is_api;
+use super::session::Logins;
 use crate::app::{App, Visitor};
 
 /// Who may use a route, from the most people to the fewest.
@@ -41,13 +42,18 @@ impl<S: Sync> FromRequestParts<S> for Visitor {
 }
 
 /// Marks each request with the access that it has.
-pub(super) async fn identify(State(app): State<App>, session: Session, mut request: Request, next: Next) -> Response {
+pub(super) async fn identify(
+    State(app): State<App>,
+    Extension(logins): Extension<Logins>,
+    mut request: Request,
+    next: Next,
+) -> Response {
     let access = match bearer_token(request.headers()).map(|token| app.accepts_token(token)) {
         _ if looks_like_an_asset(request.uri().path()) => Access::Open,
         Some(true) => Access::Owner,
         // A script with a wrong token must hear of it, rather than be served as a guest.
         Some(false) if is_api(request.uri().path()) => Access::Open,
-        _ if session::is_logged_in(&app, &session).await => Access::Owner,
+        _ if logins.is_logged_in(&app).await => Access::Owner,
         _ if app.config.public_simulator => Access::Guest,
         _ => Access::Open,
     };

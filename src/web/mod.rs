@@ -51,7 +51,7 @@ const LONGEST_UPLOAD: Duration = Duration::from_secs(15 * 60);
 
 /// Serve it through [`Connections`]. A request meets the layers from the last to the first.
 pub fn router(app: &App) -> Router {
-    all_routes()
+    let routes = all_routes()
         .into_router()
         .fallback(errors::unknown_route)
         .layer(DefaultBodyLimit::max(BODY_LIMIT_BYTES))
@@ -63,8 +63,8 @@ pub fn router(app: &App) -> Router {
         .layer(CatchPanicLayer::new())
         .layer(from_fn(errors::present))
         .layer(from_fn_with_state(app.clone(), revision::stamp))
-        .layer(from_fn_with_state(app.clone(), access::identify))
-        .layer(session::layer(app))
+        .layer(from_fn_with_state(app.clone(), access::identify));
+    session::attach(routes, app)
         // These two are the same for everyone, so they skip the login and never wait for the database.
         .route("/healthz", get(async || "ok\n"))
         .route("/static/{fingerprint}/{*path}", get(assets::serve))

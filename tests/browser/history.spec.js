@@ -78,6 +78,7 @@ test("a shared link needs no login, and stops working when it is revoked", async
   await page.getByRole("button", { name: "Share", exact: true }).click();
   await page.getByRole("button", { name: "Create link" }).click();
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await expect(page.getByRole("dialog")).toContainText("PUBLIC_URL");
   await expectAccessible(page);
 
   const stranger = await browser.newContext();

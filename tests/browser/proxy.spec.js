@@ -94,6 +94,13 @@ for (const scheme of ["http", "https"]) {
   });
 }
 
+test("a login over HTTPS does not stop one over HTTP on the same name", async ({ page, nginx }) => {
+  await logIn(page, `${nginx.https}/history`);
+  await logIn(page, `${nginx.http}/history`);
+  await page.goto(`${nginx.https}/snapshots`);
+  await expect(page).toHaveURL(`${nginx.https}/snapshots`);
+});
+
 test("a page of another site cannot use the owner's login", async ({ page, server, nginx, mock, allowStatus }) => {
   allowStatus(403, 404, "ERR_", "CORS");
   await logIn(page, `${nginx.http}/`);

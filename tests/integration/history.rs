@@ -250,3 +250,15 @@ fn a_run_is_found_by_its_preset_and_its_row_gives_the_head_count_and_ground() {
     assert_eq!(found["total"], 1);
     assert!([title, "Fighters: 1 v 6", "narrow"].iter().all(|part| about.contains(part)), "{about}");
 }
+
+#[test]
+fn a_share_link_carries_the_public_address_if_there_is_one() {
+    let mut server = Server::start();
+    let run = keep(&server, &duel("Shared"));
+    let path = share(&server, &run);
+    let url = |server: &Server| server.api().get(&format!("{run}/share")).json()["url"].take();
+    assert_eq!(url(&server), Value::Null);
+    server.restart_with(&[("PUBLIC_URL", "https://lab.test/")]);
+    assert_eq!(url(&server), format!("https://lab.test{path}"));
+    assert!(server.api().get(page_of(&run)).text.contains(&format!("https://lab.test{path}")));
+}

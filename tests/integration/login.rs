@@ -58,6 +58,32 @@ fn a_login_outlasts_a_restart_but_not_a_new_password() {
 }
 
 #[test]
+fn going_back_to_earlier_credentials_revives_no_login() {
+    for (name, first) in [("APP_PASSWORD", PASSWORD), ("APP_USERNAME", "admin"), ("SESSION_SECRET", "")] {
+        let mut server = Server::start();
+        let owner = server.owner();
+        server.restart_with(&[(name, "another")]);
+        server.restart_with(&[(name, first)]);
+        owner.at(&server.url).get(PRIVATE).expect(401);
+    }
+}
+
+#[test]
+fn http_and_https_have_cookies_of_their_own_and_logging_out_ends_both() {
+    let server = Server::with(&[("TRUSTED_PROXIES", "127.0.0.1")]);
+    let [plain, secure] = ["http", "https"].map(|scheme| {
+        let reply = server.guest().header("x-forwarded-proto", scheme).log_in("admin", PASSWORD).expect(303);
+        cookies(&reply).iter().map(|line| line.split(';').next().unwrap().to_owned()).collect::<Vec<_>>()
+    });
+    let name = |cookie: &String| cookie.split('=').next().unwrap().to_owned();
+    assert!(plain.iter().all(|one| secure.iter().all(|other| name(one) != name(other))), "{plain:?} {secure:?}");
+    let with = |cookies: &[String]| server.guest().header("cookie", &cookies.join("; "));
+    assert_eq!([&plain, &secure].map(|it| with(it).get(PRIVATE).status), [200; 2]);
+    Reply::of(with(&[plain.clone(), secure.clone()].concat()).request(Method::POST, "/logout")).expect(303);
+    assert_eq!([&plain, &secure].map(|it| with(it).get(PRIVATE).status), [401; 2]);
+}
+
+#[test]
 fn a_session_secret_of_any_length_signs_the_cookie() {
     let mut server = Server::with(&[("SESSION_SECRET", "x")]);
     let owner = server.owner();

@@ -59,6 +59,7 @@ fn a_failed_build_or_backup_restarts_nothing_and_is_tried_again() {
     assert_eq!(host.calls(), "build");
     assert!(!host.shell("FAILING=exec clone/scripts/update").status.success());
     assert_eq!(host.calls(), "build ps exec");
+    assert_eq!(host.0.path().join("clone/backups").read_dir().unwrap().count(), 0);
     host.shell("clone/scripts/update");
     assert_eq!(host.calls(), "build ps exec up");
 }
@@ -71,4 +72,13 @@ fn the_ten_newest_backups_are_kept() {
     let backups = host.0.path().join("clone/backups");
     assert_eq!(backups.read_dir().unwrap().count(), 11);
     assert!(backups.join("mine.tar").exists() && !backups.join("before-update-2010.tar").exists());
+}
+
+#[test]
+fn it_updates_where_there_is_no_flock() {
+    let host = Host::new();
+    let tools = "bash git dirname cat mkdir mv rm date sort tail xargs";
+    let output = host.shell(&format!("ln -s $(type -P {tools}) bin; PATH=$HOME/bin clone/scripts/update"));
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(host.calls(), "build ps exec up");
 }

@@ -15,11 +15,12 @@ use tokio::sync::Semaphore;
 
 use super::{App, AppError};
 use crate::config::{Config, Password};
-use crate::store::{Store, hex, random_id, secrets, sessions};
+use crate::store::{Store, StoreError, hex, random_id, secrets, sessions};
 pub use throttle::Guesser;
 use throttle::Throttle;
 
 const GENERATED_HASH: &str = "password_hash";
+const LAST_CREDENTIALS: &str = "credentials_digest";
 const WAITING_CHECKS: usize = 16;
 
 pub struct Login {
@@ -46,8 +47,10 @@ impl Login {
             Some(secret) => secret.expose_secret().to_owned(),
             None => kept("session_secret")?,
         };
+        let stamp = digest(&[&config.username, configured_hash.as_deref().unwrap_or_default()]);
+        end_logins_if_changed(store, &digest(&[&stamp, &secret]))?;
         Ok(Self {
-            stamp: digest(&[&config.username, configured_hash.as_deref().unwrap_or_default()]),
+            stamp,
             configured_hash,
             secret,
             throttle: Throttle::default(),
@@ -107,6 +110,15 @@ impl App {
         }
         Ok(is_right)
     }
+}
+
+/// Logins that are merely void would come back with the credentials that they were made under.
+fn end_logins_if_changed(store: &Store, credentials: &str) -> Result<(), StoreError> {
+    store.write_urgently(|db| match secrets::get(db, LAST_CREDENTIALS)? {
+        Some(last) if last == credentials => Ok(()),
+        Some(_) => sessions::delete_all(db).and_then(|()| secrets::set(db, LAST_CREDENTIALS, credentials)),
+        None => secrets::set(db, LAST_CREDENTIALS, credentials),
+    })
 }
 
 /// Replaces the generated password with a new one, which it returns, and ends every login.

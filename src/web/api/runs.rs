@@ -44,6 +44,16 @@ struct Wanted {
 struct SharedLink {
     /// The path of the read-only page, or null if the run is not shared.
     path: Option<String>,
+    /// Its whole address, if the setting `PUBLIC_URL` is there to make one.
+    url: Option<String>,
+}
+
+impl SharedLink {
+    fn of(app: &App, run: RunSummary) -> Json<Self> {
+        let url =
+            app.config.public_url.as_ref().zip(run.share_path.as_ref()).map(|(site, path)| format!("{site}{path}"));
+        Json(Self { path: run.share_path, url })
+    }
 }
 
 /// List and search the history
@@ -116,14 +126,14 @@ async fn replay(State(app): State<App>, Path((id, trial)): Path<(String, u64)>) 
 #[utoipa::path(get, path = "/api/v1/runs/{id}/share", tag = "History", params(("id" = String, Path)),
     responses((status = 200, description = "The link, if there is one.", body = SharedLink)))]
 async fn link(State(app): State<App>, Path(id): Path<String>) -> Result<Json<SharedLink>, AppError> {
-    app.blocking(move |app| app.run_summary(&id)).await.map(|run| Json(SharedLink { path: run.share_path }))
+    app.blocking(move |app| Ok(SharedLink::of(app, app.run_summary(&id)?))).await
 }
 
 /// Share a run by a read-only link that needs no login
 #[utoipa::path(put, path = "/api/v1/runs/{id}/share", tag = "History", params(("id" = String, Path)),
     responses((status = 200, description = "The new link, or the one that it had.", body = SharedLink)))]
 async fn share(State(app): State<App>, Path(id): Path<String>) -> Result<Json<SharedLink>, AppError> {
-    app.blocking(move |app| app.share_run(&id, true)).await.map(|run| Json(SharedLink { path: run.share_path }))
+    app.blocking(move |app| Ok(SharedLink::of(app, app.share_run(&id, true)?))).await
 }
 
 /// Revoke a run's shared link

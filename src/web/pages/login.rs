@@ -8,13 +8,13 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
 use serde::Deserialize;
-use tower_sessions::Session;
 
 use crate::app::login::Guesser;
 use crate::app::{App, AppError};
 use crate::web::client::Client;
 use crate::web::errors::Problem;
 use crate::web::extract::Query;
+use crate::web::session::Logins;
 use crate::web::{Access, Layout, Routes, access, session};
 
 const FORM_LIMIT_BYTES: usize = 8 * 1024;
@@ -53,16 +53,16 @@ async fn log_in(
     State(app): State<App>,
     Extension(client): Extension<Client>,
     layout: Layout,
-    session: Session,
+    Extension(logins): Extension<Logins>,
     headers: HeaderMap,
     Form(LoginForm { username, password, next }): Form<LoginForm>,
 ) -> Result<Response, AppError> {
     let guesser = session::known_browser(&app, &headers).map_or(Guesser::at(client.address), Guesser::KnownBrowser);
     let problem = match app.check_login(guesser, username.clone(), password).await {
         Ok(true) => {
-            session::log_in(&app, &session).await?;
+            logins.log_in(&app, client).await?;
             tracing::info!(address = %client.address, "logged in");
-            let mark = [(header::SET_COOKIE, session::mark_browser(&app))];
+            let mark = [(header::SET_COOKIE, session::mark_browser(&app, client))];
             return Ok((mark, Redirect::to(&access::return_path(&next))).into_response());
         }
         Ok(false) => {
@@ -78,7 +78,7 @@ async fn log_in(
     Ok((parts, Html(page.to_string())).into_response())
 }
 
-async fn log_out(session: Session) -> Result<Redirect, AppError> {
-    session::log_out(&session).await?;
+async fn log_out(Extension(logins): Extension<Logins>) -> Result<Redirect, AppError> {
+    logins.log_out().await?;
     Ok(Redirect::to("/login"))
 }

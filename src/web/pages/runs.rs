@@ -40,6 +40,8 @@ struct OneRunPage {
     /// The version that made the run, if it is not today's.
     other_engine: Option<u32>,
     not_kept: Option<&'static str>,
+    /// Empty without the setting, which leaves a share link relative.
+    public_url: String,
     data: Value,
 }
 
@@ -78,8 +80,9 @@ async fn run(State(app): State<App>, layout: Layout, Path(id): Path<String>) -> 
             "view": run.report.view(),
         });
         let other_engine = Some(run.engine_version).filter(|&version| version != ENGINE_VERSION);
+        let public_url = app.config.public_url.clone().unwrap_or_default();
         let layout = layout.titled(&run.summary.title);
-        Ok(OneRunPage { layout, run: run.summary, other_engine, not_kept: run.not_kept, data })
+        Ok(OneRunPage { layout, run: run.summary, other_engine, not_kept: run.not_kept, public_url, data })
     })
     .await
 }

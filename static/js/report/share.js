@@ -6,7 +6,9 @@ import { copyText } from "../core/clipboard.js";
 import { fill, h, uniqueId } from "../core/dom.js";
 import { toast } from "../core/toast.js";
 
-/** Sent to the document when a link is made or revoked. Its `detail` is the link's path, or null. */
+/** @typedef {{path: string | null, url: string | null}} Link */
+
+/** Sent to the document when a link is made or revoked. Its `detail` is the link, or null. */
 export const SHARE_CHANGED = "run-share-changed";
 
 /** @param {string} id */
@@ -16,20 +18,20 @@ export async function shareDialog(id) {
   const body = h("div", { class: "stack" });
   const dialog = h("dialog", { class: "stack", "aria-labelledby": titleId }, h("h2", { id: titleId }, "Share this result"), body);
 
-  /** @param {string | null} path */
-  const changed = (path) => {
-    document.dispatchEvent(new CustomEvent(SHARE_CHANGED, { detail: path }));
-    show(path);
+  /** @param {Link} shared */
+  const changed = (shared) => {
+    document.dispatchEvent(new CustomEvent(SHARE_CHANGED, { detail: shared.url ?? shared.path }));
+    show(shared);
   };
-  const create = async () => changed((await api.put(url)).path);
+  const create = async () => changed(await api.put(url));
   const revoke = async () => {
     await api.delete(url);
-    changed(null);
+    changed({ path: null, url: null });
     toast("The link no longer works.");
   };
-  /** @param {string | null} path */
-  const show = (path) => {
-    const link = path && new URL(path, location.href).href;
+  /** @param {Link} shared */
+  const show = ({ path, url: publicLink }) => {
+    const link = publicLink ?? (path && new URL(path, location.href).href);
     const main = link
       ? button("Copy link", "primary", () => copyText(link).then(() => toast("Copied the link.")))
       : button("Create link", "primary", create);
@@ -38,16 +40,22 @@ export async function shareDialog(id) {
       body,
       h("p", null, "Anyone with the link can read this result, with its fighters, rules and sample logs. They need no login, and can change nothing."),
       link && linkField(link),
+      link && !publicLink && reachWarning(),
       h("div", { class: "row end" }, link && button("Revoke link", "danger", revoke), close, main),
     );
     main.focus();
   };
 
-  const { path } = await api.get(url);
+  const shared = await api.get(url);
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
-  show(path);
+  show(shared);
+}
+
+function reachWarning() {
+  const reach = `This link has the address that you are browsing, so it works only for people who can reach ${location.host}. `;
+  return h("p", { class: "notice warning" }, reach, "If others use another address, put it in the setting ", h("code", null, "PUBLIC_URL"), ".");
 }
 
 /** @param {string} link */
