@@ -187,7 +187,8 @@ fn on_a_full_disk_the_owner_can_log_in_and_delete_runs() {
         assert!((0..5000).take_while(is_saved).count() < 5000, "the disk did not fill");
     }
     // The first logins may still fit.
-    let owner = (0..10).map(|_| server.owner()).last().unwrap();
+    (0..9).for_each(|_| drop(server.owner()));
+    let owner = server.owner();
     assert!(server.log().contains("a login will last only until"));
     for run in owner.get("/api/v1/runs").expect(200).json()["runs"].as_array().unwrap() {
         owner.delete(&format!("/api/v1/runs/{}", run["id"].as_str().unwrap())).expect(204);
