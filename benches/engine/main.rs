@@ -34,7 +34,7 @@ fn melee(a_side: u32) -> Value {
     json!({"mode": "standard", "sides": [side("kaveh"), side("roshan")]})
 }
 
-fn cases() -> [Case; 9] {
+fn cases() -> [Case; 10] {
     let brawler = json!({"fighters": [{"base": "brawler"}]});
     let mixed = json!({
         "mode": "standard",
@@ -47,6 +47,9 @@ fn cases() -> [Case; 9] {
     });
     let mut house_ruled = melee(1);
     house_ruled["house_rules"] = json!({"fury": {"when": {"wounded": true}, "roll": "attack", "amount": 1}});
+    let mut able = melee(1);
+    able["sides"][0]["fighters"][0]["abilities"] = json!(["riposte", "second_chance"]);
+    able["sides"][1]["fighters"][0]["abilities"] = json!(["critical_blow", "staggered"]);
     let mut elaborate = melee(4);
     elaborate["rules"] = json!({"initiative": true, "morale": true, "gang_up": true, "flanking": true});
     let case = |name, scenario, fights| Case { name, scenario, fights };
@@ -58,6 +61,7 @@ fn cases() -> [Case; 9] {
         case("4 against 4", melee(4), 300_000),
         case("100 against 100", melee(100), 12_000),
         case("Duel, a house rule", house_ruled, 500_000),
+        case("Standard duel with two abilities a side", able, 300_000),
         case("4 against 4, modules", elaborate, 150_000),
         case("Mixed 10 against 10", mixed, 12_000),
     ]

@@ -64,6 +64,11 @@ impl Simulation {
         problems.or(defender)
     }
 
+    /// How many plain fighters' rounds the round of one of its fighters counts as in limits on work.
+    pub fn weight(&self) -> u64 {
+        self.plan.weight()
+    }
+
     pub fn warnings(&self) -> &[Warning] {
         self.plan.warnings()
     }

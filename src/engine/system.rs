@@ -74,6 +74,11 @@ pub trait Plan: Send + Sync {
 
     fn warnings(&self) -> &[Warning];
 
+    /// How many plain fighters' rounds the round of one of its fighters counts as, for its written rules.
+    fn weight(&self) -> u64 {
+        1
+    }
+
     /// What only these fights could show, such as a rule that never fired.
     fn warnings_after(&self, _tally: &Tally) -> Vec<Warning> {
         Vec::new()
@@ -140,6 +145,18 @@ pub struct Derived {
     pub working: String,
     /// Whether it belongs on a short stat line.
     pub main: bool,
+}
+
+/// A layer from a file of abilities, each a line `ability KEY "Name"` with its source indented under it.
+pub(super) fn shipped_abilities(file: &str) -> Value {
+    let entry = |text: &str| {
+        let (head, body) = text.split_once('\n')?;
+        let (key, name) = head.split_once(' ')?;
+        let lines: Vec<&str> = body.trim_end().lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
+        Some((key.to_owned(), serde_json::json!({"name": name.trim_matches('"'), "source": lines.join("\n")})))
+    };
+    let abilities: Value = file.split("\nability ").skip(1).filter_map(entry).collect();
+    serde_json::json!({"library": {super::rulebook::ABILITIES: abilities}})
 }
 
 /// A file that ships with the product. A test shows that each one reads.

@@ -76,6 +76,9 @@ fn reference(ruleset: &Ruleset) -> Result<String, std::fmt::Error> {
                 rule.origin.label(),
                 rule.text
             )?;
+            if let Some(source) = rule.source {
+                writeln!(out, "\n```text\n{source}```")?;
+            }
             write_fields(&mut out, &rule.params)?;
         }
     }

@@ -103,8 +103,8 @@ impl Branching {
 }
 
 impl Dice for Branching {
-    fn three_d6(&mut self, edge: Edge) -> dice::Throw {
-        self.sampler.three_d6(edge)
+    fn pool(&mut self, pool: dice::Pool, edge: Edge) -> dice::Throw {
+        self.sampler.pool(pool, edge)
     }
 
     fn die(&mut self, sides: u32) -> u32 {

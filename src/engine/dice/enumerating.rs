@@ -1,6 +1,8 @@
 //! Dice that fall every possible way in turn, so that the code that plays a rule also gives its exact odds.
 
-use super::{Dice, Edge, Throw};
+use super::{Dice, Edge, Pool, Throw};
+
+type Curve = Vec<(Throw, f64)>;
 
 #[derive(Default)]
 pub struct EnumeratingDice {
@@ -8,23 +10,31 @@ pub struct EnumeratingDice {
     branch: Vec<(u32, u32)>,
     rolled: usize,
     chance: f64,
-    /// For each edge, every natural result with its chance.
-    curves: [Vec<(Throw, f64)>; 3],
+    /// For each kind of roll so far, every natural result with its chance.
+    curves: Vec<((Pool, Edge), Curve)>,
 }
 
 /// Calls `play` once for every way that its rolls can fall, and gives `note` each result with its chance.
 /// `play` must start from the same state each time.
-pub fn every_roll<T>(mut play: impl FnMut(&mut EnumeratingDice) -> T, mut note: impl FnMut(T, f64)) {
-    let curve = |edge: Edge| (3..=18).map(|sum| (Throw::summing_to(sum, edge), edge.chance_of(sum))).collect();
-    let curves = [Edge::Plain, Edge::Highest, Edge::Lowest].map(curve);
-    let mut dice = EnumeratingDice { branch: Vec::new(), rolled: 0, chance: 1.0, curves };
-    loop {
+pub fn every_roll<T>(play: impl FnMut(&mut EnumeratingDice) -> T, note: impl FnMut(T, f64)) {
+    every_roll_up_to(u64::MAX, play, note);
+}
+
+/// The same, but it gives up after so many ways. It tells whether it came to the end.
+pub fn every_roll_up_to<T>(
+    most_ways: u64,
+    mut play: impl FnMut(&mut EnumeratingDice) -> T,
+    mut note: impl FnMut(T, f64),
+) -> bool {
+    let mut dice = EnumeratingDice { branch: Vec::new(), rolled: 0, chance: 1.0, curves: Vec::new() };
+    for _ in 0..most_ways {
         let result = play(&mut dice);
         note(result, dice.chance);
         if !dice.next_branch() {
-            return;
+            return true;
         }
     }
+    false
 }
 
 impl EnumeratingDice {
@@ -49,9 +59,14 @@ impl EnumeratingDice {
 }
 
 impl Dice for EnumeratingDice {
-    fn three_d6(&mut self, edge: Edge) -> Throw {
-        let chosen = self.choose(16) as usize;
-        let (throw, chance) = self.curves[edge as usize][chosen];
+    fn pool(&mut self, pool: Pool, edge: Edge) -> Throw {
+        let known = self.curves.iter().position(|curve| curve.0 == (pool, edge)).unwrap_or_else(|| {
+            let falls = pool.curve(edge).into_iter().map(|(sum, chance)| (pool.summing_to(sum, edge), chance));
+            self.curves.push(((pool, edge), falls.collect()));
+            self.curves.len() - 1
+        });
+        let chosen = self.choose(self.curves[known].1.len() as u32) as usize;
+        let (throw, chance) = self.curves[known].1[chosen];
         self.chance *= chance;
         throw
     }
@@ -78,7 +93,7 @@ mod tests {
     fn a_roll_that_depends_on_an_earlier_one_gets_its_exact_chance() {
         let mut odds = [0.0; 2];
         every_roll(
-            |dice| dice.three_d6(Edge::Plain).natural >= 11 && dice.die(6) == 6,
+            |dice| dice.pool(Pool::THREE_D6, Edge::Plain).natural >= 11 && dice.die(6) == 6,
             |both, chance| odds[usize::from(both)] += chance,
         );
         assert!((odds[1] - 1.0 / 12.0).abs() < 1e-12);

@@ -1,19 +1,21 @@
 //! The source of chance. Its unit is a whole roll, so that a test can script totals and one draw can give a 3d6.
 
 mod enumerating;
+mod pool;
 #[cfg(test)]
 mod scripted;
 mod seeded;
 mod sum;
 
-pub use enumerating::{EnumeratingDice, chance_that, every_roll};
+pub use enumerating::{EnumeratingDice, chance_that, every_roll, every_roll_up_to};
+pub use pool::Pool;
 #[cfg(test)]
 pub use scripted::ScriptedDice;
 pub use seeded::SeededDice;
 pub use sum::DiceSum;
 
 pub trait Dice {
-    fn three_d6(&mut self, edge: Edge) -> Throw;
+    fn pool(&mut self, pool: Pool, edge: Edge) -> Throw;
 
     /// From 1 to `sides`.
     fn die(&mut self, sides: u32) -> u32;
@@ -30,22 +32,23 @@ pub trait Dice {
     }
 }
 
-/// Whether a 3d6 roll adds a fourth die, and which three it then keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whether a roll adds one more die, and which dice it then keeps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Edge {
+    #[default]
     Plain,
     Highest,
     Lowest,
 }
 
-/// One fall of the dice of a 3d6 roll.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One fall of a [`Pool`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Throw {
-    /// The sum of the three dice kept.
+    /// The sum of the dice kept.
     pub natural: u8,
     pub edge: Edge,
-    /// The faces, as the digits of a number in base 6.
-    code: u16,
+    /// The faces, as the digits of a number whose base is their sides.
+    code: u64,
 }
 
 const PLAIN_SUMS: [u8; 216] = sums(Edge::Plain);
@@ -80,7 +83,7 @@ impl Edge {
         if matches!(self, Self::Plain) { 3 } else { 4 }
     }
 
-    /// The natural result of each equally likely fall.
+    /// The natural result of each equally likely fall of 3d6.
     #[inline(always)]
     fn sums(self) -> &'static [u8] {
         match self {
@@ -89,27 +92,6 @@ impl Edge {
             Self::Lowest => &LOWEST_SUMS,
         }
     }
-
-    /// The chance of one natural result.
-    pub fn chance_of(self, natural: u8) -> f64 {
-        self.sums().iter().filter(|&&sum| sum == natural).count() as f64 / self.sums().len() as f64
-    }
-}
-
-impl Throw {
-    /// Some fall with this natural result, for dice that choose results rather than faces.
-    fn summing_to(natural: u8, edge: Edge) -> Self {
-        let code = edge.sums().iter().position(|&sum| sum == natural).unwrap_or_default() as u16;
-        Self { natural, edge, code }
-    }
-
-    /// Each face, and whether it was the one dropped.
-    pub fn faces(self) -> Vec<(u8, bool)> {
-        let faces: Vec<u8> = (0..self.edge.dice()).map(|die| (self.code / 6_u16.pow(die) % 6) as u8 + 1).collect();
-        let spare = faces.iter().sum::<u8>() - self.natural;
-        let dropped = faces.iter().position(|&face| face == spare);
-        faces.into_iter().enumerate().map(|(die, face)| (face, Some(die) == dropped)).collect()
-    }
 }
 
 #[cfg(test)]
@@ -117,7 +99,7 @@ mod tests {
     use super::*;
 
     fn mean(edge: Edge) -> f64 {
-        (3..=18).map(|natural| f64::from(natural) * edge.chance_of(natural)).sum()
+        Pool::THREE_D6.curve(edge).iter().map(|&(natural, chance)| f64::from(natural) * chance).sum()
     }
 
     #[test]
@@ -131,9 +113,9 @@ mod tests {
     fn the_faces_kept_add_up_to_the_natural_result() {
         let mut dice = SeededDice::for_fight(1, 0);
         for edge in [Edge::Plain, Edge::Highest, Edge::Lowest].repeat(200) {
-            let throw = dice.three_d6(edge);
-            let kept: Vec<u8> = throw.faces().into_iter().filter(|face| !face.1).map(|face| face.0).collect();
-            assert_eq!((kept.len(), kept.iter().sum::<u8>()), (3, throw.natural));
+            let throw = dice.pool(Pool::THREE_D6, edge);
+            let kept: Vec<u32> = Pool::THREE_D6.faces(throw).filter(|face| !face.1).map(|face| face.0).collect();
+            assert_eq!((kept.len(), kept.iter().sum::<u32>()), (3, throw.natural.into()));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Dice, Edge, Throw};
+use super::{Dice, Edge, Pool, Throw};
 
 pub struct ScriptedDice(VecDeque<String>);
 
@@ -27,10 +27,10 @@ impl ScriptedDice {
 }
 
 impl Dice for ScriptedDice {
-    fn three_d6(&mut self, edge: Edge) -> Throw {
+    fn pool(&mut self, pool: Pool, edge: Edge) -> Throw {
         let natural = self.next("", ["", "+", "-"][edge as usize]);
-        assert!((3..=18).contains(&natural), "3d6 cannot show {natural}");
-        Throw::summing_to(natural as u8, edge)
+        assert!(pool.results().contains(&(natural as u8)), "{pool} cannot show {natural}");
+        pool.summing_to(natural as u8, edge)
     }
 
     fn die(&mut self, sides: u32) -> u32 {

@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use super::{Dice, Edge, Throw};
+use super::{Dice, Edge, Pool, Throw};
 
 /// SplitMix64 is a named generator, so results survive upgrades, and its one word of state is free to seed per fight.
 pub struct SeededDice(SplitMix64);
@@ -34,10 +34,13 @@ impl SeededDice {
 
 impl Dice for SeededDice {
     #[inline(always)]
-    fn three_d6(&mut self, edge: Edge) -> Throw {
+    fn pool(&mut self, pool: Pool, edge: Edge) -> Throw {
+        if pool != Pool::THREE_D6 {
+            return pool.fall(self.below(u64::from(pool.sides).pow(pool.dice(edge))), edge);
+        }
         let sums = edge.sums();
         let code = self.below(sums.len() as u64) as usize;
-        Throw { natural: sums[code], edge, code: code as u16 }
+        Throw { natural: sums[code], edge, code: code as u64 }
     }
 
     #[inline(always)]
@@ -67,10 +70,12 @@ mod tests {
         let fights = 216_000;
         let mut seen = [0.0; 19];
         for fight in 0..fights {
-            seen[usize::from(SeededDice::for_fight(7, fight).three_d6(Edge::Plain).natural)] += 1.0;
+            seen[usize::from(SeededDice::for_fight(7, fight).pool(Pool::THREE_D6, Edge::Plain).natural)] += 1.0;
         }
-        let chi_squared: f64 = (3..=18)
-            .map(|natural| (seen[usize::from(natural)], Edge::Plain.chance_of(natural) * fights as f64))
+        let chi_squared: f64 = Pool::THREE_D6
+            .curve(Edge::Plain)
+            .into_iter()
+            .map(|(natural, chance)| (seen[usize::from(natural)], chance * fights as f64))
             .map(|(seen, expected)| (seen - expected).powi(2) / expected)
             .sum();
         assert!(chi_squared < 37.7, "beyond the 99.9th percentile for 15 degrees of freedom: {chi_squared}");

@@ -128,7 +128,6 @@ impl Narrator {
         }
     }
 
-    #[allow(dead_code, reason = "for written rules")]
     pub fn name(&self, who: Who) -> &str {
         self.writer.name(who.index())
     }
@@ -139,7 +138,7 @@ impl Narrator {
 
     /// Something added to the coming roll. The first is shown even when it is 0, as the number from the sheet.
     pub fn modifier(&mut self, name: &str, value: i32) {
-        if value != 0 || self.pending.modifiers.is_empty() {
+        if (value != 0 || self.pending.modifiers.is_empty()) && !self.writer.is_full() {
             self.pending.modifiers.push(NamedModifier { name: name.to_owned(), value });
         }
     }
@@ -220,6 +219,13 @@ impl Narrator {
         }
         self.told.push(Told { line, effects, anchor });
         this
+    }
+
+    /// Comes back from the middle of a roll, whose line takes those told since as its effects.
+    pub(super) fn resume_roll(&mut self, place: Place, asides_before: usize) {
+        let Pending { effects, asides, .. } = &mut self.pending;
+        effects.extend(asides.drain(asides_before.min(asides.len())..));
+        self.place = place;
     }
 
     /// Comes back from an aside, whose lines the next one takes as its effects.

@@ -57,10 +57,22 @@ pub trait Telling: Contest {
         result
     }
 
+    /// For rules that act on a roll: their lines hang under the roll's, and their modifiers are its own.
+    #[inline(always)]
+    fn amid<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.narrator().map(|narrator| {
+            (std::mem::replace(&mut narrator.place, Place::under(Cause::COMING)), narrator.pending.asides.len())
+        });
+        let result = act(self);
+        if let Some((narrator, (place, asides))) = self.arena_mut().sink.narrator().zip(outer) {
+            narrator.resume_roll(place, asides);
+        }
+        result
+    }
+
     /// For what happens in the middle of a roll: all that `act` tells hangs under the next line told after it, and
     /// that line keeps its own modifiers and dice.
     #[inline(always)]
-    #[allow(dead_code, reason = "for written rules")]
     fn aside<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.narrator().map(|narrator| {
             (std::mem::replace(&mut narrator.place, Place::under(Cause::COMING)), std::mem::take(&mut narrator.pending))

@@ -10,7 +10,7 @@ use super::checked::{Change, Expr, Function, Name, Place, Rule, Step, Trigger, T
 use super::vocabulary::{Property, Source, Vocabulary};
 use super::{Program, check, problems};
 use crate::engine::dice::DiceSum;
-use crate::engine::rulebook::{ABILITIES, CUSTOM_STATS, FIGHTERS, source_in};
+use crate::engine::rulebook::{ABILITIES, CUSTOM_STATS, FIGHTERS, source_in, source_of};
 use crate::engine::ruleset::name_of;
 use crate::engine::{Problems, Record, Ruleset, Scenario, names};
 
@@ -82,6 +82,7 @@ pub enum Given {
 }
 
 /// What a game's Rust knows of a property, for the fighters of one line of the roster. `None` leaves it to their record.
+/// It is also asked for `EVENT:VALUE`, in case a value of that event is the same every time.
 pub type Givens<'a> = &'a dyn Fn(usize, &str) -> Option<Given>;
 
 impl<'a> Cast<'a> {
@@ -119,11 +120,10 @@ impl<'a> Cast<'a> {
         let is_on = |record: &Record| record.get("enabled") == Some(&Value::Bool(true));
         let mut found = Problems::default();
         for (key, record) in ruleset.house_rules().iter().filter(|(_, record)| is_on(record)) {
-            let source = source_in(record);
-            if !source.trim().is_empty() {
-                let path = format!("house_rules.{key}");
-                found.extend(self.add(&path, &path, source, record, Role::HouseRule).err().into_iter().flatten());
-            }
+            let path = format!("house_rules.{key}");
+            found.extend(
+                self.add(&path, &path, &source_of(record), record, Role::HouseRule).err().into_iter().flatten(),
+            );
         }
         let mut wanted: IndexMap<String, Role> = IndexMap::new();
         for (fighter, _) in &self.kinds {
@@ -169,7 +169,7 @@ impl<'a> Cast<'a> {
         Ok(())
     }
 
-    /// The abilities of an entry of this kind, and of the gear in its hands.
+    /// The abilities of an entry of this kind, and of the gear that it carries or lists.
     fn abilities_of(&self, kind: &str, entry: &Record) -> IndexSet<String> {
         let listed = |entry: &'_ Record| {
             let keys = entry.get(ABILITIES).and_then(Value::as_array).into_iter().flatten();
@@ -177,7 +177,11 @@ impl<'a> Cast<'a> {
         };
         let gear = self.vocabulary.gear().filter(|_| kind == FIGHTERS);
         let gear = gear.filter_map(|slot| self.gear_entry(slot, entry.get(&**slot)?.as_str()?));
-        listed(entry).into_iter().chain(gear.flat_map(listed)).collect()
+        let lists = self.vocabulary.properties.iter().filter(|(name, it)| it.ty == Type::Set && !name.contains('.'));
+        let lists = lists.filter_map(|(name, it)| Some((it.library.as_ref()?, entry.get(&**name)?.as_array()?)));
+        let known =
+            lists.flat_map(|(kind, keys)| keys.iter().filter_map(|key| self.ruleset.library(kind).get(key.as_str()?)));
+        listed(entry).into_iter().chain(gear.chain(known.map(Arc::as_ref)).flat_map(listed)).collect()
     }
 
     pub(super) fn gear_entry(&self, slot: &str, key: &str) -> Option<&'a Record> {

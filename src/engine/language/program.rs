@@ -242,6 +242,11 @@ impl Program {
         Some(cuts)
     }
 
+    /// Whether any rule looks at single dice.
+    pub fn needs_faces(&self) -> bool {
+        self.looks_at_faces
+    }
+
     /// How many counters of a tally it needs.
     pub fn counters(&self) -> usize {
         self.counts.size as usize
@@ -250,6 +255,11 @@ impl Program {
     /// The word that a value of that type stands for.
     pub fn word(&self, value: i32) -> &str {
         self.words.get(value as usize).map_or("none", |word| word)
+    }
+
+    /// The value that stands for a word, if any rule can meet it.
+    pub fn number_of_word(&self, word: &str) -> Option<i32> {
+        self.words.iter().position(|it| **it == *word).map(|place| place as i32)
     }
 
     /// One row of what a `count` counted, for each side.

@@ -146,6 +146,13 @@ impl Property {
         }
     }
 
+    /// A number of the sheet, which the ruleset's formula of this key works out from other properties.
+    pub fn of_formula(key: &str, label: &str) -> Self {
+        Self::new(Type::Number, label, "That number of its sheet, as it is now.")
+            .changeable()
+            .from(Source::Formula(key.into()))
+    }
+
     pub fn changeable(self) -> Self {
         Self { can_change: true, ..self }
     }
@@ -268,11 +275,19 @@ impl Vocabulary {
         }
     }
 
-    /// Whether one of a fighter's lists holds a word. Its tags and abilities include those of its gear.
+    /// Whether one of a fighter's lists holds a word. Its tags and abilities include those of its gear, but for a
+    /// piece whose `…_in_use` does not hold.
     pub(super) fn has(&self, who: &Expr, list: &str, word: &str) -> Expr {
         let holds = |list: &str| who.clone().property(&format!("{list} has {word}"));
         let of_gear = self.gear().filter(|_| ["tags", ABILITIES].contains(&list));
-        of_gear.fold(holds(list), |so_far, gear| so_far.with(Operator::Max, holds(&format!("{gear}.{list}"))))
+        of_gear.fold(holds(list), |so_far, gear| {
+            let (in_use, holds) = (format!("{gear}_in_use"), holds(&format!("{gear}.{list}")));
+            let is_asked = self.properties.contains_key(&*in_use);
+            so_far.with(
+                Operator::Max,
+                if is_asked { holds.with(Operator::Multiply, who.clone().property(&in_use)) } else { holds },
+            )
+        })
     }
 
     /// The names of the fighter's properties that hold a piece of gear.

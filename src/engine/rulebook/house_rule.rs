@@ -129,6 +129,43 @@ impl HouseRuleVocabulary {
     }
 }
 
+/// A house rule in the rule language: its own source, or else what its form says.
+///
+/// A fact of the form's is the fighter's value of that name, and with `foe_` its foe's. Those about the attack are the
+/// roll's `in_melee`, `at_range` and `by_spell`.
+pub fn source_of(record: &Record) -> String {
+    if let Some(source) = record.get("source").and_then(Value::as_str).filter(|it| !it.trim().is_empty()) {
+        return source.to_owned();
+    }
+    let set = || record.get("when").and_then(Value::as_object).into_iter().flatten().filter(|it| !it.1.is_null());
+    let test = |(key, value): (&String, &Value)| {
+        let (whose, name) = key.strip_prefix("foe_").map_or(("", key.as_str()), |name| ("foe.", name));
+        let not = if *value == json!(false) { "not " } else { "" };
+        match name {
+            "from_round" => format!("round >= {value}"),
+            "until_round" => format!("round <= {value}"),
+            "tag" => format!("{whose}tags has {value}"),
+            "weapon_trait" => format!("{whose}weapon.traits has {value}"),
+            "terrain" => format!("field.terrain has {value}"),
+            "melee" => format!("{not}in_melee"),
+            "ranged" => format!("{not}at_range"),
+            "spell" => format!("{not}by_spell"),
+            _ => format!("{not}{whose}{name}"),
+        }
+    };
+    // A roll against nobody fits no rule that asks about the foe.
+    let needs_a_foe = set().any(|(key, value)| key.starts_with("foe_") && *value == json!(false));
+    let tests: Vec<String> =
+        needs_a_foe.then(|| "foe != nobody".to_owned()).into_iter().chain(set().map(test)).collect();
+    let when = if tests.is_empty() { String::new() } else { format!(" if {}", tests.join(" and ")) };
+    let word = |key: &str| record.get(key).and_then(Value::as_str).unwrap_or_default();
+    let effect = match word("effect") {
+        edge @ ("advantage" | "disadvantage") => edge.to_owned(),
+        _ => format!("add {}", record.get("amount").and_then(Value::as_i64).unwrap_or_default()),
+    };
+    format!("before {}{when}\n  {effect}\n", word("roll"))
+}
+
 fn rounds(when: &Value) -> RangeInclusive<u16> {
     let round = |key: &str, otherwise: u16| when[key].as_u64().map_or(otherwise, |round| round as u16);
     round("from_round", 1)..=round("until_round", MOST_ROUNDS)

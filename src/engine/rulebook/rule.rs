@@ -33,6 +33,9 @@ pub struct Rule {
     /// It only matters in fights that use this era.
     pub era: Option<&'static str>,
     pub params: Vec<Field>,
+    /// What it does in the rule language, if it is written in that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<&'static str>,
 }
 
 impl Origin {
@@ -59,7 +62,18 @@ impl Rule {
     /// A rule that is on by default and has no parameters.
     pub fn new(key: &str, title: &str, group: &str, origin: Origin, text: &str) -> Self {
         let [key, title, group, text] = [key, title, group, text].map(str::to_owned);
-        Self { key, title, group, origin, text, on_by_default: true, switchable: true, era: None, params: Vec::new() }
+        Self {
+            key,
+            title,
+            group,
+            origin,
+            text,
+            on_by_default: true,
+            switchable: true,
+            era: None,
+            params: Vec::new(),
+            source: None,
+        }
     }
 
     pub fn off(self) -> Self {
@@ -72,6 +86,10 @@ impl Rule {
 
     pub fn era(self, era: &'static str) -> Self {
         Self { era: Some(era), ..self }
+    }
+
+    pub fn written(self, source: &'static str) -> Self {
+        Self { source: Some(source), ..self }
     }
 
     pub fn param(mut self, param: Field) -> Self {

@@ -10,7 +10,7 @@ use super::ground::FARTHEST;
 use super::rules::core::Level;
 use super::rules::weapon_grades::Grade;
 use super::tactics::Tactic;
-use crate::engine::rulebook::{Bearer, FIGHTERS, LibraryKind, typed};
+use crate::engine::rulebook::{FIGHTERS, LibraryKind, typed};
 use crate::engine::{Field, Problems, Record, Ruleset, names};
 
 pub const MOST_ACTIONS: i64 = 10;
@@ -110,6 +110,10 @@ impl<'a> Kit<'a> {
         std::iter::once(&self.weapon).chain(&self.sidearm)
     }
 
+    pub fn weapon_keys(&self) -> Vec<String> {
+        std::iter::once(&self.values.weapon).chain(&self.values.sidearm).cloned().collect()
+    }
+
     /// The shots carried for the weapon and for the sidearm. The fighter's `ammo` is for the first that is ranged.
     pub fn ammo(&self) -> [u16; 2] {
         let mut ammo = [self.weapon.ammo, self.sidearm.as_ref().map_or(0, |sidearm| sidearm.ammo)];
@@ -131,16 +135,6 @@ impl<'a> Kit<'a> {
     pub fn skill_with(&self, weapon: &Weapon) -> i32 {
         [self.values.melee, self.values.archery, self.values.firearms, self.values.athletics][weapon.skill as usize]
     }
-
-    /// The fighter as house rules see it with this weapon in hand.
-    pub fn bearer_of(&self, weapon: &Weapon) -> Bearer {
-        let armor = self.armor.iter().map(|armor| &armor.tags);
-        let shield = self.shield_with(weapon).map(|shield| &shield.tags);
-        let mount = self.mount.iter().map(|mount| &mount.tags);
-        let tags = [&self.values.tags, &weapon.tags].into_iter().chain(armor).chain(shield).chain(mount);
-        let traits = weapon.traits.iter().map(|&it| gear::TRAITS[it as usize].0.to_owned()).collect();
-        Bearer { tags: tags.flatten().cloned().collect(), traits }
-    }
 }
 
 pub fn kind() -> LibraryKind {
@@ -152,7 +146,7 @@ pub fn kind() -> LibraryKind {
     fields
         .push(Field::int("luck", "Luck", -20..=20, 0).section("Skills").help("Uses per encounter. Below 0 it is bad."));
     let gear = [
-        Field::reference("weapon", "Weapon", WEAPONS).default(json!("unarmed")),
+        Field::reference("weapon", "Weapon", WEAPONS).default(json!(gear::BARE_HANDS)),
         Grade::field(),
         Field::reference("armor", "Armor", ARMOR),
         Field::reference("shield", "Shield", SHIELDS),

@@ -17,6 +17,9 @@ pub const SHIELDS: &str = "shields";
 pub const SPELLS: &str = "spells";
 pub const MOUNTS: &str = "mounts";
 
+/// The weapon of a fighter who has none.
+pub const BARE_HANDS: &str = "unarmed";
+
 pub const DEEPEST_PENETRATION: usize = 31;
 pub const WIDEST_AREA: usize = 12;
 
@@ -118,6 +121,7 @@ pub struct Spell {
     pub power: i32,
     pub tn: i32,
     pub toll: i32,
+    pub abilities: Vec<String>,
     pub range: i32,
     #[serde(flatten)]
     pub payload: Payload,

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::counters::{Counter, LISTED, box_slot};
+use super::counters::{Counter, LISTED, SLOTS, box_slot};
 use super::era;
 use super::plan::FightPlan;
 use crate::engine::stats::{Estimate, Moments};
@@ -24,6 +24,7 @@ pub fn metrics(plan: &FightPlan, scenario: &Scenario, tally: &Tally) -> IndexMap
         let table = Table::new(era.title, "Each side's average per fight.").column("event", "Per fight", Unit::Text);
         tables.insert(era.key.to_owned(), table.side_columns(sides, Unit::Number).rows(rows));
     }
+    tables.extend(plan.written.program.metrics(sides, &tally.counters[SLOTS..], tally.fights));
     tables
 }
 

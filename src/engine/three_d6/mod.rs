@@ -19,6 +19,7 @@ mod script;
 mod sheet;
 mod spec;
 mod tactics;
+mod written;
 
 use std::sync::LazyLock;
 
@@ -35,27 +36,33 @@ impl System for ThreeD6 {
 
     fn built_in_layers(&self) -> Vec<serde_json::Value> {
         [
-            include_str!("data/modes.json"),
-            include_str!("data/melee.json"),
-            include_str!("data/ranged.json"),
-            include_str!("data/magic.json"),
-            include_str!("data/mounted.json"),
-            include_str!("data/firearms.json"),
-            include_str!("data/modern.json"),
+            include_str!("../../../games/3d6/modes.json"),
+            include_str!("../../../games/3d6/melee.json"),
+            include_str!("../../../games/3d6/ranged.json"),
+            include_str!("../../../games/3d6/magic.json"),
+            include_str!("../../../games/3d6/mounted.json"),
+            include_str!("../../../games/3d6/firearms.json"),
+            include_str!("../../../games/3d6/modern.json"),
         ]
         .map(super::system::shipped)
-        .into()
+        .into_iter()
+        .chain([super::system::shipped_abilities(include_str!("../../../games/3d6/abilities.rules"))])
+        .collect()
+    }
+
+    fn vocabulary(&self) -> &super::language::Vocabulary {
+        written::vocabulary()
     }
 
     fn presets(&self) -> &[Preset] {
         static PRESETS: LazyLock<Vec<Preset>> =
-            LazyLock::new(|| super::system::shipped(include_str!("data/presets.json")));
+            LazyLock::new(|| super::system::shipped(include_str!("../../../games/3d6/presets.json")));
         &PRESETS
     }
 
     fn targets(&self) -> &[BuiltInTarget] {
         static TARGETS: LazyLock<Vec<BuiltInTarget>> =
-            LazyLock::new(|| super::system::shipped(include_str!("data/targets.json")));
+            LazyLock::new(|| super::system::shipped(include_str!("../../../games/3d6/targets.json")));
         &TARGETS
     }
 

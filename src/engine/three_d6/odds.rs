@@ -3,13 +3,18 @@
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::fight::{Enumerated, Fight, OneAttack};
+use super::fight::{Enumerated, Fight, Full, OneAttack};
 use super::plan::FightPlan;
 use super::rules::core::OUT;
-use crate::engine::dice::{Edge, chance_that, every_roll};
+use crate::engine::dice::{Edge, Pool, SeededDice, chance_that, every_roll_up_to};
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::table::{Cell, ChartKind, Unit};
 use crate::engine::{Change, Scenario, Table};
+
+/// Past so many ways for a plain attack to go, it is sampled instead, this many times. Costly rules lower both.
+const MOST_WAYS: u64 = 3_000_000;
+const SAMPLES: u64 = 1_000_000;
+const STEPS_OF_AN_ATTACK: u64 = 2_000;
 
 pub fn attack_odds(
     plan: &FightPlan,
@@ -19,22 +24,31 @@ pub fn attack_odds(
 ) -> IndexMap<String, Table> {
     let name = |id: GroupId| scenario.sides[id.side].groups[id.index].name();
     let duels = [false, true].map(|luck| duel(scenario, [attacker, defender], luck));
-    let [without, with] =
-        duels.each_ref().map(|duel| duel.as_ref().map_or_else(Vec::new, |it| every_attack(it, attacker.side)));
+    let [(without, sampled), (with, sampled_with_luck)] =
+        duels.each_ref().map(|duel| duel.as_ref().map(|it| every_attack(it, attacker.side)).unwrap_or_default());
+    let method = match sampled.into_iter().chain(sampled_with_luck).min() {
+        None => "Exact.".to_owned(),
+        Some(samples) => {
+            let points = (9800.0 / (samples as f64).sqrt()).ceil() / 100.0;
+            format!(
+                "Sampled, as the dice can fall in too many ways: each chance is within {points} points, 19 times in 20."
+            )
+        }
+    };
     let arms = duels[0].as_ref().map_or_else(String::new, |duel| weapon_and_distance(duel, attacker.side));
     let row = |label: &str, test: &dyn Fn(&OneAttack) -> bool| {
         let chance = |all: &[(OneAttack, f64)]| chance_that(all.iter().map(|(attack, chance)| (test(attack), *chance)));
         vec![label.into(), Cell::Number(chance(&without)), Cell::Number(chance(&with))]
     };
     let table = |title: String, note: &str| {
-        Table::new(title, note)
+        Table::new(title, format!("{method} {note}"))
             .column("result", "Result", Unit::Text)
             .column("without_luck", "Without luck", Unit::Rate)
             .column("with_luck", "With luck", Unit::Rate)
     };
     let steps = table(
         format!("One attack by {} ({arms}) on {}", name(attacker), name(defender)),
-        "Exact. It is one attack with the weapon in hand, in round 1, with nobody else near. Superiority counts it \
+        "It is one attack with the weapon in hand, in round 1, with nobody else near. Superiority counts it \
          against all of the defender's defense actions. With luck, each has the luck on its sheet.",
     )
     .rows([
@@ -42,11 +56,16 @@ pub fn attack_odds(
         row("Wounds", &|attack| attack.marked != 0),
         row("Puts out", &|attack| attack.marked == OUT),
     ]);
-    let results = table("What the attack does".to_owned(), "Exact. The rows add up to 100%.")
+    let results = table("What the attack does".to_owned(), "The rows add up to 100%.")
         .chart(ChartKind::Bars, &["without_luck", "with_luck"])
-        .rows([row("Misses", &|attack| !attack.hit), row("No wound", &|attack| attack.hit && attack.marked == 0)])
+        .rows([
+            row("Misses", &|attack| !attack.hit && attack.marked == 0),
+            row("No wound", &|attack| attack.hit && attack.marked == 0),
+        ])
         .rows(plan.rules.core.wound_results().map(|(name, mask)| row(&name, &|attack| attack.marked & mask != 0)));
-    [("attack", steps), ("results", results), ("curves", curves())].map(|(key, table)| (key.to_owned(), table)).into()
+    [("attack", steps), ("results", results), ("curves", curves(plan.rules.chain.dice))]
+        .map(|(key, table)| (key.to_owned(), table))
+        .into()
 }
 
 /// The plan of the same scenario with only one fighter of each of two groups.
@@ -66,39 +85,52 @@ fn weapon_and_distance(duel: &FightPlan, attacking_side: usize) -> String {
     }
 }
 
-/// Each different thing that the attack can do, with its chance.
-fn every_attack(duel: &FightPlan, attacking_side: usize) -> Vec<(OneAttack, f64)> {
+/// Each different thing that the attack can do, with its chance, and the number of samples if it took any.
+fn every_attack(duel: &FightPlan, attacking_side: usize) -> (Vec<(OneAttack, f64)>, Option<u64>) {
+    let weight = 1 + duel.steps_in_a_round() / STEPS_OF_AN_ATTACK;
     let mut chances: IndexMap<OneAttack, f64> = IndexMap::new();
     let mut fight = Fight::<Enumerated>::new(duel, Default::default(), ());
-    every_roll(
-        |dice| {
-            std::mem::swap(dice, &mut fight.arena.dice);
-            let attack = fight.one_attack(attacking_side);
-            std::mem::swap(dice, &mut fight.arena.dice);
-            attack
-        },
-        |attack, chance| *chances.entry(attack).or_default() += chance,
-    );
-    chances.into_iter().collect()
+    // Enumerated dice choose totals, and would mislead a rule that looks at faces.
+    let is_exact = !duel.written.program.needs_faces()
+        && every_roll_up_to(
+            MOST_WAYS / weight,
+            |dice| {
+                std::mem::swap(dice, &mut fight.arena.dice);
+                let attack = fight.one_attack(attacking_side);
+                std::mem::swap(dice, &mut fight.arena.dice);
+                attack
+            },
+            |attack, chance| *chances.entry(attack).or_default() += chance,
+        );
+    if is_exact {
+        return (chances.into_iter().collect(), None);
+    }
+    chances.clear();
+    let (mut fight, samples) = (Fight::<Full>::new(duel, SeededDice::for_fight(0, 0), ()), (SAMPLES / weight).max(1));
+    (0..samples).for_each(|_| *chances.entry(fight.one_attack(attacking_side)).or_default() += 1.0);
+    (chances.into_iter().collect(), Some(samples))
 }
 
-fn curves() -> Table {
-    let edges = [Edge::Plain, Edge::Highest, Edge::Lowest];
+fn curves(pool: Pool) -> Table {
+    let curves = [Edge::Plain, Edge::Highest, Edge::Lowest].map(|edge| pool.curve(edge));
     let row = |natural: u8| {
-        let exactly = edges.map(|edge| edge.chance_of(natural));
-        let at_least = edges.map(|edge| chance_that((3..=18).map(|sum| (sum >= natural, edge.chance_of(sum)))));
+        let exactly = curves.iter().flatten().filter(|it| it.0 == natural).map(|it| it.1);
+        let at_least =
+            curves.iter().map(|curve| chance_that(curve.iter().map(|&(sum, chance)| (sum >= natural, chance))));
         std::iter::once(f64::from(natural)).chain(exactly).chain(at_least).map(Cell::Number).collect()
     };
+    let words = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    let (kept, more) = (words[pool.count as usize - 1], Pool { count: pool.count + 1, ..pool });
     Table::new("The dice", "The chance of each result, and of that result or more.")
         .column("result", "Result", Unit::Count)
-        .column("plain", "3d6", Unit::Rate)
-        .column("best", "Best three of 4d6", Unit::Rate)
-        .column("worst", "Worst three of 4d6", Unit::Rate)
-        .column("plain_or_more", "3d6, or more", Unit::Rate)
-        .column("best_or_more", "Best three, or more", Unit::Rate)
-        .column("worst_or_more", "Worst three, or more", Unit::Rate)
+        .column("plain", pool.to_string(), Unit::Rate)
+        .column("best", format!("Best {kept} of {more}"), Unit::Rate)
+        .column("worst", format!("Worst {kept} of {more}"), Unit::Rate)
+        .column("plain_or_more", format!("{pool}, or more"), Unit::Rate)
+        .column("best_or_more", format!("Best {kept}, or more"), Unit::Rate)
+        .column("worst_or_more", format!("Worst {kept}, or more"), Unit::Rate)
         .chart(ChartKind::Lines, &["plain", "best", "worst"])
-        .rows((3..=18).map(row))
+        .rows(pool.results().map(row))
 }
 
 #[cfg(test)]
@@ -120,8 +152,23 @@ mod tests {
 
     #[test]
     fn what_is_certain_has_a_chance_of_exactly_one() {
-        let at_least_three = &super::curves().rows[0][4..];
+        let at_least_three = &super::curves(super::Pool::THREE_D6).rows[0][4..];
         assert!(at_least_three.iter().all(|cell| cell.value() == Some(1.0)), "{at_least_three:?}");
+    }
+
+    #[test]
+    fn they_count_abilities_and_say_when_they_are_sampled() {
+        let odds =
+            |duel: &Scene| duel.simulation().attack_odds(GroupId { side: 0, index: 0 }, 0).unwrap()["attack"].clone();
+        let mook = odds(&scene(json!({}), json!({"abilities": ["mook"]})));
+        assert!(mook.note.starts_with("Exact.") && mook.rows[1][1] == mook.rows[2][1], "{mook:?}");
+
+        // Only the three triples from 12 up can hit, and no save stops them.
+        let triples = "after attack if matching_dice() < 3\n  fail\nafter defense\n  fail";
+        let sampled = odds(&scene(json!({}), json!({})).set("house_rules.triples.source", triples));
+        assert!(
+            sampled.note.starts_with("Sampled") && (sampled.rows[0][1].value().unwrap() - 3.0 / 216.0).abs() < 0.001
+        );
     }
 
     #[test]

@@ -80,7 +80,7 @@ impl Scene {
     #[track_caller]
     pub fn play(&self, dice: &str) -> Played {
         let scenario = Scenario::read(&self.0, &Rulesets::built_in()).unwrap();
-        let plan = FightPlan::new(&scenario).unwrap();
+        let plan = FightPlan::of(&scenario, true).unwrap();
         let (log, dice) = fight::record(&plan, &scenario, ScriptedDice::new(dice), 0, 0);
         dice.assert_used_up();
         Played(log)

@@ -39,7 +39,7 @@ fn sheet(ruleset: &Ruleset, rules: &Rules, formulas: &Formulas, fighter: &Record
         let (key, label) = (format!("sidearm_{}", it.key), format!("{} with sidearm", it.label));
         derived.push(Derived { key, label, main: false, ..it });
     }
-    let tracks = rules.core.tracks(rules.core.starting_boxes(&kit.values.wounds));
+    let tracks = rules.core.tracks(rules.core.starting_boxes(&kit.values.wounds), u64::MAX);
     Ok(Sheet { name: kit.name().to_owned(), gear: gear(&kit), derived, tracks, notes: notes(rules, &kit) })
 }
 

@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::cast::{Cast, Givens, Role};
+use super::cast::{Cast, Given, Givens, Role};
 use super::checked::{Name, Roll, Timing};
 use super::program::{Code, Counts, FOE, ME, MEASURE_ROWS, Program, Routine, Routines};
 use super::vocabulary::{ACTION, RollValue};
@@ -281,9 +281,17 @@ impl<'a> Compiler<'a> {
         let event = self.cast.vocabulary.events.get(name)?;
         let is_before_a_roll = event.is_roll && timing == Timing::Before;
         let starts_empty = |place| (is_before_a_roll && place < RollValue::COUNT) || (name == ACTION && place == 1);
-        let inputs: Vec<Value> = (0..event.size())
-            .map(|place| if starts_empty(place) { Value::ZERO } else { Value::Register(place) })
-            .collect();
+        let known = |place: usize| {
+            let value = format!("{name}:{}", event.values[place.checked_sub(event.first_place())?].name);
+            if let Some(Given::Number(number)) = (self.givens)(0, &value) {
+                Some(Value::Constant(number))
+            } else {
+                None
+            }
+        };
+        let input =
+            |place| if starts_empty(place) { Value::ZERO } else { known(place).unwrap_or(Value::Register(place)) };
+        let inputs: Vec<Value> = (0..event.size()).map(input).collect();
         let first = self.variables.len();
         self.variables.extend(&inputs);
         self.frame.is_at_once = event.is_at_once;

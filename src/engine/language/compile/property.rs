@@ -143,7 +143,17 @@ impl<'a> Compiler<'a> {
         let ruleset = self.cast.ruleset;
         let build = |term: Term<Expr>| match term {
             Term::Number(number) => Expr::Number(number.clamp(i32::MIN.into(), i32::MAX.into()) as i32),
-            Term::Variable(place) => Expr::Me.property(&ruleset.spec().variables[place].key),
+            Term::Variable(place) => {
+                // A designer's own stat keeps its meaning here even if the game's rules have a word of that name.
+                let (key, system) = (&ruleset.spec().variables[place].key, ruleset.system());
+                let is_hidden =
+                    place >= system.spec().variables.len() && system.vocabulary().properties.contains_key(&**key);
+                Expr::Me.property(&if is_hidden {
+                    format!("{}.{key}", crate::engine::rulebook::CUSTOM_STATS)
+                } else {
+                    key.clone()
+                })
+            }
             Term::Apply(left, sign, right) => left.with(Operator::of_sign(sign), right),
         };
         let read = || Rc::new(ruleset.formula(key).map_or(Expr::NO, |formula| formula.fold(&build)));

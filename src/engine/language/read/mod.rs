@@ -75,6 +75,23 @@ pub fn check(key: &str, source: &str, vocabulary: &Vocabulary, ruleset: &Ruleset
     reader.faults().map(|()| reader.rule)
 }
 
+/// Checks a rule that ships with a game's Rust. It names no library entry.
+pub fn check_built_in(key: &str, source: &str, vocabulary: &Vocabulary) -> Result<Rule, Vec<Fault>> {
+    let mut reader = Reader::new(&format!("rules.{key}"), Cow::Borrowed(vocabulary), None);
+    reader.read_rule(source);
+    reader.faults().map(|()| reader.rule)
+}
+
+impl Vocabulary {
+    /// With the values that the `define` lines of this source work out from its others.
+    pub fn defining(self, source: &str) -> Result<Self, Vec<Fault>> {
+        let mut reader = Reader::new("", Cow::Owned(self), None);
+        let lines = lines_of(source, LONGEST_RULE, &mut reader.faults);
+        reader.declare_names(&lines);
+        reader.faults().map(|()| reader.vocabulary.into_owned())
+    }
+}
+
 /// What can be typed on a line of an ability or a house rule, counted from 1.
 pub fn completions(source: &str, line: usize, vocabulary: &Vocabulary, ruleset: &Ruleset) -> Completions {
     let mut reader = Reader::new("rule", Cow::Borrowed(vocabulary), Some(ruleset));

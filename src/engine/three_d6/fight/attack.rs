@@ -9,6 +9,7 @@ use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::WIDEST_AREA;
 use crate::engine::three_d6::plan::Strike;
+use crate::engine::three_d6::written::Live;
 
 /// A successful attack, which a Defense Save may yet stop.
 #[derive(Clone, Copy)]
@@ -20,6 +21,9 @@ pub struct Hit<'p> {
     pub force: i32,
     /// By how much the attack check succeeded.
     pub margin: i32,
+    /// The attack check as written rules read it.
+    pub total: i32,
+    pub natural: u8,
     /// A shot that struck a friend, who gets no Defense Save.
     pub is_stray: bool,
     pub was_aimed: bool,
@@ -35,6 +39,8 @@ impl<'p> Hit<'p> {
             target: Who::at(0),
             force: 0,
             margin: 0,
+            total: 0,
+            natural: 0,
             is_stray: false,
             was_aimed: false,
             line: Cause::NONE,
@@ -46,12 +52,13 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Spends the fighter's attack actions.
     #[inline(always)]
     pub(super) fn act(&mut self, who: Who) {
-        if !P::ERAS {
-            return self.fight_in_melee(who, self.fighters[who].profile.actions.attacks);
+        if !self.has_eras() {
+            let attacks = self.take_actions(who);
+            return self.fight_in_melee(who, attacks);
         }
         if self.can_act(who) {
-            let profile = self.fighters[who].profile;
-            let attacks = profile.actions.attacks - self.cast_spells(who);
+            let actions = self.take_actions(who);
+            let (profile, attacks) = (self.fighters[who].profile, actions - self.cast_spells(who, actions));
             if !profile.weapon.is_ranged() {
                 self.fight_in_melee(who, if self.is(who, Status::Engaged) { attacks } else { 0 });
             } else if attacks > 0 || !self.extras[who].turn.casts {
@@ -73,10 +80,9 @@ impl<'p, P: Play> Fight<'p, P> {
     pub(super) fn strike_in_melee(&mut self, who: Who, target: Who) {
         let (plan, profile) = (self.plan, self.fighters[who].profile);
         let mut check = Check::new(Test::Attack, who).against(target, Manner::Melee);
-        self.add_sum(&mut check, &profile.attack);
-        self.add_reach(&mut check, target);
-        if P::EXTRAS {
-            self.add_gang_up(&mut check, target);
+        self.add_sum(&mut check, &profile.attack, Some(Live::Attack));
+        if !P::FULL {
+            check.bonus += profile.lean_attack_bonus[usize::from(self.fighters[target].troop)];
         }
         let verdict = self.attack_check(check, plan.rules.core.attack_tn);
         let (attacker, defender, weapon) = (plan.name(who), plan.name(target), &profile.weapon.name);
@@ -87,12 +93,9 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Rolls an attack check or a casting, with what bears on all of them.
     #[inline(always)]
     pub fn attack_check(&mut self, mut check: Check, tn: i32) -> Verdict {
-        if P::ERAS {
+        if self.has_eras() {
             self.extras[check.who].turn.has_attacked = true;
-            self.use_footing(&mut check);
-            self.add_mount_superiority(&mut check);
-            self.add_fright(&mut check);
-            self.add_suppression(&mut check);
+            self.before_attack(&mut check);
         }
         self.roll_against(check, tn)
     }
@@ -107,13 +110,25 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub fn aim_at(&mut self, who: Who, target: Who, strike: &'p Strike, verdict: Verdict) {
         self.count_result(who, Counter::AttacksFailed, verdict.success);
-        let margin = if P::EXTRAS { verdict.margin.max(0) } else { 0 };
-        let force =
-            if P::EXTRAS { self.plan.rules.chain.attack_force(verdict.roll, margin) } else { verdict.roll.score };
+        let margin = if P::FULL { verdict.margin.max(0) } else { 0 };
+        let force = if P::FULL { self.plan.rules.chain.attack_force(verdict.roll, margin) } else { verdict.roll.score };
         let was_aimed = self.is(who, Status::Aiming);
-        let hit = Hit { strike, attacker: who, target, force, margin, is_stray: false, was_aimed, line: self.topic() };
+        let (total, natural) =
+            if P::FULL { (self.total_of(Test::Attack, verdict), verdict.roll.natural) } else { (0, 0) };
+        let hit = Hit {
+            strike,
+            attacker: who,
+            target,
+            force,
+            margin,
+            total,
+            natural,
+            is_stray: false,
+            was_aimed,
+            line: self.topic(),
+        };
         self.face(hit, verdict.success);
-        if P::EXTRAS && strike.payload.area > 1 {
+        if P::FULL && strike.payload.area > 1 {
             self.catch_bystanders(hit, verdict.success);
         }
     }
@@ -121,7 +136,7 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     fn face(&mut self, hit: Hit<'p>, success: bool) {
         let defender = &mut self.fighters[hit.target];
-        if P::EXTRAS {
+        if P::FULL {
             let strongest = &mut self.extras[hit.target].turn.strongest_hit;
             *strongest = select_unpredictable(success & (hit.force > defender.force_faced), self.hit_count, *strongest);
         }

@@ -1,4 +1,4 @@
-//! One roll of 3d6: its modifiers, its advantage, and whether it succeeds.
+//! One roll of the dice: its modifiers, its advantage, and whether it succeeds.
 //!
 //! A designer can make a roll go under instead of over, so results are compared as *scores*, in which more is always
 //! better: `natural + bonus` for a roll that goes over, and `bonus - natural` for one that goes under.
@@ -7,12 +7,13 @@ use serde::Deserialize;
 
 use super::showing::show_needed;
 use super::{Fight, Hit, Manner, Play, Who};
-use crate::engine::dice::{Dice, Edge};
+use crate::engine::dice::{Dice, Edge, Pool};
 use crate::engine::fight::Telling;
 use crate::engine::log::LoggedDie;
 use crate::engine::three_d6::plan::Sum;
 use crate::engine::three_d6::rules::chain::Shape;
 use crate::engine::three_d6::spec::ROLL_KINDS;
+use crate::engine::three_d6::written::{Live, place};
 
 const OTHER: usize = ROLL_KINDS.len() - 1;
 
@@ -63,19 +64,41 @@ pub struct Check {
     pub has_disadvantage: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Rolled {
     pub natural: u8,
     pub bonus: i32,
     pub score: i32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Verdict {
     pub roll: Rolled,
     pub success: bool,
     /// The score less what was needed.
     pub margin: i32,
+}
+
+impl Test {
+    pub const ALL: [Self; TESTS.len()] = {
+        use Test::*;
+        [Attack, Defense, Damage, Toughness, Initiative, Morale, Maneuver, Stealth, Perception, Toll, Recovery, Riding]
+    };
+
+    /// Whether it has a number to reach.
+    pub fn is_judged(self) -> bool {
+        !matches!(self, Self::Damage | Self::Initiative | Self::Stealth)
+    }
+
+    /// How many of an attack's values a rule can read at this roll.
+    pub fn values_known(self) -> usize {
+        match self {
+            Self::Defense => place::DEFENSE,
+            Self::Damage => place::DAMAGE,
+            Self::Toughness => place::TOUGHNESS,
+            _ => place::OF_THE_ATTEMPT,
+        }
+    }
 }
 
 impl Check {
@@ -132,11 +155,17 @@ impl<P: Play> Fight<'_, P> {
     }
 
     #[inline(always)]
-    pub fn add_sum(&mut self, check: &mut Check, sum: &Sum) {
-        check.bonus += sum.total;
-        if let Some(narrator) = self.narrator() {
-            sum.parts.iter().for_each(|&(name, value)| narrator.modifier(name, value));
-        }
+    pub fn add_sum(&mut self, check: &mut Check, sum: &Sum, live: Option<Live>) {
+        let base = live.map_or(sum.base, |live| self.live(check.who, live, sum.base));
+        self.add(check, sum.name, base);
+        self.add(check, "heavy draw", sum.total - sum.base);
+    }
+
+    /// A check with a number of the fighter's that rules may have changed from the usual.
+    #[inline(always)]
+    pub fn live_check(&mut self, test: Test, who: Who, name: &str, live: Live, usual: i32) -> Check {
+        let bonus = self.live(who, live, usual);
+        self.check(test, who, name, bonus)
     }
 
     /// Gives advantage if `good`, else disadvantage. Neither stacks, and they cancel.
@@ -151,7 +180,7 @@ impl<P: Play> Fight<'_, P> {
 
     #[inline(always)]
     pub fn shape_of(&self, test: Test) -> Shape {
-        if P::EXTRAS { self.plan.rules.chain.shape_of(test) } else { Shape::PLAIN }
+        if P::FULL { self.plan.rules.chain.shape_of(test) } else { Shape::PLAIN }
     }
 
     /// Rolls against a target number.
@@ -163,49 +192,81 @@ impl<P: Play> Fight<'_, P> {
     /// Rolls against a score.
     #[inline(always)]
     pub fn roll_to_reach(&mut self, check: Check, needed: i32) -> Verdict {
-        let roll = self.roll(check);
-        self.judge(check.test, roll, needed)
+        let check = self.ready(check);
+        let roll = self.throw(check);
+        let verdict = self.after_roll(check, self.verdict_on(check.test, roll, Some(needed)), Some(needed));
+        self.tell_needed(check.test, verdict.roll, needed);
+        verdict
     }
 
-    /// Rolls with all that bears on every roll of a fighter's.
+    /// Rolls with nothing to reach.
     #[inline(always)]
-    pub fn roll(&mut self, mut check: Check) -> Rolled {
+    pub fn roll(&mut self, check: Check) -> Rolled {
+        let check = self.ready(check);
+        let roll = self.throw(check);
+        self.after_roll(check, self.verdict_on(check.test, roll, None), None).roll
+    }
+
+    /// A check with a flat score in place of its dice. Only written rules bear on it.
+    pub fn take_flat(&mut self, mut check: Check, score: i32) -> Rolled {
+        self.before_roll(&mut check);
+        self.moment.throw = Default::default();
+        let roll = Rolled { natural: 0, bonus: check.bonus, score: score + check.bonus };
+        self.after_roll(check, self.verdict_on(check.test, roll, None), None).roll
+    }
+
+    /// Adds all that bears on every roll of a fighter's.
+    #[inline(always)]
+    fn ready(&mut self, mut check: Check) -> Check {
         self.add_injury_penalty(&mut check);
-        if P::EXTRAS {
-            self.apply_house_rules(&mut check);
-            self.spend_heroism(&mut check);
-            self.spend_luck(&mut check);
+        if P::FULL {
+            self.before_roll(&mut check);
+            self.before_any_roll(&mut check);
         }
-        self.throw(check)
+        check
     }
 
     /// Rolls the check just as it is.
     #[inline(always)]
     pub fn throw(&mut self, check: Check) -> Rolled {
         let sign = self.shape_of(check.test).sign;
+        let pool = if P::FULL { self.plan.rules.chain.dice } else { Pool::THREE_D6 };
         let throw = if check.has_advantage == check.has_disadvantage {
-            self.arena.dice.three_d6(Edge::Plain)
+            self.arena.dice.pool(pool, Edge::Plain)
         } else {
-            self.arena.dice.three_d6(if check.has_advantage == (sign > 0) { Edge::Highest } else { Edge::Lowest })
+            self.arena.dice.pool(pool, if check.has_advantage == (sign > 0) { Edge::Highest } else { Edge::Lowest })
         };
+        if P::FULL {
+            self.moment.throw = throw;
+        }
         let kind = (check.test as usize).min(OTHER);
         self.rolls[kind] += 1;
         if let Some(narrator) = self.narrator() {
-            let die = |(face, dropped): (u8, bool)| LoggedDie { sides: 6, face: face.into(), dropped };
-            narrator.rolled(ROLL_KINDS[kind].0, throw.faces().into_iter().map(die).collect(), throw.natural.into());
+            let die = |(face, dropped)| LoggedDie { sides: pool.sides, face, dropped };
+            narrator.rolled(ROLL_KINDS[kind].0, pool.faces(throw).map(die).collect(), throw.natural.into());
         }
         Rolled { natural: throw.natural, bonus: check.bonus, score: sign * i32::from(throw.natural) + check.bonus }
     }
 
     #[inline(always)]
     pub fn judge(&mut self, test: Test, roll: Rolled, needed: i32) -> Verdict {
-        let shape = self.shape_of(test);
+        self.tell_needed(test, roll, needed);
+        self.verdict_on(test, roll, Some(needed))
+    }
+
+    #[inline(always)]
+    pub(super) fn verdict_on(&self, test: Test, roll: Rolled, needed: Option<i32>) -> Verdict {
+        let Some(needed) = needed else { return Verdict { roll, success: true, margin: 0 } };
         let margin = roll.score - needed;
-        let success = shape.succeeds(roll.natural, margin);
+        Verdict { roll, success: self.shape_of(test).succeeds(roll.natural, margin), margin }
+    }
+
+    #[inline(always)]
+    fn tell_needed(&mut self, test: Test, roll: Rolled, needed: i32) {
+        let shape = self.shape_of(test);
         if let Some(shown) = self.narrator().and_then(|narrator| narrator.roll().as_mut()) {
             show_needed(shown, shape, roll.natural, needed);
         }
-        Verdict { roll, success, margin }
     }
 
     /// Rolls one die at the table.
@@ -220,7 +281,7 @@ impl<P: Play> Fight<'_, P> {
 
     /// A check of the fighter's will.
     pub fn test_will(&mut self, test: Test, who: Who, tn: i32) -> Verdict {
-        let mut check = self.check(test, who, "will", self.extras[who].troop.values.wil);
+        let mut check = self.live_check(test, who, "will", Live::Will, self.extras[who].troop.values.wil);
         self.add_heroic_morale(&mut check);
         self.roll_against(check, tn)
     }

@@ -8,17 +8,18 @@ use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::DEEPEST_PENETRATION;
 use crate::engine::three_d6::plan::Sum;
+use crate::engine::three_d6::written::{Live, place};
 
 impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub(super) fn resolve_attacks(&mut self) {
-        let aggregated = self.plan.aggregated;
+        let aggregated = self.shares_saves();
         if aggregated {
             self.everyone(Self::hold_exchange);
         }
         for index in 0..self.hit_count {
             let hit = self.hits[index];
-            let (is_stopped, line) = if P::ERAS && hit.is_stray {
+            let (is_stopped, line) = if self.has_eras() && hit.is_stray {
                 (false, hit.line)
             } else if aggregated {
                 let save = self.narrator().map_or(Cause::NONE, |narrator| *narrator.bookmark(hit.target));
@@ -32,12 +33,17 @@ impl<'p, P: Play> Fight<'p, P> {
         }
     }
 
+    #[inline(always)]
+    fn shares_saves(&self) -> bool {
+        self.plan.aggregated && !(P::FULL && self.is_attacking_freely)
+    }
+
     /// One save against the strongest of all the attacks on a fighter.
     #[inline(always)]
     fn hold_exchange(&mut self, who: Who) {
         let force = self.fighters[who].force_faced;
         if force != UNTOUCHED {
-            let strongest = P::EXTRAS.then(|| self.hits[self.extras[who].turn.strongest_hit]);
+            let strongest = P::FULL.then(|| self.hits[self.extras[who].turn.strongest_hit]);
             let cause = self.cause_of_save(who);
             self.because_of(cause, |fight| {
                 fight.fighters[who].has_saved = fight.defense_save(who, force, strongest);
@@ -66,22 +72,31 @@ impl<'p, P: Play> Fight<'p, P> {
     /// `hit` is the attack that decides which modifiers apply. Without one, it is plain melee.
     #[inline(always)]
     fn defense_save(&mut self, who: Who, force: i32, hit: Option<Hit<'p>>) -> bool {
+        self.look_at_sheet(who);
         let (plan, profile) = (self.plan, self.fighters[who].profile);
         let (name, about) = (plan.name(who), (who, hit.map(|hit| hit.attacker)));
-        if profile.actions.defenses == 0 || self.is(who, Status::Surprised) {
+        if self.actions(who).defenses == 0 || self.is(who, Status::Surprised) {
+            self.extras[who].turn.save = [0; 4];
             self.tell(about, Tone::Failure, format_args!("{name} has no defense action, and gets no save."));
             return false;
         }
-        let mut check = self.check(Test::Defense, who, "defense", profile.defense);
-        self.add_superiority(&mut check);
-        match hit.filter(|_| P::EXTRAS) {
-            None => self.add(&mut check, "staff", profile.staff_bonus),
+        let mut check = self.live_check(Test::Defense, who, "defense", Live::Defense, profile.defense);
+        if !(P::FULL && self.is_attacking_freely) {
+            self.add_superiority(&mut check);
+        }
+        match hit.filter(|_| P::FULL) {
+            None => check.bonus += profile.lean_defense_bonus,
             Some(hit) => self.add_circumstances(&mut check, hit),
         }
-        let saved = self.roll_to_reach(check, force).success;
+        let verdict = self.roll_to_reach(check, force);
+        let saved = verdict.success;
+        if self.has_designers_rules() {
+            self.extras[who].turn.save =
+                [1, verdict.roll.natural.into(), self.total_of(Test::Defense, verdict), verdict.margin];
+        }
         self.count_result(who, Counter::DefensesFailed, saved);
         let (tone, result) = if saved { (Tone::Success, "defends") } else { (Tone::Failure, "fails to defend") };
-        let several = plan.aggregated && self.fighters[who].attacks_faced > 1;
+        let several = self.shares_saves() && self.fighters[who].attacks_faced > 1;
         let attacks = self.fighters[who].attacks_faced;
         if several {
             self.tell(about, tone, format_args!("{name} {result}, with one save against {attacks} attacks."));
@@ -94,50 +109,64 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     fn add_circumstances(&mut self, check: &mut Check, hit: Hit<'p>) {
         *check = check.after(hit);
-        if !P::ERAS || hit.strike.manner == Manner::Melee {
-            self.add(check, "staff", self.fighters[check.who].profile.staff_bonus);
-        } else {
-            self.add_turtle(check);
-            if !hit.strike.is_indirect {
-                self.add_cover(check);
-                self.add_smoke(check);
-            }
+        self.note_earlier(place::ATTACK, |_| [hit.natural.into(), hit.total, hit.margin]);
+        if self.has_eras() {
+            self.before_defense(check, hit);
         }
-        self.add_flanking(check);
-        self.add_mount_superiority(check);
-        self.add_hold(check);
     }
 
     /// An attack that nothing stopped.
     #[inline(always)]
     fn land(&mut self, hit: Hit<'p>) {
-        if P::ERAS && hit.is_stray {
+        self.note_earlier(place::ATTACK, |_| [hit.natural.into(), hit.total, hit.margin]);
+        self.note_earlier(
+            place::DEFENSE,
+            |fight| if hit.is_stray { [0; 4] } else { fight.extras[hit.target].turn.save },
+        );
+        if self.raise_hit(hit) {
+            return;
+        }
+        if self.has_eras() && hit.is_stray {
             self.count(hit.attacker, Counter::FriendlyHits);
         } else {
             self.count(hit.attacker, Counter::Hits);
-            if P::ERAS && hit.strike.manner == Manner::Ranged {
+            if self.has_eras() && hit.strike.manner == Manner::Ranged {
                 self.count(hit.attacker, Counter::ShotsLanded);
             }
         }
-        if P::ERAS {
+        if self.has_eras() {
             self.inflict_condition(hit);
         }
         let Some(damage) = &hit.strike.damage else { return };
         let needed = self.damage_check(hit, damage);
-        if P::ERAS && self.hits_the_mount(hit, needed) {
+        if self.has_eras() && self.hits_the_mount(hit, needed) {
             return;
         }
-        let profile = self.fighters[hit.target].profile;
-        let mut check = self.check(Test::Toughness, hit.target, "toughness", profile.toughness[0]);
-        let penetrated = profile.toughness[usize::from(hit.strike.payload.penetration) & DEEPEST_PENETRATION];
-        self.add(&mut check, "penetration", penetrated - profile.toughness[0]);
-        let verdict = self.toughness_save(check.after(hit), needed);
-        // With the default chain a save fails exactly when its margin is negative.
-        let marked =
-            self.wound(hit.target, Some(hit.attacker), if P::EXTRAS { verdict.shortfall() } else { -verdict.margin });
-        if !(P::ERAS && hit.is_stray) {
+        let check = self.toughness_against(hit);
+        let verdict = self.toughness_save(check, needed);
+        let marked = self.wound_after(check, verdict);
+        if !(self.has_eras() && hit.is_stray) {
             self.credit(hit.attacker, marked);
         }
+    }
+
+    #[inline(always)]
+    fn toughness_against(&mut self, hit: Hit<'p>) -> Check {
+        let (who, usual) = (hit.target, &self.fighters[hit.target].profile.toughness);
+        let mut check = self.live_check(Test::Toughness, who, "toughness", Live::Toughness, usual[0]);
+        let mut penetration = i32::from(hit.strike.payload.penetration);
+        if P::FULL && hit.strike.manner != Manner::Spell {
+            penetration = self.live(hit.attacker, Live::Penetration, penetration).max(0);
+        }
+        let mut penetrated = usual[penetration as usize & DEEPEST_PENETRATION];
+        if P::FULL && self.plan.written.changes(Live::Toughness) {
+            self.moment.penetration = penetration;
+            penetrated = if penetration == 0 { check.bonus } else { self.live(who, Live::Toughness, penetrated) };
+            self.moment.penetration = 0;
+        }
+        let ignored = penetrated - check.bonus;
+        self.add(&mut check, "penetration", ignored);
+        check.after(hit)
     }
 
     /// The score that the Toughness save must reach.
@@ -145,10 +174,13 @@ impl<'p, P: Play> Fight<'p, P> {
     fn damage_check(&mut self, hit: Hit<'p>, damage: &Sum) -> i32 {
         let plan = self.plan;
         let mut check = Check::new(Test::Damage, hit.attacker).after(hit);
-        self.add_sum(&mut check, damage);
-        let needed = if P::EXTRAS {
+        self.add_sum(&mut check, damage, (hit.strike.manner != Manner::Spell).then_some(Live::Damage));
+        let needed = if P::FULL {
             self.add_charge(&mut check, hit);
-            self.damage_by_the_chain(check, hit.margin)
+            let (roll, needed) = self.damage_by_the_chain(check, hit.margin);
+            let verdict = Verdict { roll, success: true, margin: 0 };
+            self.note_earlier(place::DAMAGE, |fight| [roll.natural.into(), fight.total_of(Test::Damage, verdict)]);
+            needed
         } else {
             self.roll(check).score
         };

@@ -1,20 +1,24 @@
 //! One fight after another, on state that is allocated once.
 //!
-//! There is one combat code path. [`Play`] chooses, at compile time, its dice, whether it keeps a log, and how much
-//! it looks at beyond plain melee. All of them roll the same dice in the same order, so a replay is the very
+//! There is one combat code path. [`Play`] chooses, at compile time, its dice, whether it keeps a log, and whether
+//! it looks beyond plain melee. All of them roll the same dice in the same order, so a replay is the very
 //! fight that was counted.
 
 mod attack;
 mod check;
+mod events;
 mod exchange;
+mod host;
 mod movement;
 mod one_attack;
+mod present;
 mod round;
 mod shooting;
 mod showing;
 mod state;
 mod status;
 mod targets;
+mod verbs;
 mod weapons;
 mod wounds;
 
@@ -23,31 +27,32 @@ use std::marker::PhantomData;
 pub use attack::Hit;
 pub use check::{Check, Rolled, TESTS, Test, Verdict};
 pub use one_attack::OneAttack;
+pub use present::MOST_CHANGED_ACTIONS;
 pub use showing::record;
 pub use state::{Extra, Fighter, SideState, Turn};
-pub use status::{FACTS, Manner, Status};
+pub use status::{FACTS, Manner, STATUSES, Status};
 pub use weapons::{SIDEARM, WEAPON};
 
 use super::counters::{self, Counter};
 use super::plan::FightPlan;
 use super::spec::ROLL_KINDS;
 use crate::engine::dice::{Dice, EnumeratingDice, SeededDice};
+use crate::engine::fight::Cause;
 pub use crate::engine::fight::Who;
 use crate::engine::fight::{Arena, Contest, Narrator, PerFighter, Sink};
+use crate::engine::language::Machine;
 use crate::engine::log::FighterState;
 use crate::engine::system::Plan;
 
 pub trait Play {
     type Dice: Dice;
     type Sink: Sink;
-    /// False only for a plan that has nothing for the code under `if P::EXTRAS` to do.
-    const EXTRAS: bool = true;
-    /// False only for a plan that uses no era, so that everyone is engaged in melee throughout.
-    const ERAS: bool = Self::EXTRAS;
+    /// False only for a plan that has nothing for the code under `if P::FULL` to do.
+    const FULL: bool = true;
 }
 
 pub struct Lean;
-pub struct Melee;
+
 pub struct Full;
 pub struct Enumerated;
 pub struct Recorded<D>(PhantomData<D>);
@@ -55,13 +60,7 @@ pub struct Recorded<D>(PhantomData<D>);
 impl Play for Lean {
     type Dice = SeededDice;
     type Sink = ();
-    const EXTRAS: bool = false;
-}
-
-impl Play for Melee {
-    type Dice = SeededDice;
-    type Sink = ();
-    const ERAS: bool = false;
+    const FULL: bool = false;
 }
 
 impl Play for Full {
@@ -99,6 +98,21 @@ pub struct Fight<'p, P: Play> {
     /// Whether anyone was wounded or fled since the round was last settled.
     is_unsettled: bool,
     start: Vec<Fighter<'p>>,
+    /// It is taken out while it runs a routine. There is none if the written rules are all constants.
+    machine: Option<Box<Machine<'p>>>,
+    moment: events::Moment,
+    earlier: events::Earlier,
+    /// It rises whenever a sheet may have changed.
+    revision: u32,
+    /// What rules have called for. Those before `orders_begun` are being carried out.
+    orders: Vec<verbs::Order>,
+    orders_begun: usize,
+    depth_of_orders: usize,
+    calls_left: usize,
+    free_attacks: Vec<verbs::Order>,
+    is_attacking_freely: bool,
+    /// Those who have just gone out, with the lines that say so.
+    fallen: Vec<(Who, Cause)>,
     /// Over all the fights so far.
     counters: [u64; counters::SLOTS],
 }
@@ -125,20 +139,37 @@ impl<P: Play> Contest for Fight<'_, P> {
             self.fighters[index] = fighter;
         }
         (self.rolls, self.targets_stand) = (Default::default(), self.can_keep_targets());
-        if P::EXTRAS {
+        if P::FULL {
             for (index, &(_, troop)) in plan.roster.iter().enumerate() {
                 self.extras[index] = Extra::new(plan, &plan.troops[troop]);
             }
             (self.sides, self.smoke, self.has_had_contact) = (Default::default(), 0, false);
+            (self.revision, self.is_unsettled) = (1, false);
+            self.free_attacks.clear();
         }
-        if P::ERAS {
+        if self.has_eras() {
             self.survey_the_field();
         }
     }
 
     #[inline(always)]
     fn play_round(&mut self) {
-        self.fight_a_round();
+        if self.has_designers_rules() {
+            self.open_round();
+        }
+        if !(self.has_designers_rules() && self.is_decided()) {
+            self.fight_a_round();
+        }
+        if self.has_designers_rules() {
+            self.close_round();
+        }
+    }
+
+    #[inline(always)]
+    fn finish(&mut self) {
+        if self.has_designers_rules() {
+            self.close_fight();
+        }
     }
 
     #[inline(always)]
@@ -153,7 +184,8 @@ impl<P: Play> Contest for Fight<'_, P> {
     }
 
     fn add_counters(&self, counters: &mut [u64]) {
-        counters.iter_mut().zip(&self.counters).for_each(|(sum, count)| *sum += count);
+        let of_written_rules = self.machine.iter().flat_map(|machine| &machine.counters);
+        counters.iter_mut().zip(self.counters.iter().chain(of_written_rules)).for_each(|(sum, count)| *sum += count);
     }
 
     fn state_of(&mut self, who: Who) -> FighterState {
@@ -181,6 +213,17 @@ impl<'p, P: Play> Fight<'p, P> {
             is_unsettled: false,
             start,
             counters: [0; counters::SLOTS],
+            machine: plan.written.needs_a_machine().then(|| Box::new(Machine::new(&plan.written.program))),
+            moment: Default::default(),
+            earlier: Default::default(),
+            revision: 0,
+            orders: Vec::with_capacity(plan.most_calls()),
+            orders_begun: 0,
+            depth_of_orders: 0,
+            calls_left: 0,
+            free_attacks: Vec::with_capacity(plan.most_calls()),
+            is_attacking_freely: false,
+            fallen: Vec::with_capacity(if P::FULL { plan.roster.len() } else { 0 }),
         });
         if fight.can_keep_targets() {
             fight.reset();
@@ -200,17 +243,30 @@ impl<'p, P: Play> Fight<'p, P> {
         usize::from(self.fighters[who].is_second)
     }
 
+    /// Without any, everyone is engaged in melee throughout, and the round skips what only they need.
+    #[inline(always)]
+    pub fn has_eras(&self) -> bool {
+        P::FULL && self.plan.has_eras
+    }
+
+    #[inline(always)]
+    fn has_designers_rules(&self) -> bool {
+        P::FULL && self.plan.written.has_designers_rules
+    }
+
+    #[inline(always)]
+    pub fn stands(&self, who: Who) -> bool {
+        self.arena.roster.is_standing(who)
+    }
+
+    #[inline(always)]
     pub fn is_decided(&self) -> bool {
         self.arena.roster.is_decided()
     }
 
     #[inline(always)]
     pub fn is(&self, who: Who, status: Status) -> bool {
-        if P::ERAS || status == Status::Wounded {
-            self.extras[who].statuses.has(status)
-        } else {
-            status == Status::Engaged
-        }
+        if P::FULL { self.extras[who].statuses.has(status) } else { status == Status::Engaged }
     }
 
     #[inline(always)]

@@ -51,7 +51,7 @@ impl<P: Play> Fight<'_, P> {
         self.everyone(|fight, who| {
             let is_stuck =
                 fight.is(who, Status::Surprised) || fight.is(who, Status::Held) || fight.extras[who].turn.flies_spotter;
-            let moves = if is_stuck { 0 } else { fight.fighters[who].profile.actions.moves + fight.mount_moves(who) };
+            let moves = if is_stuck { 0 } else { fight.actions(who).moves + fight.mount_moves(who) };
             fight.extras[who].turn.moves_left = moves;
             fight.extras[who].turn.began_at = fight.extras[who].advance;
             fight.extras[who].turn.began_engaged = fight.is(who, Status::Engaged);
@@ -117,8 +117,8 @@ impl<P: Play> Fight<'_, P> {
             return None;
         }
         if self.gives_up_attacking(who) {
-            return self.fighters[who]
-                .profile
+            return self.extras[who]
+                .present
                 .has_shield
                 .then_some((FORWARD, "advances behind its shield (tactic: turtle)"));
         }

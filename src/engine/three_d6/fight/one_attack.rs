@@ -4,11 +4,12 @@ use super::{Fight, Play, Who};
 use crate::engine::fight::Contest;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::Weapon;
+use crate::engine::three_d6::rules::core::FLED;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OneAttack {
     pub hit: bool,
-    /// The bit of the box that it marked, or 0.
+    /// The bit of the worst box that it marked, or 0.
     pub marked: u64,
 }
 
@@ -32,7 +33,15 @@ impl<'p, P: Play> Fight<'p, P> {
 
     pub fn one_attack(&mut self, attacking_side: usize) -> OneAttack {
         let (who, target) = (Who::at(attacking_side), Who::at(1 - attacking_side));
-        let (weapon, _) = self.come_into_range(attacking_side);
+        self.come_into_range(attacking_side);
+        if self.has_designers_rules() {
+            self.open_round();
+        }
+        let weapon = &self.fighters[who].profile.weapon;
+        if self.is_decided() {
+            return OneAttack { hit: false, marked: 0 };
+        }
+        let boxes_before = self.fighters[target].boxes;
         let hits_before = self.counters[Counter::Hits.slot(attacking_side)];
         self.note_statuses();
         if !weapon.is_ranged() {
@@ -41,8 +50,8 @@ impl<'p, P: Play> Fight<'p, P> {
             self.shoot(who, target, 0);
         }
         self.resolve_attacks();
-        let defender = &self.fighters[target];
+        let fresh = self.fighters[target].boxes & !boxes_before & !FLED;
         let hit = self.counters[Counter::Hits.slot(attacking_side)] > hits_before;
-        OneAttack { hit, marked: defender.boxes & !defender.settled_boxes }
+        OneAttack { hit, marked: fresh.checked_ilog2().map_or(0, |bit| 1 << bit) }
     }
 }

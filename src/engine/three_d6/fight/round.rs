@@ -1,4 +1,4 @@
-//! The order of a round. Each rule that has a phase is called here by name, and does nothing when it is off.
+//! The order of a round. Rules meet it in `rules/events.rs`, or if they are written in the language, in `events.rs`.
 
 use std::ops::Range;
 
@@ -9,23 +9,21 @@ use crate::engine::three_d6::ground::Terrain;
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub(super) fn fight_a_round(&mut self) {
-        if !P::EXTRAS {
+        if !P::FULL {
             return self.trade_blows(0..2);
         }
         for side in &mut self.sides {
             (side.lost_someone, side.powder_shots) = (false, 0);
         }
-        if P::ERAS {
+        if self.has_eras() {
             self.begin_round();
             self.move_everyone();
             if self.is_decided() {
                 return;
             }
             self.everyone(Self::ready_weapon);
-            self.roll_bottleneck();
-            self.spot_for_shooters();
-            self.form_ranks();
-        } else if self.plan.counts_attackers() {
+            self.after_movement();
+        } else if self.plan.counts_attackers {
             self.everyone(|fight, who| fight.extras[who].turn.melee_attackers = 0);
         }
         let (first, second) = match self.roll_initiative() {
@@ -38,8 +36,8 @@ impl<P: Play> Fight<'_, P> {
                 return;
             }
         }
-        if P::ERAS {
-            self.end_round();
+        if self.has_eras() {
+            self.on_round_end();
         }
         self.test_morale();
         self.settle_if_needed();
@@ -51,50 +49,42 @@ impl<P: Play> Fight<'_, P> {
             for status in [Status::Moved, Status::Charging, Status::Surprised] {
                 fight.set(who, status, false);
             }
-            fight.retreat_if_empty(who);
         });
         if self.plan.ground.is(Terrain::Narrow) {
             // Those who waited are engaged again.
             self.survey_the_field();
         }
-        self.launch_spotters();
-        if self.arena.round == 1 {
-            self.spring_ambush();
-        }
+        self.on_round_start();
     }
 
     /// The acting sides pick targets and attack, their foes save, and wounds are marked.
     #[inline(always)]
     pub(super) fn trade_blows(&mut self, acting: Range<usize>) {
-        if P::ERAS || !self.targets_stand {
+        if self.has_eras() || !self.targets_stand {
             for side in if self.can_keep_targets() { 0..2 } else { acting.clone() } {
                 self.choose_targets(side);
+                self.let_rules_pick_targets(side);
             }
             self.targets_stand = self.can_keep_targets();
         }
         let actors = self.arena.roster.places_of(acting.start).start..self.arena.roster.places_of(acting.end - 1).end;
-        if P::EXTRAS && self.plan.counts_attackers() {
+        if P::FULL && self.plan.counts_attackers {
             self.each(actors.clone(), Self::count_as_attacker);
         }
-        if P::ERAS {
+        if self.has_eras() {
             self.note_statuses();
         }
         self.hit_count = 0;
         self.each(actors, Self::act);
         self.resolve_attacks();
-        self.settle();
-    }
-
-    fn end_round(&mut self) {
-        if self.plan.has_conditions {
-            self.run_down_conditions();
-            self.test_suppression();
-            self.take_on_conditions();
-            self.settle_if_needed();
+        loop {
+            if P::FULL && !self.free_attacks.is_empty() {
+                self.make_free_attacks();
+            }
+            self.settle();
+            if !(self.has_designers_rules() && (self.is_unsettled || !self.free_attacks.is_empty())) {
+                break;
+            }
         }
-        self.thin_smoke();
-        self.test_volleys();
-        self.let_the_retreating_escape();
-        self.settle_if_needed();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Check, Fight, Manner, Play, Test, Verdict, Who};
 use crate::engine::three_d6::counters::Counter;
+use crate::engine::three_d6::written::Live;
 
 impl<P: Play> Fight<'_, P> {
     pub(super) fn use_ranged_weapon(&mut self, who: Who, attacks: u8) {
@@ -59,8 +60,7 @@ impl<P: Play> Fight<'_, P> {
             return self.lose_aim(who);
         }
         let mut check = Check::new(Test::Attack, who).against(target, Manner::Ranged);
-        self.add_sum(&mut check, &profile.attack);
-        self.add_long_range(&mut check, target);
+        self.add_sum(&mut check, &profile.attack, Some(Live::Attack));
         self.add_aim(&mut check);
         self.add_recoil(&mut check, earlier_shots);
         self.add_crowding(&mut check, target);
@@ -79,12 +79,7 @@ impl<P: Play> Fight<'_, P> {
         );
         self.count(who, Counter::Shots);
         self.aim_at(who, target, &profile.strike, verdict);
-        self.lose_aim(who);
-        self.note_powder_shot(who, target);
-        self.note_suppressing_shot(who, target);
-        if !verdict.success {
-            self.risk_a_stray_shot(who, target);
-        }
+        self.after_shot(who, target, verdict);
     }
 
     /// Being engaged and shooting into a melee do not stack: the worse of the two applies.

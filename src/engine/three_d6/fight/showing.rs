@@ -50,7 +50,8 @@ pub(super) fn status_with(boxes: u64) -> log::Status {
 }
 
 impl<P: Play> Fight<'_, P> {
-    pub(super) fn shown_state(&self, who: Who) -> FighterState {
+    pub(super) fn shown_state(&mut self, who: Who) -> FighterState {
+        let of_rules = self.notes_of_rules(who);
         let (plan, boxes, extra) = (self.plan, self.fighters[who].boxes, &self.extras[who]);
         let status = status_with(boxes);
         let position = if self.side_of(who) == 0 { extra.advance } else { plan.ground.distance - extra.advance };
@@ -60,16 +61,17 @@ impl<P: Play> Fight<'_, P> {
         };
         let mut notes: Vec<String> = STATUSES.iter().filter(|it| shown(&it.0)).map(|it| it.1.to_owned()).collect();
         if self.fighters[who].profile.weapon.is_ranged() && plan.rules.ammo.is_some() {
-            notes.push(format!("ammunition {}", extra.guns[extra.in_hand].ammo));
+            notes.push(format!("ammunition {}", extra.held_gun().ammo));
         }
         if plan.rules.luck.is_some() && extra.luck_left > 0 {
             notes.push(format!("luck {}", extra.luck_left * extra.troop.values.luck.signum()));
         }
+        notes.extend(of_rules);
         FighterState {
             fighter: who.index(),
             status,
             position: plan.rules.zones.as_ref().map(|_| position),
-            tracks: plan.rules.core.tracks(boxes),
+            tracks: plan.rules.core.tracks(boxes, extra.present.track),
             notes: if status == log::Status::Standing { notes } else { Vec::new() },
         }
     }

@@ -1,9 +1,16 @@
 //! What changes during a fight. [`Fighter`] is what plain melee needs; [`Extra`] is the rest.
+//!
+//! A rule's own state has a type of that rule's, whose inside only that rule can see.
 
+use super::present::Present;
 use super::status::{Status, Statuses};
+use super::weapons::GIVEN;
 use crate::engine::fight::Who;
 use crate::engine::three_d6::plan::{FightPlan, Profile, Troop};
-use crate::engine::three_d6::rules::lasting_conditions::Timers;
+use crate::engine::three_d6::rules::{
+    aim, firing_by_ranks, heroism, lasting_conditions, maneuver, morale, mounted_maneuver, mounts, suppression,
+    toll_of_magic, volley,
+};
 
 /// The force of the strongest attack on a fighter whom no attack has reached.
 pub const UNTOUCHED: i32 = i32::MIN;
@@ -27,12 +34,19 @@ pub struct Fighter<'p> {
     pub force_faced: i32,
     pub has_saved: bool,
     pub is_second: bool,
+    pub troop: u16,
 }
 
 #[derive(Clone, Copy)]
 pub struct Extra<'p> {
     pub troop: &'p Troop,
     pub statuses: Statuses,
+    pub present: Present,
+    /// The fight's `revision` for which `present` was worked out.
+    pub looked_at: u32,
+    /// A weapon that a rule has put in its hand.
+    pub given: Option<&'p Profile>,
+    pub felled_by: Option<Who>,
     pub turn: Turn,
     /// Moves from its side's line toward the foe.
     pub advance: i32,
@@ -41,18 +55,18 @@ pub struct Extra<'p> {
     pub heading: i32,
     /// 0 for the weapon and 1 for the sidearm, here and in `guns`.
     pub in_hand: usize,
-    pub guns: [Gun; 2],
-    pub aim: i32,
-    /// The round since which it has waited for its rank's turn to fire.
-    pub waiting_since: Option<u16>,
+    /// The last is for a given weapon.
+    pub guns: [Gun; 3],
+    pub aim: aim::Aim,
+    pub waiting_since: firing_by_ranks::Waiting,
     pub luck_left: i32,
-    pub has_heroism: bool,
-    pub mount_wounds: u8,
-    pub castings: i32,
+    pub heroism: heroism::Spent,
+    pub mount_wounds: mounts::MountWounds,
+    pub castings: toll_of_magic::Castings,
     /// Whether it last found no spell worth casting.
     pub is_spent: bool,
-    pub conditions: Timers,
-    pub ward: i32,
+    pub conditions: lasting_conditions::Timers,
+    pub ward: lasting_conditions::Ward,
 }
 
 /// The state of a ranged weapon.
@@ -74,12 +88,10 @@ pub struct Turn {
     pub began_engaged: bool,
     /// Its advance before it moved.
     pub began_at: i32,
-    /// Whether its mounted Maneuver succeeded.
-    pub rode_well: bool,
-    /// Advantage or disadvantage from a Maneuver, for its next attack check.
-    pub footing: Option<bool>,
+    pub rode_well: mounted_maneuver::RodeWell,
+    pub footing: maneuver::Footing,
     pub has_parting_shot: bool,
-    pub is_in_firing_rank: bool,
+    pub is_in_firing_rank: firing_by_ranks::InRank,
     pub is_waiting: bool,
     pub flies_spotter: bool,
     pub casts: bool,
@@ -89,8 +101,10 @@ pub struct Turn {
     pub melee_attackers: i32,
     /// Where in the list of hits the strongest attack on it is.
     pub strongest_hit: usize,
-    pub faced_powder: bool,
-    pub suppressing_shots: u32,
+    /// Its last Defense Save, as rules read it.
+    pub save: [i32; 4],
+    pub faced_powder: volley::FacedPowder,
+    pub suppressing_shots: suppression::ShotsFaced,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -99,13 +113,12 @@ pub struct SideState {
     pub front: i32,
     /// Its fighters who are engaged and not waiting.
     pub engaged: usize,
-    pub has_tested_morale: bool,
+    pub has_tested_morale: morale::Tested,
     /// In this round.
     pub lost_someone: bool,
     pub powder_shots: u32,
     pub has_spotter: bool,
-    /// How many more of those who fire by ranks may fire.
-    pub rank_left: usize,
+    pub rank_left: firing_by_ranks::PlacesLeft,
 }
 
 impl<'p> Fighter<'p> {
@@ -122,6 +135,7 @@ impl<'p> Fighter<'p> {
             force_faced: UNTOUCHED,
             has_saved: false,
             is_second: troop.side == 1,
+            troop: troop.place,
         }
     }
 }
@@ -141,6 +155,10 @@ impl<'p> Extra<'p> {
             troop,
             statuses,
             turn: Turn::default(),
+            present: Present::new(troop, &troop.main),
+            looked_at: 0,
+            given: None,
+            felled_by: None,
             advance: troop.starting_advance,
             stride: 0,
             heading: 0,
@@ -148,20 +166,25 @@ impl<'p> Extra<'p> {
             guns: [
                 gun(&troop.main, troop.ammo[0]),
                 troop.sidearm.as_ref().map(|it| gun(it, troop.ammo[1])).unwrap_or_default(),
+                Gun::default(),
             ],
-            aim: 0,
-            waiting_since: None,
+            aim: Default::default(),
+            waiting_since: Default::default(),
             luck_left: troop.values.luck.abs(),
-            has_heroism: true,
-            mount_wounds: 0,
-            castings: 0,
+            heroism: Default::default(),
+            mount_wounds: Default::default(),
+            castings: Default::default(),
             is_spent: false,
-            conditions: Timers::default(),
-            ward: 0,
+            conditions: Default::default(),
+            ward: Default::default(),
         }
     }
 
     pub fn gun(&mut self) -> &mut Gun {
-        &mut self.guns[self.in_hand]
+        &mut self.guns[if self.given.is_some() { GIVEN } else { self.in_hand }]
+    }
+
+    pub fn held_gun(&self) -> Gun {
+        self.guns[if self.given.is_some() { GIVEN } else { self.in_hand }]
     }
 }

@@ -1,7 +1,7 @@
-//! What can be true of a fighter. Each status, declared once here, is a house-rule condition for the one who rolls
-//! and for its foe, and a note in the log.
+//! What can be true of a fighter. Each status, declared once here, is a value that written rules can read, a
+//! condition in the form of a house rule, and a note in the log.
 
-use super::{Check, Fight, Play, Test};
+use super::{Fight, Play};
 use crate::engine::fight::Contest;
 use crate::engine::rulebook::Fact;
 use crate::engine::three_d6::era;
@@ -14,15 +14,12 @@ pub enum Manner {
     Spell,
 }
 
-/// The facts about the roll itself, which come before those about the two fighters.
-const ROLL_FACTS: usize = 4;
-
 macro_rules! statuses {
     ($($status:ident: $key:literal, $phrase:literal, $era:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Status { $($status),* }
 
-        pub const STATUSES: &[(Status, &str)] = &[$((Status::$status, $key)),*];
+        pub const STATUSES: &[(Status, &str, &str)] = &[$((Status::$status, $key, concat!("Whether it ", $phrase, "."))),*];
 
         pub const FACTS: &[Fact] = &[
             Fact { key: "melee", label: "The attack is in melee", era: None },
@@ -52,10 +49,10 @@ statuses! {
     Suppressed: "suppressed", "is suppressed", Some(era::MODERN);
 }
 
-const _: () = assert!(FACTS.len() <= u32::BITS as usize);
+const _: () = assert!(STATUSES.len() <= u32::BITS as usize);
 
 #[derive(Clone, Copy, Default)]
-pub struct Statuses(u16);
+pub struct Statuses(u32);
 
 impl Status {
     pub fn key(self) -> &'static str {
@@ -66,42 +63,17 @@ impl Status {
 impl Statuses {
     #[inline(always)]
     pub fn has(self, status: Status) -> bool {
-        self.0 >> status as u16 & 1 == 1
+        self.0 >> status as u32 & 1 == 1
     }
 
     #[inline(always)]
     pub fn set(&mut self, status: Status, holds: bool) {
-        self.0 = self.0 & !(1 << status as u16) | u16::from(holds) << status as u16;
+        self.0 = self.0 & !(1 << status as u32) | u32::from(holds) << status as u32;
     }
 }
 
 impl<P: Play> Fight<'_, P> {
     pub(super) fn note_statuses(&mut self) {
-        if !self.plan.house_rules.is_empty() {
-            self.everyone(|fight, who| fight.extras[who].turn.statuses_before_acting = fight.extras[who].statuses);
-        }
-    }
-
-    /// Which of the [`FACTS`] hold for a roll.
-    #[inline(always)]
-    pub fn facts_of(&self, check: &Check) -> u32 {
-        let side = self.side_of(check.who);
-        let attacker = if check.test == Test::Damage { Some(check.who) } else { check.foe };
-        let statuses = |who| {
-            let mut statuses = self.extras[who].statuses;
-            if let Some(was_aimed) = check.was_aimed.filter(|_| P::ERAS && attacker == Some(who)) {
-                statuses.set(Status::Aiming, was_aimed);
-            }
-            u32::from(statuses.0)
-        };
-        // One side's attack checks are rolled first, and must not see a foe that is any different for that.
-        let of_foe = |foe| match check.test {
-            Test::Attack if P::ERAS => u32::from(self.extras[foe].turn.statuses_before_acting.0),
-            _ => statuses(foe),
-        };
-        check.manner.map_or(0, |manner| 1 << manner as u32)
-            | u32::from(self.arena.roster.standing[side] < self.arena.roster.standing[1 - side]) << (ROLL_FACTS - 1)
-            | statuses(check.who) << ROLL_FACTS
-            | check.foe.map_or(0, of_foe) << (ROLL_FACTS + STATUSES.len())
+        self.everyone(|fight, who| fight.extras[who].turn.statuses_before_acting = fight.extras[who].statuses);
     }
 }

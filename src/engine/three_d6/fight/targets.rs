@@ -1,28 +1,35 @@
 //! Each fighter picks one target for all its attack actions, among the foes that it can attack.
 
 use super::{Fight, Fighter, Play, Status, Who};
-use crate::engine::fight::Contest;
+use crate::engine::fight::{Contest, Telling};
+use crate::engine::log::Tone;
 use crate::engine::targeting::{Choices, Targeting};
+use crate::engine::three_d6::written::Event;
 
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub(super) fn can_keep_targets(&self) -> bool {
-        !P::ERAS && self.plan.sides.iter().all(|side| side.targeting.is_steady())
+        !self.has_eras()
+            && !self.is_heard(Event::Target)
+            && !(P::FULL && self.plan.written.changes_sheets())
+            && self.plan.sides.iter().all(|side| side.targeting.is_steady())
     }
 
     #[inline(always)]
     pub(super) fn choose_targets(&mut self, side: usize) {
         let targeting = self.plan.sides[side].targeting;
-        if P::ERAS {
+        if self.has_eras() {
             return self.choose_targets_in_range(side, targeting);
         }
         let foes = self.arena.roster.places_of(1 - side);
         let choices = self.choices(targeting, foes.clone().map(|place| self.arena.roster.at(place)));
         for (rank, place) in self.arena.roster.places_of(side).enumerate() {
             let who = self.arena.roster.at(place);
-            if self.fighters[who].profile.actions.attacks > 0 {
+            if self.actions(who).attacks > 0 {
                 let picked = choices.pick(rank, &mut self.arena.dice);
                 self.fighters[who].target = picked.map(|number| self.arena.roster.at(foes.start + number));
+            } else if P::FULL {
+                self.fighters[who].target = None;
             }
         }
     }
@@ -59,7 +66,8 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub(super) fn count_as_attacker(&mut self, who: Who) {
         let Fighter { profile, target, .. } = self.fighters[who];
-        if let Some(foe) = target.filter(|_| !(P::ERAS && (self.extras[who].turn.casts || profile.weapon.is_ranged())))
+        if let Some(foe) =
+            target.filter(|_| !(self.has_eras() && (self.extras[who].turn.casts || profile.weapon.is_ranged())))
         {
             self.extras[foe].turn.melee_attackers += 1;
         }
@@ -68,7 +76,9 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     fn choices(&self, targeting: Targeting, foes: impl ExactSizeIterator<Item = Who>) -> Choices {
         let wounds = |foe| self.fighters[foe].settled_boxes.count_ones() as i32;
-        targeting.among(foes, wounds, |foe| self.fighters[foe].profile.sheet_attack)
+        targeting.among(foes, wounds, |foe| {
+            if P::FULL { self.extras[foe].present.attack } else { self.fighters[foe].profile.sheet_attack }
+        })
     }
 
     fn list_candidates(&mut self, side: usize, least_advance: i32) -> usize {
@@ -84,12 +94,25 @@ impl<P: Play> Fight<'_, P> {
 
     /// How far away the fighter's target can be, if it attacks at all. One that is engaged fights those on it.
     fn farthest_target(&self, who: Who) -> Option<i32> {
-        let has_attacks = self.fighters[who].profile.actions.attacks > 0 || self.extras[who].turn.has_parting_shot;
+        let has_attacks = self.actions(who).attacks > 0 || self.extras[who].turn.has_parting_shot;
         if !has_attacks || !self.can_act(who) || self.gives_up_attacking(who) {
             return None;
         }
         let farthest = self.fighters[who].profile.weapon.range.max(self.spell_range(who));
         Some(if self.is(who, Status::Engaged) { 0 } else { farthest })
+    }
+
+    pub(super) fn can_reach(&self, who: Who, foe: Who) -> bool {
+        let is_in_range = || {
+            self.farthest_target(who).is_some_and(|range| self.distance_between(who, foe) <= range)
+                && !self.extras[foe].turn.is_waiting
+        };
+        self.side_of(who) != self.side_of(foe) && self.stands(foe) && (!self.has_eras() || is_in_range())
+    }
+
+    pub(super) fn tell_out_of_reach(&mut self, who: Who, foe: Who) {
+        let (name, other) = (self.plan.name(who), self.plan.name(foe));
+        self.tell((who, foe), Tone::Plain, format_args!("{name} cannot attack {other}, and keeps its target."));
     }
 
     /// Whether the fighter has its attack actions for itself this round.

@@ -1,5 +1,7 @@
 //! Which of its two weapons a fighter holds. Changing over is free.
 
+use super::present::Present;
+use super::state::Gun;
 use super::{Fight, Play, Status, Who};
 use crate::engine::fight::Telling;
 use crate::engine::log::Tone;
@@ -8,12 +10,17 @@ use crate::engine::three_d6::tactics::Tactic;
 
 pub const WEAPON: usize = 0;
 pub const SIDEARM: usize = 1;
+pub const GIVEN: usize = 2;
 
 impl<'p, P: Play> Fight<'p, P> {
     /// The weapon or the sidearm, unless the fighter lacks it or has no ammunition for it.
     pub fn usable(&self, who: Who, slot: usize) -> Option<&'p Profile> {
         let extra = &self.extras[who];
-        let profile = if slot == WEAPON { &extra.troop.main } else { extra.troop.sidearm.as_ref()? };
+        let (profile, slot) = match (extra.given, slot) {
+            (Some(given), _) => (given, GIVEN),
+            (None, WEAPON) => (&extra.troop.main, slot),
+            (None, _) => (extra.troop.sidearm.as_ref()?, slot),
+        };
         let is_empty = profile.weapon.is_ranged() && self.plan.rules.ammo.is_some() && extra.guns[slot].ammo == 0;
         (!is_empty).then_some(profile)
     }
@@ -27,7 +34,7 @@ impl<'p, P: Play> Fight<'p, P> {
 
     pub(super) fn ready_weapon(&mut self, who: Who) {
         let troop = self.extras[who].troop;
-        if troop.sidearm.is_none() || self.is(who, Status::Retreating) {
+        if troop.sidearm.is_none() || self.extras[who].given.is_some() || self.is(who, Status::Retreating) {
             return;
         }
         let (slot, profile, reason) = match self.reason_for_sidearm(who) {
@@ -36,6 +43,9 @@ impl<'p, P: Play> Fight<'p, P> {
         };
         if slot != self.extras[who].in_hand {
             (self.extras[who].in_hand, self.fighters[who].profile) = (slot, profile);
+            let extra = &mut self.extras[who];
+            (extra.present, extra.looked_at) = (Present::new(troop, profile), 0);
+            self.look_at_sheet(who);
             self.lose_aim(who);
             self.tell(
                 who,
@@ -43,6 +53,18 @@ impl<'p, P: Play> Fight<'p, P> {
                 format_args!("{} takes up the {}, {reason}.", self.plan.name(who), profile.weapon.name),
             );
         }
+    }
+
+    /// A weapon that a rule gives comes loaded, and stands in place of both of the fighter's own.
+    pub(super) fn hold_given_weapon(&mut self, who: Who, given: Option<&'p Profile>) {
+        let extra = &mut self.extras[who];
+        if given.map(std::ptr::from_ref) == extra.given.map(std::ptr::from_ref) {
+            return;
+        }
+        let profile = given.or(extra.troop.profiles().nth(extra.in_hand)).unwrap_or(&extra.troop.main);
+        extra.guns[GIVEN] = Gun { ammo: profile.weapon.ammo, loaded: profile.weapon.magazine, reload_spent: 0 };
+        (extra.given, self.fighters[who].profile) = (given, profile);
+        self.lose_aim(who);
     }
 
     fn reason_for_sidearm(&self, who: Who) -> Option<(&'p Profile, &'static str)> {

@@ -3,49 +3,90 @@
 //! A wound is written into a fighter's boxes at once, but counts only when the round is [settled](Fight::settle), so
 //! neither side goes first and both can fall.
 
+use super::events::Blow;
 use super::showing::status_with;
 use super::state::UNTOUCHED;
-use super::{Fight, Fighter, Play, Status, Who};
-use crate::engine::fight::{Contest, Sink, Telling};
+use super::{Check, Fight, Fighter, Play, Status, Test, Verdict, Who};
+use crate::engine::fight::{Cause, Contest, Sink, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::box_slot;
 use crate::engine::three_d6::rules::core::{FLED, OUT};
+use crate::engine::three_d6::written::{Event, place};
 
 impl<P: Play> Fight<'_, P> {
-    /// Marks the box that a save's shortfall reaches, and gives its bit, or 0 for none.
+    /// The wound of a Toughness save. It gives the bit of its box, or 0 for none.
     #[inline(always)]
-    pub fn wound(&mut self, who: Who, by: Option<Who>, shortfall: i32) -> u64 {
-        let tables = &self.plan.box_tables;
-        let fighter = &mut self.fighters[who];
-        let free = tables.boxes_for(shortfall) & !fighter.boxes;
-        let (marked, bit) = (free & free.wrapping_neg(), free.trailing_zeros());
+    pub fn wound_after(&mut self, check: Check, save: Verdict) -> u64 {
+        if self.has_designers_rules() && !save.success {
+            let mut earlier = self.earlier_of(check);
+            earlier[place::TOUGHNESS..].copy_from_slice(&[
+                1,
+                save.roll.natural.into(),
+                self.total_of(Test::Toughness, save),
+            ]);
+            let blow = Blow { who: check.who, by: check.foe, shortfall: save.shortfall(), earlier };
+            return self.suffer(blow, true);
+        }
+        // With the default chain a save fails exactly when its margin is negative.
+        self.mark(check.who, check.foe, if P::FULL { save.shortfall() } else { -save.margin }).0
+    }
+
+    /// A wound that no Toughness save went before.
+    pub fn wound(&mut self, who: Who, shortfall: i32) -> u64 {
+        self.suffer(Blow { who, by: None, shortfall, earlier: [0; place::ALL] }, false)
+    }
+
+    #[inline(always)]
+    pub(super) fn box_for(&self, who: Who, shortfall: i32) -> u64 {
+        let track = if P::FULL { self.extras[who].present.track } else { u64::MAX };
+        let free = self.plan.box_tables.boxes_for(shortfall) & track & !self.fighters[who].boxes;
+        free & free.wrapping_neg()
+    }
+
+    /// Marks the box that a shortfall reaches, and gives its bit and the line that says so.
+    #[inline(always)]
+    pub(super) fn mark(&mut self, who: Who, by: Option<Who>, shortfall: i32) -> (u64, Cause) {
+        let (tables, marked) = (&self.plan.box_tables, self.box_for(who, shortfall));
+        let (fighter, bit) = (&mut self.fighters[who], marked.trailing_zeros());
         fighter.boxes |= marked;
         fighter.next_penalty += tables.penalty_at(bit);
         self.counters[box_slot(self.side_of(who), bit)] += 1;
-        if P::EXTRAS {
+        if P::FULL {
             self.is_unsettled = true;
+            if self.has_designers_rules() && marked == OUT {
+                self.extras[who].felled_by = by;
+            }
         }
-        if self.arena.sink.narrator().is_some() {
-            self.tell_wound(who, by, shortfall, marked);
-        }
-        marked
+        let is_told = self.arena.sink.narrator().is_some();
+        (marked, if is_told { self.tell_wound(who, by, shortfall, marked) } else { Cause::NONE })
     }
 
-    fn tell_wound(&mut self, who: Who, by: Option<Who>, shortfall: i32, marked: u64) {
+    pub(super) fn tell_spared(&mut self, who: Who, by: Option<Who>, shortfall: i32) {
+        let name = self.plan.name(who);
+        self.tell_under(
+            (who, by),
+            Tone::Success,
+            format_args!("{name} falls short by {shortfall}, but takes no wound."),
+        );
+    }
+
+    fn tell_wound(&mut self, who: Who, by: Option<Who>, shortfall: i32, marked: u64) -> Cause {
         let (name, core) = (self.plan.name(who), &self.plan.rules.core);
         let spilled =
             if core.boxes_of_level_for(shortfall) & marked == 0 { ", as the boxes below are full" } else { "" };
         let (tone, result) = match core.level_of(marked) {
             _ if shortfall == 0 => {
-                self.tell_under((who, by), Tone::Success, format_args!("{name} is unharmed."));
-                return;
+                return self.tell_under((who, by), Tone::Success, format_args!("{name} is unharmed."));
             }
             Some(level) => (Tone::Harm, format!("marks a {} box{spilled}", level.name)),
             None if marked == OUT => (Tone::Loss, format!("will be out{spilled}")),
             None if self.fighters[who].boxes & OUT != 0 => (Tone::Plain, "will be out in any case".to_owned()),
             None => (Tone::Plain, "has no box to mark for it".to_owned()),
         };
-        self.tell_under((who, by), tone, format_args!("{name} falls short by {shortfall} and {result}."));
+        // A rule's wound has no roll to fall short on.
+        let margin = self.narrator().and_then(|narrator| narrator.roll().as_ref().map(|_| shortfall));
+        let fell_short = margin.map_or_else(String::new, |by| format!(" falls short by {by} and"));
+        self.tell_under((who, by), tone, format_args!("{name}{fell_short} {result}."))
     }
 
     #[inline(always)]
@@ -59,8 +100,10 @@ impl<P: Play> Fight<'_, P> {
         self.is_unsettled = true;
     }
 
+    #[inline(always)]
     pub fn settle_if_needed(&mut self) {
-        if std::mem::take(&mut self.is_unsettled) {
+        // A rule that meets a fall may wound others.
+        while self.is_unsettled {
             self.settle();
         }
     }
@@ -69,21 +112,19 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub fn settle(&mut self) {
         let mut all_boxes = 0;
-        if P::EXTRAS {
+        if P::FULL {
             self.is_unsettled = false;
         }
         self.everyone(|fight, who| {
             let Fighter { boxes, settled_boxes, .. } = fight.fighters[who];
-            if P::ERAS
-                && (boxes != settled_boxes || fight.is(who, Status::Mounted) || fight.extras[who].turn.healing != 0)
+            if P::FULL
+                && (fight.extras[who].turn.healing != 0
+                    || (fight.has_eras() && (boxes != settled_boxes || fight.is(who, Status::Mounted))))
             {
                 fight.feel_wounds(who);
             }
-            if P::EXTRAS {
-                fight.set(who, Status::Wounded, fight.fighters[who].boxes != 0);
-            }
+            fight.count_wounds_of(who);
             let fighter = &mut fight.fighters[who];
-            (fighter.settled_boxes, fighter.penalty) = (fighter.boxes, fighter.next_penalty);
             (fighter.attacks_faced, fighter.force_faced) = (0, UNTOUCHED);
             all_boxes |= fighter.boxes;
         });
@@ -92,39 +133,50 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 
-    fn feel_wounds(&mut self, who: Who) {
+    #[inline(always)]
+    pub(super) fn count_wounds_of(&mut self, who: Who) {
+        let fighter = &mut self.fighters[who];
+        (fighter.settled_boxes, fighter.penalty) = (fighter.boxes, fighter.next_penalty);
+        if P::FULL {
+            self.set(who, Status::Wounded, self.fighters[who].boxes != 0);
+        }
+    }
+
+    pub(super) fn feel_wounds(&mut self, who: Who) {
         let healed = std::mem::take(&mut self.extras[who].turn.healing);
         self.fighters[who].boxes &= !healed;
         self.fighters[who].next_penalty -= self.plan.box_tables.penalty_of(healed);
         let fighter = self.fighters[who];
-        let fresh = fighter.boxes & !fighter.settled_boxes;
-        if fresh != 0 {
-            self.lose_aim(who);
-        }
-        if self.is(who, Status::Mounted) && fighter.boxes & (OUT | FLED) == 0 {
-            self.fall_with_the_mount(who);
-            self.keep_the_saddle(who, fresh);
-        }
+        self.on_wounds_felt(who, fighter.boxes & !fighter.settled_boxes, fighter.boxes & (OUT | FLED) == 0);
     }
 
     #[inline(always)]
     fn remove_the_lost(&mut self) {
-        if self.arena.sink.narrator().is_some() {
+        if self.arena.sink.narrator().is_some() || self.is_heard(Event::Fall) {
             self.everyone(|fight, who| {
                 if fight.fighters[who].boxes & OUT != 0 {
-                    fight.tell(who, Tone::Loss, format_args!("{} is out.", fight.plan.name(who)));
+                    let line = fight.tell(who, Tone::Loss, format_args!("{} is out.", fight.plan.name(who)));
+                    if fight.is_heard(Event::Fall) {
+                        fight.fallen.push((who, line));
+                    }
                 }
             });
         }
         let fighters = &self.fighters;
-        let lost =
-            self.arena.remove_the_lost(|who| status_with(fighters[who].boxes & if P::EXTRAS { !0 } else { OUT }));
+        let lost = self.arena.remove_the_lost(|who| status_with(fighters[who].boxes & if P::FULL { !0 } else { OUT }));
         self.targets_stand = false;
-        if P::EXTRAS {
+        if P::FULL {
             self.sides.iter_mut().zip(lost).for_each(|(side, lost)| side.lost_someone |= lost > 0);
         }
-        if P::ERAS {
+        if self.has_eras() {
             self.survey_the_field();
+        }
+        if self.is_heard(Event::Fall) {
+            for next in 0..self.fallen.len() {
+                let (who, line) = self.fallen[next];
+                self.because_of(line, |fight| fight.raise_for(Event::Fall, who, fight.extras[who].felled_by));
+            }
+            self.fallen.clear();
         }
     }
 }

@@ -1,8 +1,10 @@
 //! All that can be worked out before the first fight. A plan that exists cannot fail.
 
+mod build;
+mod eras;
 mod profile;
 mod run;
-mod survey;
+
 mod troop;
 mod warnings;
 
@@ -10,15 +12,17 @@ pub use profile::{Profile, Strike, Sum};
 pub use troop::{KnownSpell, Troop};
 
 use super::era;
-use super::fight::Who;
+use super::fight::{MOST_CHANGED_ACTIONS, Who};
 use super::fighter::Kit;
 use super::formulas::Formulas;
+use super::gear::{self, WEAPONS, Weapon};
 use super::ground::Ground;
 use super::rules::Rules;
-use super::rules::core::BoxTables;
-use super::rules::house_rules::HouseRules;
+use super::rules::core::{BoxTables, Level};
 use super::spec::{Mode, Split};
 use super::tactics::{SideSettings, Tactic};
+use super::written::{self, CALLS_FOR_A_FIGHTER, Live, Stage, Written};
+use crate::engine::language::Cast;
 use crate::engine::rulebook::typed;
 use crate::engine::scenario::GroupId;
 use crate::engine::{Problems, Scenario, Warning};
@@ -27,10 +31,12 @@ use crate::engine::{Problems, Scenario, Warning};
 const MOST_HITS_IN_A_FIGHT: usize = 10_000_000;
 /// Weighing a spell takes about as long as so many hits.
 const HITS_FOR_A_SPELL: usize = 5;
+/// And so many steps of a written rule take as long as one.
+const STEPS_FOR_A_HIT: u64 = 20;
 
 pub struct FightPlan {
     pub rules: Rules,
-    pub house_rules: HouseRules,
+    pub written: Written,
     pub box_tables: BoxTables,
     /// With zones off, its distance is 0.
     pub ground: Ground,
@@ -45,17 +51,26 @@ pub struct FightPlan {
     pub eras: Vec<&'static str>,
     /// Whether anything can give a fighter a lasting condition.
     pub has_conditions: bool,
-    /// Whether its melee is more than the plainest, with the default chain of rolls.
-    complicates_melee: bool,
+    pub has_eras: bool,
+    /// Each natural result of the dice, with its chance.
+    pub curve: Vec<(u8, f64)>,
+    /// Whether any rule asks how many attack a fighter in melee.
+    pub counts_attackers: bool,
+    /// As in [`Profile`], by the number of defense actions, if rules can change that.
+    pub superiority: Vec<Box<[i32]>>,
+    is_lean: bool,
     warnings: Vec<Warning>,
 }
 
 /// A scenario read into structs, from which the parts of a plan are made.
-struct Draft<'a> {
+pub struct Draft<'a> {
     scenario: &'a Scenario,
-    rules: Rules,
+    pub rules: Rules,
+    /// The condition track as it is set. That in `rules` also has room for the boxes that rules may add.
+    levels: Vec<Level>,
     formulas: Formulas,
-    house_rules: HouseRules,
+    /// Those that rules may put in someone's hand, with their keys.
+    given_weapons: Vec<(String, Weapon)>,
     ground: Ground,
     sides: [SideSettings; 2],
     mode: Mode,
@@ -64,37 +79,67 @@ struct Draft<'a> {
 
 impl FightPlan {
     pub fn new(scenario: &Scenario) -> Result<Self, Problems> {
-        let mut draft = Draft::read(scenario)?;
-        draft.drop_idle_phases();
+        Self::of(scenario, false)
+    }
+
+    /// One that `narrates` plays the same fights, and its written rules tell the log what they do.
+    pub fn of(scenario: &Scenario, narrates: bool) -> Result<Self, Problems> {
+        let cast = written::cast(scenario)?;
+        let mut draft = Draft::read(scenario, &cast)?;
         let mut problems = draft.faults();
         let penetrations = draft.penetrations();
         let troop = |(id, kit): &(GroupId, Kit<'_>)| Troop::new(&draft, *id, kit, &penetrations);
         let troops = draft.kits.iter().filter_map(|kit| troop(kit).map_err(|found| problems.extend(found)).ok());
-        let troops: Vec<Troop> = troops.collect();
+        let mut troops: Vec<Troop> = troops.collect();
         problems.or(())?;
 
         let first_groups = scenario.sides[0].groups.len();
         let roster = scenario.roster().into_iter().map(|it| (it.name, it.side * first_groups + it.group.index));
-        let eras = draft.eras();
-        let plan = Self {
-            complicates_melee: draft.complicates_melee(),
-            warnings: draft.warnings(),
+        let (eras, warnings) = (draft.eras(), draft.warnings());
+        let stage = Stage {
+            kits: draft.kits.iter().map(|(_, kit)| kit).collect(),
+            troops: &troops,
+            levels: &draft.levels,
+            chain: &draft.rules.chain,
+            has_eras: !eras.is_empty(),
+            has_penetration: penetrations != [0] || cast.changed().any(|name| name == Live::Penetration.name()),
+            has_free_attacks: cast.calls_of("free_attack") > 0,
+            asks_for_attackers: false.into(),
+        };
+        let (written, counts_attackers) = (Written::new(&cast, &stage, narrates)?, stage.asks_for_attackers.get());
+        for (troop, (_, kit)) in troops.iter_mut().zip(&draft.kits) {
+            let word = |key: &String| written.program.number_of_word(key).unwrap_or(troop::NO_WORD);
+            troop.own_words.iter_mut().zip(&kit.weapon_keys()).for_each(|(own, key)| *own = word(key));
+            troop.given_weapons.iter_mut().zip(&draft.given_weapons).for_each(|(it, given)| it.word = word(&given.0));
+        }
+        let defenses = (0..=MOST_CHANGED_ACTIONS).filter(|_| written.changes(Live::Defenses));
+        let (superiority, aggregated) =
+            (defenses.map(|it| draft.superiority_with(it)).collect(), draft.is_aggregated());
+        let has_played_rules = Rules::drop_the_idle(&mut draft, &scenario.ruleset, &eras);
+        let mut plan = Self {
+            written,
+            counts_attackers,
+            superiority,
+            is_lean: false,
+            curve: draft.rules.chain.dice.curve(crate::engine::dice::Edge::Plain),
+            has_eras: !eras.is_empty(),
+            warnings,
             has_conditions: eras.contains(&era::MAGIC) || draft.rules.suppression.is_some(),
             eras,
             box_tables: BoxTables::new(&draft.rules),
             ground: Ground { distance: draft.distance(), ..draft.ground.clone() },
-            aggregated: draft.is_aggregated(),
+            aggregated,
             max_rounds: scenario.max_rounds,
             troops,
             roster: roster.collect(),
             head_counts: scenario.sides.each_ref().map(|side| side.head_count() as usize),
             rules: draft.rules,
-            house_rules: draft.house_rules,
+
             sides: draft.sides,
         };
-        let spells: usize = plan.roster.iter().map(|&(_, troop)| plan.troops[troop].most_spells_weighed()).sum();
-        if (plan.most_hits() + HITS_FOR_A_SPELL * spells) * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
-            let message = "One such fight could take too long. Lower the round limit, the counts or the attacks.";
+        plan.is_lean = plan.fold_for_the_lean_build(has_played_rules);
+        if !narrates && plan.longest_round() * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
+            let message = "One such fight could take too long. Lower the round limit, the counts or the attacks, or use fewer rules.";
             return Err(Problems::one("max_rounds", message));
         }
         Ok(plan)
@@ -106,29 +151,54 @@ impl FightPlan {
         std::fmt::from_fn(move |out| out.write_str(&self.roster[who.index()].0))
     }
 
-    /// Whether any rule asks how many attack a fighter in melee.
-    #[inline(always)]
-    pub fn counts_attackers(&self) -> bool {
-        self.rules.gang_up.is_some() || self.rules.flanking.is_some()
+    /// The most calls of verbs that take effect in one round.
+    pub fn most_calls(&self) -> usize {
+        if self.written.calls_verbs { CALLS_FOR_A_FIGHTER * self.roster.len() } else { 0 }
+    }
+
+    fn most_attacks(&self, troop: &Troop) -> u8 {
+        if self.written.changes(Live::Attacks) { MOST_CHANGED_ACTIONS } else { troop.main.actions.attacks }
+    }
+
+    /// A bound on the time that one round takes, in hits.
+    fn longest_round(&self) -> usize {
+        let troops = self.roster.iter().map(|&(_, troop)| &self.troops[troop]);
+        let spells: usize = troops.map(|troop| troop.most_spells_weighed(self.most_attacks(troop))).sum();
+        let of_rules = (self.steps_in_a_round() / STEPS_FOR_A_HIT).min(MOST_HITS_IN_A_FIGHT as u64 + 1);
+        self.most_hits() + self.most_calls() + HITS_FOR_A_SPELL * spells + of_rules as usize
+    }
+
+    /// A bound on the steps that the designer's rules take in one round.
+    pub fn steps_in_a_round(&self) -> u64 {
+        let [of_an_attack, of_a_fighter] = self.written.costs();
+        (self.most_hits() + self.most_calls()) as u64 * of_an_attack + self.roster.len() as u64 * of_a_fighter
     }
 
     /// The most successful attacks that one round can hold.
     pub fn most_hits(&self) -> usize {
-        self.roster.iter().map(|&(_, troop)| self.troops[troop].most_hits()).sum()
+        self.roster.iter().map(|&(_, troop)| self.troops[troop].most_hits(self.most_attacks(&self.troops[troop]))).sum()
     }
 }
 
 impl<'a> Draft<'a> {
-    fn read(scenario: &'a Scenario) -> Result<Self, Problems> {
+    fn read(scenario: &'a Scenario, cast: &Cast<'_>) -> Result<Self, Problems> {
         let ruleset = &scenario.ruleset;
         let ground: Ground = typed(&scenario.field, "field")?;
         let mode = scenario.mode_record().ok_or_else(|| Problems::one("mode", "Choose a mode."))?;
         let kits = scenario.groups().map(|(id, group)| Ok((id, Kit::read(ruleset, &group.values)?)));
+        let mut rules = Rules::read(ruleset)?;
+        let levels = rules.core.levels.clone();
+        rules.core.make_room(Live::BOXES.map(|live| cast.changed().any(|name| name == live.name())));
+        let keys: indexmap::IndexSet<&str> = cast.gear_given(Live::Weapon.name()).collect();
+        let given = |key: &str| {
+            Ok((key.to_owned(), gear::entry(ruleset, WEAPONS, if key == "none" { gear::BARE_HANDS } else { key })?))
+        };
         Ok(Self {
             scenario,
-            rules: Rules::read(ruleset)?,
+            rules,
+            levels,
             formulas: Formulas::read(ruleset)?,
-            house_rules: HouseRules::new(ruleset, &ground),
+            given_weapons: keys.into_iter().map(given).collect::<Result<_, Problems>>()?,
             ground,
             sides: [typed(&scenario.sides[0].settings, "sides[0]")?, typed(&scenario.sides[1].settings, "sides[1]")?],
             mode: typed(mode, "mode")?,
@@ -146,6 +216,14 @@ impl<'a> Draft<'a> {
 
     fn is_aggregated(&self) -> bool {
         self.mode.aggregated && self.rules.aggregation.is_some()
+    }
+
+    fn superiority_with(&self, defenses: u8) -> Box<[i32]> {
+        self.rules
+            .superiority
+            .as_ref()
+            .filter(|_| self.is_aggregated())
+            .map_or_else(|| [0].into(), |rule| rule.table(defenses))
     }
 
     fn split_of(&self, kit: &Kit<'_>) -> Split {

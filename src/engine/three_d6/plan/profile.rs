@@ -6,20 +6,21 @@ use crate::engine::three_d6::fight::Manner;
 use crate::engine::three_d6::fighter::Kit;
 use crate::engine::three_d6::formulas::{Inputs, Stat};
 use crate::engine::three_d6::gear::{DEEPEST_PENETRATION, Payload, Trait, Weapon};
-use crate::engine::three_d6::rules::house_rules::Concerns;
+
 use crate::engine::three_d6::spec::Split;
 
 pub struct Profile {
     pub attack: Sum,
     pub strike: Strike,
     pub defense: i32,
-    /// Added to Defense Saves against melee.
-    pub staff_bonus: i32,
+    /// What the written rules add in the lean build: to its attack checks by the foe's troop, and to its saves.
+    pub lean_attack_bonus: Box<[i32]>,
+    pub lean_defense_bonus: i32,
+    /// What it expects the ground to take off its attack checks.
+    pub hampered: i32,
     /// By the attack's penetration.
     pub toughness: [i32; DEEPEST_PENETRATION + 1],
-    pub reach: i32,
-    /// What it gains against a shorter weapon.
-    pub reach_bonus: i32,
+
     pub actions: Split,
     /// The modifier to its save, by the number of attack actions aimed at it. The last entry holds from there on.
     pub superiority: Box<[i32]>,
@@ -32,7 +33,6 @@ pub struct Profile {
     pub is_laden: bool,
     pub has_shield: bool,
     pub weapon: Weapon,
-    pub house_rules: Concerns,
 }
 
 /// What an attack does when it hits, whether a weapon or a spell makes it.
@@ -45,22 +45,17 @@ pub struct Strike {
     pub is_indirect: bool,
 }
 
-/// A bonus that remembers its parts, for the log.
+/// A number from the sheet, less any penalty for a bow that is too heavy.
 #[derive(Clone, Debug)]
 pub struct Sum {
     pub total: i32,
-    pub parts: Vec<(&'static str, i32)>,
+    pub name: &'static str,
+    pub base: i32,
 }
 
 impl Sum {
-    pub fn of(name: &'static str, value: i32) -> Self {
-        Self { total: value, parts: vec![(name, value)] }
-    }
-
-    fn and(mut self, name: &'static str, value: i32) -> Self {
-        self.total += value;
-        self.parts.push((name, value));
-        self
+    pub fn of(name: &'static str, base: i32, overdrawn: i32) -> Self {
+        Self { total: base - overdrawn, name, base }
     }
 }
 
@@ -84,25 +79,24 @@ impl Profile {
             toughness[usize::from(penetration)] = draft.formulas.value(Stat::Toughness, &inputs)?;
         }
         let actions = draft.split_of(kit);
-        let superiority = rules.superiority.as_ref().filter(|_| draft.is_aggregated());
+
         let sheet_attack = value(Stat::Attack)?;
         Ok(Self {
-            attack: Sum::of("attack", sheet_attack)
-                .and("constricted", -cramped.unwrap_or(0))
-                .and("heavy draw", -overdrawn),
+            attack: Sum::of("attack", sheet_attack, overdrawn),
             strike: Strike {
                 manner: if weapon.is_ranged() { Manner::Ranged } else { Manner::Melee },
-                damage: Some(Sum::of("damage", value(Stat::damage_of(weapon))?).and("heavy draw", -overdrawn)),
+                damage: Some(Sum::of("damage", value(Stat::damage_of(weapon))?, overdrawn)),
                 payload: weapon.payload,
                 is_indirect: weapon.has(Trait::Indirect),
             },
             defense: value(Stat::Defense)?,
-            staff_bonus: rules.staff_defense.as_ref().map_or(0, |rule| rule.bonus_for(weapon)),
+            lean_attack_bonus: Box::default(),
+            lean_defense_bonus: 0,
+            hampered: cramped.unwrap_or(0),
             toughness,
-            reach: if weapon.is_ranged() { 0 } else { weapon.reach },
-            reach_bonus: rules.reach.as_ref().filter(|_| cramped.is_none()).map_or(0, |rule| rule.bonus),
+
             actions,
-            superiority: superiority.map_or_else(|| [0].into(), |rule| rule.table(actions.defenses)),
+            superiority: draft.superiority_with(actions.defenses),
             sheet_attack,
             initiative: value(Stat::Initiative)?,
             maneuver: value(Stat::Maneuver)?,
@@ -111,7 +105,6 @@ impl Profile {
             is_laden: kit.load_with(weapon) > 0,
             has_shield: kit.shield_with(weapon).is_some(),
             weapon: weapon.clone(),
-            house_rules: draft.house_rules.concerning(&kit.bearer_of(weapon)),
         })
     }
 }

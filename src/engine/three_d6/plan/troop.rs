@@ -9,19 +9,36 @@ use crate::engine::three_d6::formulas::{Inputs, Stat};
 use crate::engine::three_d6::gear::{Mount, Spell, SpellEffect};
 use crate::engine::three_d6::tactics::Tactics;
 
+/// No value of the written rules is this.
+pub(super) const NO_WORD: i32 = i32::MIN;
+
 pub struct Troop {
     pub side: usize,
+    /// Among the plan's troops.
+    pub place: u16,
     pub main: Profile,
     pub sidearm: Option<Profile>,
     pub values: Values,
     pub tactics: Tactics,
     pub starting_boxes: u64,
+    /// The bits of the boxes that it starts with, with that of being out.
+    pub track: u64,
+    /// Those that rules may put in its hand.
+    pub given_weapons: Vec<GivenWeapon>,
+    /// The weapon's and the sidearm's keys, as values of the written rules.
+    pub own_words: [i32; 2],
     pub ammo: [u16; 2],
     /// Moves from its side's line toward the foe.
     pub starting_advance: i32,
     pub mount: Option<Mount>,
     pub spells: Vec<KnownSpell>,
     pub casting: i32,
+}
+
+pub struct GivenWeapon {
+    /// Its key, as a value of the written rules.
+    pub word: i32,
+    pub profile: Profile,
 }
 
 pub struct KnownSpell {
@@ -39,6 +56,14 @@ impl Troop {
             || draft.formulas.value(Stat::Casting, &Inputs::new(&draft.scenario.ruleset, rules, kit, &kit.weapon));
         Ok(Self {
             side: id.side,
+            place: (id.side * draft.scenario.sides[0].groups.len() + id.index) as u16,
+            track: rules.core.track_with(&draft.levels),
+            given_weapons: draft
+                .given_weapons
+                .iter()
+                .map(|(_, weapon)| Ok(GivenWeapon { word: NO_WORD, profile: profile(weapon)? }))
+                .collect::<Result<_, Problems>>()?,
+            own_words: [NO_WORD; 2],
             main: profile(&kit.weapon)?,
             sidearm: kit.sidearm.as_ref().map(profile).transpose()?,
             values: kit.values.clone(),
@@ -53,25 +78,25 @@ impl Troop {
     }
 
     pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
-        std::iter::once(&self.main).chain(&self.sidearm)
+        std::iter::once(&self.main).chain(&self.sidearm).chain(self.given_weapons.iter().map(|given| &given.profile))
     }
 
     /// A bound on the times that one fighter weighs a spell in a round.
-    pub(super) fn most_spells_weighed(&self) -> usize {
-        (usize::from(self.main.actions.attacks) + 1) * self.spells.len()
+    pub(super) fn most_spells_weighed(&self, attacks: u8) -> usize {
+        (usize::from(attacks) + 1) * self.spells.len()
     }
 
     /// A bound on one fighter's successful attacks in a round. A parting shot is one action more.
-    pub(super) fn most_hits(&self) -> usize {
+    pub(super) fn most_hits(&self, attacks: u8) -> usize {
         let of_weapons = self.profiles().map(|it| usize::from(it.weapon.burst) * usize::from(it.strike.payload.area));
         let of_spells = self.spells.iter().map(|known| usize::from(known.strike.payload.area));
-        (usize::from(self.main.actions.attacks) + 1) * of_weapons.chain(of_spells).max().unwrap_or(1)
+        (usize::from(attacks) + 1) * of_weapons.chain(of_spells).max().unwrap_or(1)
     }
 }
 
 impl KnownSpell {
     fn new(spell: &Spell) -> Self {
-        let damage = (spell.effect == SpellEffect::Damage).then(|| Sum::of("power", spell.power));
+        let damage = (spell.effect == SpellEffect::Damage).then(|| Sum::of("power", spell.power, 0));
         let strike = Strike { manner: Manner::Spell, damage, payload: spell.payload, is_indirect: false };
         Self { spell: spell.clone(), strike }
     }

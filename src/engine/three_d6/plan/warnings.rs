@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::engine::Warning;
 use crate::engine::names::listed;
-use crate::engine::rulebook::typed;
+use crate::engine::rulebook::{ABILITIES, source_of, typed};
 use crate::engine::scenario::GroupId;
 use crate::engine::three_d6::fight::Test;
 use crate::engine::three_d6::fighter::Kit;
@@ -93,8 +93,15 @@ impl Draft<'_> {
         };
         let house_rules = self.scenario.ruleset.house_rules().values();
         let in_house_rule =
-            house_rules.into_iter().any(|it| it["enabled"] == true && it["when"]["terrain"] == terrain.key());
-        (!matters && !in_house_rule).then_some(reason)
+            house_rules.into_iter().any(|it| it["enabled"] == true && source_of(it).contains(terrain.key()));
+        let in_ability = || {
+            self.scenario.ruleset.library(ABILITIES).values().any(|it| {
+                it["source"]
+                    .as_str()
+                    .is_some_and(|source| source.contains("field.terrain") && source.contains(terrain.key()))
+            })
+        };
+        (!matters && !in_house_rule && !in_ability()).then_some(reason)
     }
 
     fn fighter_warnings(&self, id: GroupId, kit: &Kit<'_>) -> Vec<Warning> {

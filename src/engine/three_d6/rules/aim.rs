@@ -16,9 +16,13 @@ pub struct Params {
     bonus: i32,
 }
 
+/// The bonus that its next shot gets.
+#[derive(Clone, Copy, Default)]
+pub struct Aim(i32);
+
 impl<P: Play> Fight<'_, P> {
     fn can_aim_better(&self, who: Who) -> bool {
-        self.plan.rules.aim.is_some() && self.extras[who].aim < self.fighters[who].profile.skill
+        self.plan.rules.aim.is_some() && self.extras[who].aim.0 < self.extras[who].present.skill
     }
 
     /// Whether it would rather aim than shoot.
@@ -29,7 +33,7 @@ impl<P: Play> Fight<'_, P> {
     pub fn improve_aim(&mut self, who: Who, bonus: i32) -> bool {
         let improves = self.can_aim_better(who) && bonus > 0;
         if improves {
-            self.extras[who].aim = (self.extras[who].aim + bonus).min(self.fighters[who].profile.skill);
+            self.extras[who].aim.0 = (self.extras[who].aim.0 + bonus).min(self.extras[who].present.skill);
             self.set(who, Status::Aiming, true);
         }
         improves
@@ -39,18 +43,18 @@ impl<P: Play> Fight<'_, P> {
     pub fn take_aim(&mut self, who: Who) {
         let reason = if self.keeps_aiming(who) { " (tactic: aim)" } else { " with a spare action" };
         if self.improve_aim(who, self.plan.rules.aim.as_ref().map_or(0, |rule| rule.bonus)) {
-            let (name, aim) = (self.plan.name(who), self.extras[who].aim);
+            let (name, aim) = (self.plan.name(who), self.extras[who].aim.0);
             self.count(who, Counter::AimActions);
             self.tell(who, Tone::Plain, format_args!("{name} aims{reason}: now +{aim}."));
         }
     }
 
     pub fn add_aim(&mut self, shot: &mut Check) {
-        self.add(shot, "aim", self.extras[shot.who].aim);
+        self.add(shot, "aim", self.extras[shot.who].aim.0);
     }
 
     pub fn lose_aim(&mut self, who: Who) {
-        self.extras[who].aim = 0;
+        self.extras[who].aim.0 = 0;
         self.set(who, Status::Aiming, false);
     }
 }

@@ -31,7 +31,7 @@ impl<P: Play> Fight<'_, P> {
         if self.sides[1 - side].has_spotter {
             return self.tell_of_side(side, format_args!("is seen by the spotter drone, and its ambush fails."));
         }
-        let stealth = |who: Who| self.extras[who].troop.values.dex + self.extras[who].troop.values.stealth;
+        let stealth = |who: Who| self.extras[who].present.stealth;
         let Some((loudest, stealth)) = self.members(side).map(|who| (who, stealth(who))).min_by_key(|it| it.1) else {
             return;
         };
@@ -40,7 +40,13 @@ impl<P: Play> Fight<'_, P> {
         let hidden = self.roll(check).score;
         self.tell_of_side(side, format_args!("lies in ambush."));
         self.each_of_side(1 - side, |fight, who| {
-            let check = fight.check(Test::Perception, who, "perception", fight.extras[who].troop.values.per);
+            let check = fight.live_check(
+                Test::Perception,
+                who,
+                "perception",
+                Live::Perception,
+                fight.extras[who].troop.values.per,
+            );
             if fight.roll_against(check, hidden).success {
                 fight.tell_under(who, Tone::Success, format_args!("{} sees it coming.", plan.name(who)));
             } else {

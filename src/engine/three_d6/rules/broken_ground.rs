@@ -24,7 +24,7 @@ impl<'p, P: Play> Fight<'p, P> {
     }
 
     pub fn moves_per_step(&self, who: Who) -> u8 {
-        let is_heavy = self.fighters[who].profile.is_laden || self.is(who, Status::Mounted);
+        let is_heavy = self.extras[who].present.is_laden || self.is(who, Status::Mounted);
         self.broken_ground().map_or(1, |rule| if is_heavy { rule.heavy_cost } else { rule.light_cost })
     }
 

@@ -34,8 +34,8 @@ impl<'p, P: Play> Fight<'p, P> {
 
     /// How many of the fighter's attack actions went to magic.
     #[inline(always)]
-    pub fn cast_spells(&mut self, who: Who) -> u8 {
-        let actions = if self.extras[who].turn.casts { self.fighters[who].profile.actions.attacks } else { 0 };
+    pub fn cast_spells(&mut self, who: Who, actions: u8) -> u8 {
+        let actions = if self.extras[who].turn.casts { actions } else { 0 };
         for spent in 0..actions {
             let Some(choice) = self.best_spell(who).filter(|choice| self.beats_the_weapon(who, choice)) else {
                 return spent;
@@ -47,7 +47,7 @@ impl<'p, P: Play> Fight<'p, P> {
 
     fn cast(&mut self, who: Who, known: &'p KnownSpell, target: Who) {
         let (plan, spell) = (self.plan, &known.spell);
-        let mut check = self.check(Test::Attack, who, "casting", self.extras[who].troop.casting);
+        let mut check = self.live_check(Test::Attack, who, "casting", Live::Casting, self.extras[who].troop.casting);
         (check.manner, check.foe) = (Some(Manner::Spell), spell.is_hostile().then_some(target));
         let verdict = self.attack_check(check, self.casting_tn(known));
         self.count(who, Counter::Castings);
@@ -61,28 +61,22 @@ impl<'p, P: Play> Fight<'p, P> {
         match spell.effect {
             SpellEffect::Damage | SpellEffect::Condition => self.aim_at(who, target, &known.strike, verdict),
             SpellEffect::Ward if verdict.success => self.raise_ward(target, spell.power, spell.payload.duration),
-            SpellEffect::Heal if verdict.success => self.heal(target, spell.power),
+            SpellEffect::Heal if verdict.success => self.clear_boxes(target, spell.power, true),
             SpellEffect::Ward | SpellEffect::Heal => {}
         }
         self.pay_the_toll(who, spell.toll);
     }
 
-    /// The bits of the worst boxes that healing could clear, the worst first.
-    pub fn worst_boxes(&self, who: Who, count: i32) -> impl Iterator<Item = u32> + use<P> {
+    pub fn healable_boxes(&self, who: Who) -> u64 {
         let Fighter { boxes, settled_boxes, .. } = self.fighters[who];
-        let open = if boxes & (OUT | FLED) == 0 { settled_boxes & !self.extras[who].turn.healing } else { 0 };
-        let worst = |boxes: u64| boxes.checked_ilog2().map(|bit| (bit, boxes ^ 1 << bit));
-        std::iter::successors(worst(open), move |&(_, left)| worst(left)).map(|(bit, _)| bit).take(count as usize)
+        if boxes & (OUT | FLED) == 0 { settled_boxes & !self.extras[who].turn.healing } else { 0 }
     }
 
-    fn heal(&mut self, who: Who, count: i32) {
-        let plan = self.plan;
-        for bit in self.worst_boxes(who, count) {
-            self.extras[who].turn.healing |= 1 << bit;
-            self.count(who, Counter::BoxesHealed);
-            let level = plan.rules.core.level_of(1 << bit).map_or("", |level| &level.name);
-            self.tell_under(who, Tone::Success, format_args!("{} clears a {level} box.", plan.name(who)));
-        }
+    /// The bits of the worst boxes that healing could clear, the worst first.
+    pub fn worst_boxes(&self, who: Who, count: i32) -> impl Iterator<Item = u32> + use<P> {
+        let open = self.healable_boxes(who);
+        let worst = |boxes: u64| boxes.checked_ilog2().map(|bit| (bit, boxes ^ 1 << bit));
+        std::iter::successors(worst(open), move |&(_, left)| worst(left)).map(|(bit, _)| bit).take(count as usize)
     }
 }
 

@@ -1,21 +1,26 @@
 //! How the four rolls of an attack lead into each other.
 
 use super::prelude::*;
-use crate::engine::Problems;
+use crate::engine::dice::{DiceSum, Pool};
 use crate::engine::three_d6::fight::Rolled;
+use crate::engine::{Problems, Ruleset};
 
 pub fn rule() -> Rule {
     let direction = || {
-        let directions =
-            [("over", "3d6 plus the bonus must reach the TN."), ("under", "3d6 must not pass the TN plus the bonus.")];
+        let directions = [
+            ("over", "The dice plus the bonus must reach the TN."),
+            ("under", "The dice must not pass the TN plus the bonus."),
+        ];
         Field::choice("direction", "Direction", &directions)
     };
     let shape = || {
         vec![
             direction(),
             Field::choice("ties", "A tie", &[("succeeds", ""), ("fails", "It counts as short by 1.")]),
-            Field::ints("always_succeeds", "Always succeeds on", 3..=18).help("Natural results, such as 17, 18."),
-            Field::ints("always_fails", "Always fails on", 3..=18).help("It counts as short by at least 1."),
+            Field::ints("always_succeeds", "Always succeeds on", 1..=Pool::HIGHEST_RESULT.into())
+                .help("Natural results, such as 17, 18."),
+            Field::ints("always_fails", "Always fails on", 1..=Pool::HIGHEST_RESULT.into())
+                .help("It counts as short by at least 1."),
         ]
     };
     let save = || {
@@ -30,7 +35,7 @@ pub fn rule() -> Rule {
         Field::choice(
             "amount",
             "Amount",
-            &[("rolled", "3d6 and the bonus."), ("flat", "The base and the bonus, with no roll.")],
+            &[("rolled", "The dice and the bonus."), ("flat", "The base and the bonus, with no roll.")],
         ),
         Field::bool("add_margin", "Add the attack's margin", false),
         direction().help("Only for rolled damage. It has no TN, so it neither succeeds nor fails."),
@@ -42,6 +47,7 @@ pub fn rule() -> Rule {
                 over, wins ties, and never succeeds or fails automatically. Other rolls always go over.";
     Rule::new("chain", "The chain of rolls", CORE, Origin::Assumed, text)
         .always_on()
+.param(Field::dice("dice", "Dice", Pool::THREE_D6.as_sum()).help("Of every check and save, such as 2d10. Advantage and disadvantage roll one die more, and drop the worst or the best."))
         .param(Field::group("attack", "Attack check", shape()))
         .param(Field::group("defense", "Defense Save", save()))
         .param(Field::group("damage", "Damage check", damage))
@@ -50,6 +56,7 @@ pub fn rule() -> Rule {
 
 #[derive(Deserialize)]
 pub struct Params {
+    pub dice: Pool,
     attack: Shape,
     defense: Save,
     damage: Damage,
@@ -64,8 +71,8 @@ pub struct Shape {
     pub sign: i32,
     least_margin: i32,
     /// A bit for each natural result.
-    always_succeeds: u32,
-    always_fails: u32,
+    always_succeeds: u128,
+    always_fails: u128,
 }
 
 #[derive(Deserialize)]
@@ -132,7 +139,7 @@ impl Shape {
     #[inline(always)]
     pub fn succeeds(self, natural: u8, margin: i32) -> bool {
         // Dice are unpredictable, so this has no branch.
-        let is_among = |naturals: u32| naturals >> natural & 1 == 1;
+        let is_among = |naturals: u128| naturals >> natural & 1 == 1;
         is_among(self.always_succeeds) | (!is_among(self.always_fails) & (margin >= self.least_margin))
     }
 
@@ -169,6 +176,7 @@ impl Params {
             && self.toughness.tn == Source::Total
             && self.damage.amount == Amount::Rolled
             && !self.damage.add_margin
+            && self.dice == Pool::THREE_D6
     }
 
     #[inline(always)]
@@ -188,7 +196,14 @@ impl Params {
         self.defense.needed(attack, margin)
     }
 
-    pub(super) fn check(&self, problems: &mut Problems) {
+    pub(super) fn check(&self, ruleset: &Ruleset, problems: &mut Problems) {
+        if ruleset.rules().get("chain").and_then(|chain| Pool::of(DiceSum::of(chain.get("dice")?))).is_none() {
+            let (dice, result) = (Pool::MOST_DICE, Pool::HIGHEST_RESULT);
+            let message = format!(
+                "Enter up to {dice} dice of one kind that show at most {result} together, such as 2d10 or 1d20."
+            );
+            problems.add("rules.chain.dice", message);
+        }
         for (key, save, earlier) in
             [("defense", &self.defense, Test::Attack), ("toughness", &self.toughness, Test::Damage)]
         {
@@ -213,21 +228,16 @@ impl Params {
 }
 
 impl<P: Play> Fight<'_, P> {
-    /// Makes a damage check as the chain says, and gives the score that the Toughness save must reach.
+    /// Makes a damage check as the chain says, and gives it with the score that the Toughness save must reach.
     #[inline(always)]
-    pub fn damage_by_the_chain(&mut self, mut check: Check, attack_margin: i32) -> i32 {
+    pub fn damage_by_the_chain(&mut self, mut check: Check, attack_margin: i32) -> (Rolled, i32) {
         let chain = &self.plan.rules.chain;
         if chain.damage.add_margin {
             self.add(&mut check, "attack margin", attack_margin);
         }
         let base = chain.shape_of(Test::Damage).sign * chain.damage.base;
-        let damage = if chain.damage.amount == Amount::Flat {
-            self.apply_house_rules(&mut check);
-            Rolled { natural: 0, bonus: check.bonus, score: base + check.bonus }
-        } else {
-            self.roll(check)
-        };
-        chain.toughness.needed(damage, damage.score - base)
+        let damage = if chain.damage.amount == Amount::Flat { self.take_flat(check, base) } else { self.roll(check) };
+        (damage, chain.toughness.needed(damage, damage.score - base))
     }
 }
 
@@ -252,6 +262,19 @@ mod tests {
         let roll = played.0.rounds[0].lines[0].roll.as_ref().unwrap();
         assert_eq!((roll.total, roll.against.as_deref()), (14, Some("needing 13 or under")));
         assert_eq!((played.bonus("attack"), played.bonus("Mud")), (vec![4], vec![-1]));
+    }
+
+    #[test]
+    fn other_dice_are_those_of_every_roll_and_advantage_adds_one() {
+        let duel =
+            scene(json!({}), dummy()).set("rules.chain.dice", "1d20").set("house_rules.luck.effect", "advantage");
+        let played = duel.play("20+, 1, 1 20");
+        let dice = played.0.rounds[0]
+            .lines
+            .iter()
+            .flat_map(|line| &line.roll)
+            .map(|roll| (roll.dice.len(), roll.dice[0].sides));
+        assert_eq!(dice.collect::<Vec<_>>(), [(2, 20), (1, 20), (1, 20), (1, 20)]);
     }
 
     #[test]

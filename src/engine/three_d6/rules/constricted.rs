@@ -1,9 +1,15 @@
 use super::prelude::*;
 use crate::engine::three_d6::ground::Ground;
 
+const SOURCE: &str = r#"before attack if not by_spell and field.terrain has "constricted" and weapon.traits has "long"
+  add -rules.constricted.penalty as "constricted"
+"#;
+
 pub fn rule() -> Rule {
     let text = "In constricted terrain a long weapon takes a penalty to attack, and loses its reach bonus.";
-    Rule::new("constricted", "Constricted space", MELEE, Origin::Named, text).param(amount("penalty", "Penalty", 2))
+    Rule::new("constricted", "Constricted space", MELEE, Origin::Named, text)
+        .param(amount("penalty", "Penalty", 2))
+        .written(SOURCE)
 }
 
 #[derive(Deserialize)]
@@ -12,6 +18,7 @@ pub struct Params {
 }
 
 impl Params {
+    /// For a caster who weighs its weapon against its spells.
     pub fn penalty_for(&self, weapon: &Weapon, ground: &Ground) -> Option<i32> {
         (weapon.has(Trait::Long) && ground.is(Terrain::Constricted)).then_some(self.penalty)
     }

@@ -60,6 +60,9 @@ pub struct BoxTables {
     landing: [u64; WORST_SHORTFALL + 2],
     /// By bit, and 0 for the 64 of no bit at all.
     penalties: [i32; 65],
+    /// By bit, from 1. Being out is one past the last level.
+    levels: [u8; 65],
+    level_masks: Vec<u64>,
 }
 
 impl Level {
@@ -102,13 +105,27 @@ impl Params {
         self.levels.iter().zip(self.level_masks()).map(marked).sum()
     }
 
-    pub fn tracks(&self, boxes: u64) -> Vec<Track> {
-        let track = |(level, mask): (&Level, u64)| Track {
+    /// Shares the spare bits among those of the first levels to which rules may add boxes.
+    pub fn make_room(&mut self, can_grow: [bool; 3]) {
+        let spare = MOST_BOXES.saturating_sub(self.levels.iter().map(|level| level.boxes).sum());
+        let growing: Vec<_> = self.levels.iter_mut().zip(can_grow).filter(|it| it.1).collect();
+        let share = spare / growing.len().max(1) as u32;
+        growing.into_iter().for_each(|(level, _)| level.boxes += share);
+    }
+
+    /// The bits of as many boxes as these levels have, and that of being out.
+    pub fn track_with(&self, levels: &[Level]) -> u64 {
+        levels.iter().zip(self.level_masks()).map(|(level, mask)| mask & !(mask << level.boxes)).sum::<u64>() | OUT
+    }
+
+    /// `track` are the boxes that the fighter has.
+    pub fn tracks(&self, boxes: u64, track: u64) -> Vec<Track> {
+        let shown = |(level, mask): (&Level, u64)| Track {
             name: names::title_for(&level.name),
-            size: level.boxes,
+            size: ((track | boxes) & mask).count_ones(),
             marked: (boxes & mask).count_ones(),
         };
-        self.levels.iter().zip(self.level_masks()).map(track).collect()
+        self.levels.iter().zip(self.level_masks()).map(shown).collect()
     }
 
     pub(super) fn check(&self, problems: &mut Problems) {
@@ -144,7 +161,24 @@ impl BoxTables {
             let level = core.level_of(1_u64.unbounded_shl(bit as u32)).filter(|_| rules.injury_penalties.is_some());
             level.map_or(0, |level| level.penalty)
         };
-        Self { landing: std::array::from_fn(landing), penalties: std::array::from_fn(penalty) }
+        let level_masks: Vec<u64> = core.level_masks().collect();
+        let level = |bit: usize| {
+            let found = level_masks.iter().position(|mask| mask.unbounded_shr(bit as u32) & 1 == 1);
+            found.unwrap_or(level_masks.len()) as u8 + 1
+        };
+        let levels = std::array::from_fn(level);
+        Self { landing: std::array::from_fn(landing), penalties: std::array::from_fn(penalty), levels, level_masks }
+    }
+
+    #[inline(always)]
+    pub fn level_at(&self, bit: u32) -> i32 {
+        self.levels[bit as usize].into()
+    }
+
+    /// From 0.
+    #[inline(always)]
+    pub fn boxes_of_level(&self, level: usize) -> u64 {
+        self.level_masks.get(level).copied().unwrap_or_default()
     }
 
     /// A negative shortfall's sign bit takes it to the last entry, since a branch on it would keep guessing wrong.

@@ -14,6 +14,18 @@ pub struct Params {
     ranks: usize,
 }
 
+/// The round since which it has waited for its rank's turn to fire.
+#[derive(Clone, Copy, Default)]
+pub struct Waiting(Option<u16>);
+
+/// Whether it has a place in this round's rank.
+#[derive(Clone, Copy, Default)]
+pub struct InRank(bool);
+
+/// How many more of a side may join this round's rank.
+#[derive(Clone, Copy, Default)]
+pub struct PlacesLeft(usize);
+
 impl<P: Play> Fight<'_, P> {
     fn fires_by_ranks(&self, who: Who) -> bool {
         self.extras[who].troop.tactics.include(Tactic::ByRanks)
@@ -23,13 +35,13 @@ impl<P: Play> Fight<'_, P> {
     pub fn form_ranks(&mut self) {
         let Some(rule) = &self.plan.rules.firing_by_ranks else { return };
         for side in 0..2 {
-            self.sides[side].rank_left =
+            self.sides[side].rank_left.0 =
                 self.members(side).filter(|&who| self.fires_by_ranks(who)).count().div_ceil(rule.ranks);
-            while self.sides[side].rank_left > 0
-                && let Some(earliest) = self.members(side).filter_map(|who| self.extras[who].waiting_since).min()
+            while self.sides[side].rank_left.0 > 0
+                && let Some(earliest) = self.members(side).filter_map(|who| self.extras[who].waiting_since.0).min()
             {
                 self.each_of_side(side, |fight, who| {
-                    if fight.extras[who].waiting_since == Some(earliest) {
+                    if fight.extras[who].waiting_since.0 == Some(earliest) {
                         fight.join_the_rank(who);
                     }
                 });
@@ -39,9 +51,9 @@ impl<P: Play> Fight<'_, P> {
 
     fn join_the_rank(&mut self, who: Who) {
         let side = &mut self.sides[self.side_of(who)];
-        if side.rank_left > 0 {
-            side.rank_left -= 1;
-            (self.extras[who].turn.is_in_firing_rank, self.extras[who].waiting_since) = (true, None);
+        if side.rank_left.0 > 0 {
+            side.rank_left.0 -= 1;
+            (self.extras[who].turn.is_in_firing_rank.0, self.extras[who].waiting_since.0) = (true, None);
         }
     }
 
@@ -50,12 +62,12 @@ impl<P: Play> Fight<'_, P> {
         if self.plan.rules.firing_by_ranks.is_none() || !self.fires_by_ranks(who) || self.gap(who) <= 1 {
             return true;
         }
-        if !self.extras[who].turn.is_in_firing_rank {
+        if !self.extras[who].turn.is_in_firing_rank.0 {
             self.join_the_rank(who);
         }
-        let fires = self.extras[who].turn.is_in_firing_rank;
+        let fires = self.extras[who].turn.is_in_firing_rank.0;
         if !fires {
-            self.extras[who].waiting_since.get_or_insert(self.arena.round);
+            self.extras[who].waiting_since.0.get_or_insert(self.arena.round);
             self.tell(
                 who,
                 Tone::Plain,

@@ -1,29 +1,22 @@
 use super::prelude::*;
 
+const SOURCE: &str = r#"before attack if in_melee and not casts
+  let others = max(0, foe.attackers - (if target == foe then 1 else 0))
+  add min(others * rules.gang_up.bonus, rules.gang_up.most) as "gang up"
+"#;
+
 pub fn rule() -> Rule {
-    let text = "A melee attack check gets a bonus for each other fighter in melee on the same target, up to a limit.";
+    let text = "A melee attack check gets a bonus for each other fighter in melee on the same target, up to a limit. \
+                One who begins the round casting neither gives the bonus nor gets it.";
     Rule::new("gang_up", "Gang up", MELEE, Origin::Named, text)
         .off()
         .param(amount("bonus", "Bonus per ally", 1))
         .param(amount("most", "Highest bonus", 3))
+        .written(SOURCE)
 }
 
-#[derive(Deserialize)]
-pub struct Params {
-    bonus: i32,
-    most: i32,
-}
-
-impl<P: Play> Fight<'_, P> {
-    #[inline(always)]
-    pub fn add_gang_up(&mut self, attack: &mut Check, target: Who) {
-        let Some(rule) = &self.plan.rules.gang_up else { return };
-        // One who began the round casting is not among the attackers.
-        let itself = i32::from(!self.extras[attack.who].turn.casts);
-        let allies = (self.extras[target].turn.melee_attackers - itself).max(0);
-        self.add(attack, "gang up", (allies * rule.bonus).min(rule.most));
-    }
-}
+/// Its source reads them.
+pub type Params = serde::de::IgnoredAny;
 
 #[cfg(test)]
 mod tests {

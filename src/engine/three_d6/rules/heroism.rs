@@ -18,15 +18,19 @@ pub struct Params {
     morale_bonus: i32,
 }
 
+/// Whether it has had its advantage.
+#[derive(Clone, Copy, Default)]
+pub struct Spent(bool);
+
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub fn spend_heroism(&mut self, check: &mut Check) {
         if self.is(check.who, Status::Mounted)
-            && self.extras[check.who].has_heroism
+            && !self.extras[check.who].heroism.0
             && !check.has_advantage
             && self.plan.rules.heroism.as_ref().is_some_and(|rule| rule.rolls.contains(&check.test))
         {
-            self.extras[check.who].has_heroism = false;
+            self.extras[check.who].heroism.0 = true;
             self.favour(check, true, "heroism");
         }
     }

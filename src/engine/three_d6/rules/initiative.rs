@@ -17,9 +17,8 @@ impl<P: Play> Fight<'_, P> {
         self.plan.rules.initiative.as_ref()?;
         let mut scores = [0; 2];
         for (side, score) in scores.iter_mut().enumerate() {
-            let quickest = self.members(side).min_by_key(|&who| Reverse(self.fighters[who].profile.initiative))?;
-            let check =
-                self.check(Test::Initiative, quickest, "initiative", self.fighters[quickest].profile.initiative);
+            let quickest = self.members(side).min_by_key(|&who| Reverse(self.extras[who].present.initiative))?;
+            let check = self.check(Test::Initiative, quickest, "initiative", self.extras[quickest].present.initiative);
             *score = self.roll(check).score;
             self.tell_of_side(side, format_args!("rolls initiative."));
         }

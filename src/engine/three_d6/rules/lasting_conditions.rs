@@ -71,6 +71,10 @@ impl Timers {
     }
 }
 
+/// The power of its last ward.
+#[derive(Clone, Copy, Default)]
+pub struct Ward(i32);
+
 impl<'p, P: Play> Fight<'p, P> {
     /// Whether inflicting it would be anything new.
     pub fn could_inflict(&self, who: Who, condition: Condition) -> bool {
@@ -99,7 +103,7 @@ impl<'p, P: Play> Fight<'p, P> {
 
     pub fn raise_ward(&mut self, who: Who, power: i32, duration: Option<u8>) {
         self.extras[who].conditions.left[Condition::Warded as usize] = duration.unwrap_or(UNTIL_SAVED);
-        self.extras[who].ward = power;
+        self.extras[who].ward.0 = power;
         self.set(who, Status::Warded, true);
         self.count(who, Counter::Wards);
     }
@@ -107,7 +111,7 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub fn add_ward(&mut self, save: &mut Check) {
         if self.is(save.who, Status::Warded) {
-            self.add(save, "ward", self.extras[save.who].ward);
+            self.add(save, "ward", self.extras[save.who].ward.0);
         }
     }
 
@@ -153,11 +157,17 @@ impl<'p, P: Play> Fight<'p, P> {
             return;
         };
         self.tell(who, Tone::Plain, format_args!("{} burns.", plan.name(who)));
-        let check = self.check(Test::Toughness, who, "toughness", self.fighters[who].profile.toughness[0]);
+        let check = self.live_check(
+            Test::Toughness,
+            who,
+            "toughness",
+            Live::Toughness,
+            self.fighters[who].profile.toughness[0],
+        );
         // Going under, the save needs the result that is as hard to get.
-        let mirrored = if self.shape_of(Test::Toughness).sign < 0 { 21 } else { 0 };
+        let mirrored = if self.shape_of(Test::Toughness).sign < 0 { plan.rules.chain.dice.mirror() } else { 0 };
         let verdict = self.toughness_save(check, rule.burning_tn - mirrored);
-        let marked = self.wound(who, None, verdict.shortfall());
+        let marked = self.wound_after(check, verdict);
         if let Some(foe) = self.extras[who].conditions.kindled_by {
             self.credit(foe, marked);
         }

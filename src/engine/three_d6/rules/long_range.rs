@@ -1,26 +1,19 @@
 use super::prelude::*;
 
+const SOURCE: &str = r#"before attack if at_range
+  add -rules.long_range.penalty * max(0, distance - (weapon.range + 1) / 2) as "long range"
+"#;
+
 pub fn rule() -> Rule {
     let text = "A weapon's range is a hard limit. Each step beyond half of it, rounded up, is a penalty to the shot.";
-    Rule::new("long_range", "Long range", RANGED, Origin::Assumed, text).era(era::RANGED).param(amount(
-        "penalty",
-        "Penalty per step",
-        1,
-    ))
+    Rule::new("long_range", "Long range", RANGED, Origin::Assumed, text)
+        .era(era::RANGED)
+        .param(amount("penalty", "Penalty per step", 1))
+        .written(SOURCE)
 }
 
-#[derive(Deserialize)]
-pub struct Params {
-    penalty: i32,
-}
-
-impl<P: Play> Fight<'_, P> {
-    pub fn add_long_range(&mut self, shot: &mut Check, target: Who) {
-        let Some(rule) = &self.plan.rules.long_range else { return };
-        let half = (self.fighters[shot.who].profile.weapon.range + 1) / 2;
-        self.add(shot, "long range", -rule.penalty * (self.distance_between(shot.who, target) - half).max(0));
-    }
-}
+/// Its source reads them.
+pub type Params = serde::de::IgnoredAny;
 
 #[cfg(test)]
 mod tests {

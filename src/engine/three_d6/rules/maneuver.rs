@@ -34,6 +34,10 @@ impl Params {
     }
 }
 
+/// Advantage or disadvantage for its next attack check.
+#[derive(Clone, Copy, Default)]
+pub struct Footing(Option<bool>);
+
 impl<P: Play> Fight<'_, P> {
     /// Whether the fighter gets to move.
     pub fn roll_maneuver(&mut self, who: Who) -> bool {
@@ -44,7 +48,8 @@ impl<P: Play> Fight<'_, P> {
         if let Some(verdict) = self.roll_mounted_maneuver(who, tn) {
             return !self.is_thrown(who, verdict) && !self.stumbles(who, verdict);
         }
-        let check = self.check(Test::Maneuver, who, "maneuver", self.fighters[who].profile.maneuver);
+        let check =
+            self.live_check(Test::Maneuver, who, "maneuver", Live::Maneuver, self.fighters[who].profile.maneuver);
         let verdict = self.roll_against(check, tn);
         let (footing, tone, result) = match verdict.success {
             true if verdict.margin >= rule.advantage_by => {
@@ -53,14 +58,14 @@ impl<P: Play> Fight<'_, P> {
             true => (None, Tone::Plain, ""),
             false => (Some(false), Tone::Failure, " badly: disadvantage on its next attack"),
         };
-        self.extras[who].turn.footing = footing;
+        self.extras[who].turn.footing.0 = footing;
         self.tell(who, tone, format_args!("{} maneuvers{result}.", plan.name(who)));
         !self.stumbles(who, verdict)
     }
 
     #[inline(always)]
     pub fn use_footing(&mut self, attack: &mut Check) {
-        if let Some(good) = self.extras[attack.who].turn.footing.take() {
+        if let Some(good) = self.extras[attack.who].turn.footing.0.take() {
             self.favour(attack, good, "its Maneuver");
         }
     }

@@ -20,7 +20,11 @@ impl<P: Play> Fight<'_, P> {
     pub fn misfires(&mut self, who: Who, target: Who, shot: Verdict) -> bool {
         let (plan, weapon) = (self.plan, &self.fighters[who].profile.weapon);
         let Some(rule) = plan.rules.misfire.as_ref().filter(|_| weapon.has(Trait::BlackPowder)) else { return false };
-        let natural = if self.shape_of(Test::Attack).sign > 0 { shot.roll.natural } else { 21 - shot.roll.natural };
+        let natural = if self.shape_of(Test::Attack).sign > 0 {
+            shot.roll.natural
+        } else {
+            plan.rules.chain.dice.mirror() as u8 - shot.roll.natural
+        };
         let misfires = natural <= if plan.ground.is(Terrain::Wet) { rule.wet_up_to } else { rule.up_to };
         if misfires {
             self.count(who, Counter::Misfires);

@@ -15,14 +15,18 @@ pub struct Params {
     percent_left: usize,
 }
 
+/// Whether a side has had its check.
+#[derive(Clone, Copy, Default)]
+pub struct Tested(bool);
+
 impl<P: Play> Fight<'_, P> {
     pub fn test_morale(&mut self) {
         let plan = self.plan;
         let Some(rule) = plan.rules.morale.as_ref().filter(|_| !self.is_decided()) else { return };
         for side in 0..2 {
             let is_mauled = self.arena.roster.standing[side] * 100 <= plan.head_counts[side] * rule.percent_left;
-            if is_mauled && self.sides[side].lost_someone && !self.sides[side].has_tested_morale {
-                self.sides[side].has_tested_morale = true;
+            if is_mauled && self.sides[side].lost_someone && !self.sides[side].has_tested_morale.0 {
+                self.sides[side].has_tested_morale.0 = true;
                 self.each_of_side(side, |fight, who| {
                     fight.stands_firm(who, rule.tn, "its side's losses");
                 });

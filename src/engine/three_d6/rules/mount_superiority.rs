@@ -1,5 +1,14 @@
 use super::prelude::*;
 
+const SOURCE: &str = r#"define has_room = not (field.terrain has "broken" or field.terrain has "narrow")
+define rides_above(other: fighter) = mounted and has_room and other != nobody and not other.mounted
+
+before attack if rides_above(foe) and (in_melee or not rules.mount_superiority.melee_only)
+  add rules.mount_superiority.bonus as "mounted"
+before defense if rides_above(foe) and (in_melee or not rules.mount_superiority.melee_only)
+  add rules.mount_superiority.bonus as "mounted"
+"#;
+
 pub fn rule() -> Rule {
     let text = "A rider gets a bonus to attack checks and Defense Saves against someone on foot, except in broken or \
                 narrow terrain.";
@@ -7,28 +16,11 @@ pub fn rule() -> Rule {
         .era(era::MOUNTED)
         .param(amount("bonus", "Bonus", 1))
         .param(Field::bool("melee_only", "In melee only", false))
+        .written(SOURCE)
 }
 
-#[derive(Deserialize)]
-pub struct Params {
-    bonus: i32,
-    melee_only: bool,
-}
-
-impl<P: Play> Fight<'_, P> {
-    #[inline(always)]
-    pub fn add_mount_superiority(&mut self, check: &mut Check) {
-        let ground = &self.plan.ground;
-        if self.is(check.who, Status::Mounted)
-            && let Some(rule) = &self.plan.rules.mount_superiority
-            && check.foe.is_some_and(|foe| !self.is(foe, Status::Mounted))
-            && (!rule.melee_only || check.manner == Some(Manner::Melee))
-            && !(ground.is(Terrain::Broken) || ground.is(Terrain::Narrow))
-        {
-            self.add(check, "mounted", rule.bonus);
-        }
-    }
-}
+/// Its source reads them.
+pub type Params = serde::de::IgnoredAny;
 
 #[cfg(test)]
 mod tests {

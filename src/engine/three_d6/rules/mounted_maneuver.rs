@@ -10,13 +10,23 @@ pub fn rule() -> Rule {
 #[derive(Deserialize)]
 pub struct Params {}
 
+/// Whether its mounted Maneuver succeeded this round.
+#[derive(Clone, Copy, Default)]
+pub struct RodeWell(bool);
+
 impl<P: Play> Fight<'_, P> {
     /// None for a fighter who maneuvers as on foot.
     pub fn roll_mounted_maneuver(&mut self, who: Who, tn: i32) -> Option<Verdict> {
         self.plan.rules.mounted_maneuver.as_ref().filter(|_| self.is(who, Status::Mounted))?;
-        let check = self.check(Test::Maneuver, who, "mounted maneuver", self.fighters[who].profile.mounted_maneuver);
+        let check = self.live_check(
+            Test::Maneuver,
+            who,
+            "mounted maneuver",
+            Live::MountedManeuver,
+            self.fighters[who].profile.mounted_maneuver,
+        );
         let verdict = self.roll_against(check, tn);
-        self.extras[who].turn.rode_well = verdict.success;
+        self.extras[who].turn.rode_well.0 = verdict.success;
         let (tone, how) = if verdict.success { (Tone::Success, "well") } else { (Tone::Failure, "badly") };
         self.tell(who, tone, format_args!("{} rides {how}.", self.plan.name(who)));
         Some(verdict)
@@ -24,7 +34,7 @@ impl<P: Play> Fight<'_, P> {
 
     pub fn finish_mounted_move(&mut self, who: Who) {
         let turn = self.extras[who].turn;
-        match (turn.rode_well, turn.began_engaged, self.is(who, Status::Engaged)) {
+        match (turn.rode_well.0, turn.began_engaged, self.is(who, Status::Engaged)) {
             (true, false, true) if self.extras[who].advance > turn.began_at => self.charge(who),
             (true, true, false) => self.extras[who].turn.has_parting_shot = self.plan.rules.parting_shot.is_some(),
             _ => {}

@@ -17,6 +17,10 @@ pub struct Params {
     hit_on: u32,
 }
 
+/// The wounds that its mount has taken.
+#[derive(Clone, Copy, Default)]
+pub struct MountWounds(u8);
+
 impl<'p, P: Play> Fight<'p, P> {
     fn mount_of(&self, who: Who) -> Option<&'p crate::engine::three_d6::gear::Mount> {
         self.extras[who].troop.mount.as_ref().filter(|_| self.is(who, Status::Mounted))
@@ -46,13 +50,13 @@ impl<'p, P: Play> Fight<'p, P> {
             short if short >= plan.rules.core.out_short_by => (mount.wounds, Tone::Harm, "struck down"),
             _ => (1, Tone::Harm, "wounded"),
         };
-        self.extras[rider].mount_wounds = self.extras[rider].mount_wounds.saturating_add(wounds);
+        self.extras[rider].mount_wounds.0 = self.extras[rider].mount_wounds.0.saturating_add(wounds);
         self.tell_under((rider, hit.attacker), tone, format_args!("The {} is {result}.", mount.name));
         true
     }
 
     pub fn fall_with_the_mount(&mut self, who: Who) {
-        if self.mount_of(who).is_some_and(|mount| self.extras[who].mount_wounds >= mount.wounds) {
+        if self.mount_of(who).is_some_and(|mount| self.extras[who].mount_wounds.0 >= mount.wounds) {
             self.set(who, Status::Mounted, false);
             self.count(who, Counter::MountsLost);
             self.tell(who, Tone::Harm, format_args!("{} loses its mount, and fights on foot.", self.plan.name(who)));

@@ -12,6 +12,7 @@ pub use crate::engine::three_d6::fight::{Check, Fight, Fighter, Hit, Manner, Pla
 pub use crate::engine::three_d6::gear::{Trait, Weapon};
 pub use crate::engine::three_d6::ground::Terrain;
 pub use crate::engine::three_d6::tactics::Tactic;
+pub use crate::engine::three_d6::written::Live;
 
 // The headings that rules are listed under.
 pub const CORE: &str = "Rolls and wounds";

@@ -1,22 +1,18 @@
 use super::prelude::*;
 
+const SOURCE: &str = r#"define cramped = rules.constricted and field.terrain has "constricted" and weapon.traits has "long"
+
+before attack if in_melee and reach > foe.reach and not cramped
+  add rules.reach.bonus as "reach"
+"#;
+
 pub fn rule() -> Rule {
     let text = "A melee attack check gets a bonus against a foe whose weapon has less reach.";
-    Rule::new("reach", "Reach", MELEE, Origin::Named, text).param(amount("bonus", "Bonus", 1))
+    Rule::new("reach", "Reach", MELEE, Origin::Named, text).param(amount("bonus", "Bonus", 1)).written(SOURCE)
 }
 
-#[derive(Deserialize)]
-pub struct Params {
-    pub bonus: i32,
-}
-
-impl<P: Play> Fight<'_, P> {
-    #[inline(always)]
-    pub fn add_reach(&mut self, attack: &mut Check, target: Who) {
-        let (mine, theirs) = (self.fighters[attack.who].profile, self.fighters[target].profile);
-        self.add(attack, "reach", if mine.reach > theirs.reach { mine.reach_bonus } else { 0 });
-    }
-}
+/// Its source reads them.
+pub type Params = serde::de::IgnoredAny;
 
 #[cfg(test)]
 mod tests {

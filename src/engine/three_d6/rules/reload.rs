@@ -24,7 +24,7 @@ impl<P: Play> Fight<'_, P> {
 
     pub fn is_loaded(&self, who: Who) -> bool {
         let extra = &self.extras[who];
-        extra.guns[extra.in_hand].loaded > 0 || self.reload_cost(who) <= 0
+        extra.held_gun().loaded > 0 || self.reload_cost(who) <= 0
     }
 
     pub fn unload(&mut self, who: Who) {

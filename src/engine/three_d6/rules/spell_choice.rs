@@ -1,21 +1,15 @@
 //! How a caster picks a spell. It is a tactic, not a rule: a rough guess at what each choice is worth, in points by
 //! which someone will fall short on a Toughness save. The guess assumes the default chain of rolls.
 
-use std::sync::LazyLock;
-
 use super::lasting_conditions::Condition;
 use super::prelude::*;
-use crate::engine::dice::Edge;
+
 use crate::engine::three_d6::gear::SpellEffect;
 use crate::engine::three_d6::plan::{KnownSpell, Strike};
 
 /// What a point of ward spares in a round, and how many rounds ahead a caster thinks.
 const WARD_WORTH: f64 = 0.35;
 const FORESIGHT: u8 = 3;
-
-/// The chance of each natural result of 3d6, from 3.
-static CURVE: LazyLock<[f64; 16]> =
-    LazyLock::new(|| std::array::from_fn(|index| Edge::Plain.chance_of(index as u8 + 3)));
 
 #[derive(Clone, Copy)]
 pub struct SpellChoice<'p> {
@@ -24,20 +18,20 @@ pub struct SpellChoice<'p> {
     worth: f64,
 }
 
-/// The average of something over the results of 3d6.
-fn average(of: impl Fn(i32) -> f64) -> f64 {
-    (3..).zip(*CURVE).map(|(natural, chance)| chance * of(natural)).sum()
-}
-
-fn chance(test: impl Fn(i32) -> bool) -> f64 {
-    average(|natural| f64::from(u8::from(test(natural))))
-}
-
 fn rounds_ahead(duration: Option<u8>) -> f64 {
     duration.unwrap_or(FORESIGHT - 1).min(FORESIGHT).into()
 }
 
 impl<'p, P: Play> Fight<'p, P> {
+    /// The average of something over the results of the dice.
+    fn average(&self, of: impl Fn(i32) -> f64) -> f64 {
+        self.plan.curve.iter().map(|&(natural, chance)| chance * of(natural.into())).sum()
+    }
+
+    fn chance(&self, test: impl Fn(i32) -> bool) -> f64 {
+        self.average(|natural| f64::from(u8::from(test(natural))))
+    }
+
     /// Whether the fighter casts this round.
     #[inline(always)]
     pub fn prefers_a_spell(&mut self, who: Who) -> bool {
@@ -90,7 +84,7 @@ impl<'p, P: Play> Fight<'p, P> {
         };
         let allies = self.members(self.side_of(who)).filter(is_in_range).map(|ally| (ally, worth_to(ally)));
         let (ally, worth) = allies.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
-        Some((ally, worth * chance(|natural| natural + bonus >= tn)))
+        Some((ally, worth * self.chance(|natural| natural + bonus >= tn)))
     }
 
     fn worth_of_weapon(&self, who: Who) -> f64 {
@@ -98,20 +92,25 @@ impl<'p, P: Play> Fight<'p, P> {
         let Some(target) = target.filter(|&foe| self.distance_between(who, foe) <= profile.weapon.range) else {
             return 0.0;
         };
-        self.worth_of_attack(profile.attack.total - penalty, self.plan.rules.core.attack_tn, &profile.strike, target)
+        self.worth_of_attack(
+            profile.attack.total - profile.hampered - penalty,
+            self.plan.rules.core.attack_tn,
+            &profile.strike,
+            target,
+        )
     }
 
     fn worth_of_attack(&self, bonus: i32, tn: i32, strike: &Strike, target: Who) -> f64 {
         let (foe, payload) = (&self.fighters[target], strike.payload);
         let defense = foe.profile.defense - foe.penalty;
-        let hits = average(
-            |natural| if natural + bonus >= tn { chance(|save| save + defense < natural + bonus) } else { 0.0 },
-        );
+        let hits = self.average(|natural| {
+            if natural + bonus >= tn { self.chance(|save| save + defense < natural + bonus) } else { 0.0 }
+        });
         let toughness = foe.profile.toughness[usize::from(payload.penetration)] - foe.penalty;
         let harm = strike
             .damage
             .as_ref()
-            .map_or(0.0, |damage| average(|natural| self.likely_shortfall(natural + damage.total - toughness)));
+            .map_or(0.0, |damage| self.average(|natural| self.likely_shortfall(natural + damage.total - toughness)));
         let hindrance = match payload.inflicts.filter(|&condition| self.could_inflict(target, condition)) {
             Some(Condition::Held) => 2.0,
             Some(_) => 1.0,
@@ -133,9 +132,9 @@ impl<'p, P: Play> Fight<'p, P> {
         }
     }
 
-    /// By how much a bare 3d6 falls short of `needed` on average.
+    /// By how much a bare roll falls short of `needed` on average.
     fn likely_shortfall(&self, needed: i32) -> f64 {
-        average(|natural| f64::from((needed - natural).clamp(0, self.plan.rules.core.out_short_by)))
+        self.average(|natural| f64::from((needed - natural).clamp(0, self.plan.rules.core.out_short_by)))
     }
 }
 

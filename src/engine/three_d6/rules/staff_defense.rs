@@ -1,20 +1,18 @@
 use super::prelude::*;
 
+const SOURCE: &str = r#"before defense if in_melee and weapon.traits has "staff"
+  add rules.staff_defense.bonus as "staff"
+"#;
+
 pub fn rule() -> Rule {
     let text = "A staff in hand adds to Defense Saves against melee.";
-    Rule::new("staff_defense", "Staff defense", MELEE, Origin::Named, text).param(amount("bonus", "Bonus", 1))
+    Rule::new("staff_defense", "Staff defense", MELEE, Origin::Named, text)
+        .param(amount("bonus", "Bonus", 1))
+        .written(SOURCE)
 }
 
-#[derive(Deserialize)]
-pub struct Params {
-    bonus: i32,
-}
-
-impl Params {
-    pub fn bonus_for(&self, weapon: &Weapon) -> i32 {
-        if weapon.has(Trait::Staff) { self.bonus } else { 0 }
-    }
-}
+/// Its source reads them.
+pub type Params = serde::de::IgnoredAny;
 
 #[cfg(test)]
 mod tests {

@@ -56,7 +56,8 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub fn add_superiority(&mut self, save: &mut Check) {
         let defender = &self.fighters[save.who];
-        let table = &defender.profile.superiority;
+        let changed = self.plan.superiority.get(usize::from(self.actions(save.who).defenses)).filter(|_| P::FULL);
+        let table = changed.unwrap_or(&defender.profile.superiority);
         let modifier = table.get(defender.attacks_faced as usize).or(table.last()).copied().unwrap_or_default();
         self.add(save, "superiority", modifier);
     }

@@ -18,9 +18,13 @@ pub struct Params {
     penalty: i32,
 }
 
+/// The shots of suppressing weapons at it this round.
+#[derive(Clone, Copy, Default)]
+pub struct ShotsFaced(u32);
+
 impl<P: Play> Fight<'_, P> {
     pub fn note_suppressing_shot(&mut self, who: Who, target: Who) {
-        self.extras[target].turn.suppressing_shots +=
+        self.extras[target].turn.suppressing_shots.0 +=
             u32::from(self.fighters[who].profile.weapon.has(Trait::Suppressing));
     }
 
@@ -28,7 +32,7 @@ impl<P: Play> Fight<'_, P> {
         let plan = self.plan;
         let Some(rule) = &plan.rules.suppression else { return };
         self.everyone(|fight, who| {
-            if fight.extras[who].turn.suppressing_shots < rule.shots {
+            if fight.extras[who].turn.suppressing_shots.0 < rule.shots {
                 return;
             }
             if fight.test_will(Test::Morale, who, rule.tn).success {

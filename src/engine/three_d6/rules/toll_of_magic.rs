@@ -20,16 +20,20 @@ pub struct Params {
     caution: f64,
 }
 
+/// Its castings so far in this fight.
+#[derive(Clone, Copy, Default)]
+pub struct Castings(i32);
+
 impl<P: Play> Fight<'_, P> {
     /// The TN that the next casting brings, and the caster's caution.
     pub fn toll_ahead(&self, who: Who, toll: i32) -> Option<(i32, f64)> {
         let rule = self.plan.rules.toll_of_magic.as_ref()?;
-        Some((rule.base + toll + rule.per_casting * self.extras[who].castings, rule.caution))
+        Some((rule.base + toll + rule.per_casting * self.extras[who].castings.0, rule.caution))
     }
 
     pub fn pay_the_toll(&mut self, who: Who, toll: i32) {
         let Some((tn, _)) = self.toll_ahead(who, toll) else { return };
-        self.extras[who].castings += 1;
+        self.extras[who].castings.0 += 1;
         let (name, verdict) = (self.plan.name(who), self.test_will(Test::Toll, who, tn));
         if verdict.success {
             self.tell_under(who, Tone::Plain, format_args!("{name} bears the toll."));
@@ -37,7 +41,7 @@ impl<P: Play> Fight<'_, P> {
         }
         let line = self.tell_under(who, Tone::Failure, format_args!("The toll is too much for {name}."));
         self.count(who, Counter::TollWounds);
-        self.because_of(line, |fight| fight.wound(who, None, verdict.shortfall()));
+        self.because_of(line, |fight| fight.wound(who, verdict.shortfall()));
     }
 }
 

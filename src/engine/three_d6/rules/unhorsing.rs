@@ -35,7 +35,13 @@ impl<P: Play> Fight<'_, P> {
         if plan.rules.core.level_masks().skip(rule.wound_level - 1).all(|mask| mask & fresh == 0) {
             return;
         }
-        let check = self.check(Test::Riding, who, "mounted maneuver", self.fighters[who].profile.mounted_maneuver);
+        let check = self.live_check(
+            Test::Riding,
+            who,
+            "mounted maneuver",
+            Live::MountedManeuver,
+            self.fighters[who].profile.mounted_maneuver,
+        );
         if self.roll_against(check, rule.tn).success {
             self.tell(who, Tone::Success, format_args!("{} reels, but stays in the saddle.", plan.name(who)));
         } else {

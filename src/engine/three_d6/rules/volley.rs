@@ -15,6 +15,10 @@ pub struct Params {
     tn: i32,
 }
 
+/// Whether a black-powder weapon was fired at it this round.
+#[derive(Clone, Copy, Default)]
+pub struct FacedPowder(bool);
+
 impl<P: Play> Fight<'_, P> {
     pub fn note_powder_shot(&mut self, who: Who, target: Who) {
         if self.fighters[who].profile.weapon.has(Trait::BlackPowder) {
@@ -23,7 +27,7 @@ impl<P: Play> Fight<'_, P> {
             let makes_a_volley =
                 self.plan.rules.volley.as_ref().is_some_and(|rule| self.sides[side].powder_shots == rule.shots);
             self.count_for(side, Counter::Volleys, makes_a_volley.into());
-            self.extras[target].turn.faced_powder = true;
+            self.extras[target].turn.faced_powder.0 = true;
         }
     }
 
@@ -32,7 +36,7 @@ impl<P: Play> Fight<'_, P> {
         for side in 0..2 {
             if self.sides[side].powder_shots >= rule.shots {
                 self.each_of_side(1 - side, |fight, who| {
-                    if fight.extras[who].turn.faced_powder && !fight.stands_firm(who, rule.tn, "the volley") {
+                    if fight.extras[who].turn.faced_powder.0 && !fight.stands_firm(who, rule.tn, "the volley") {
                         fight.count(who, Counter::VolleyRouts);
                     }
                 });

@@ -1,4 +1,4 @@
-//! Which parts of the game a scenario uses, so that the rest costs nothing and stays out of sight.
+//! Which eras a scenario uses, so that the rest stays out of sight.
 
 use super::Draft;
 use crate::engine::three_d6::era;
@@ -7,12 +7,12 @@ use crate::engine::three_d6::gear::{Spell, Trait, Weapon};
 use crate::engine::three_d6::ground::Terrain;
 
 impl Draft<'_> {
-    pub(super) fn any_kit(&self, test: impl Fn(&Kit<'_>) -> bool) -> bool {
+    pub fn any_kit(&self, test: impl Fn(&Kit<'_>) -> bool) -> bool {
         self.kits.iter().any(|(_, kit)| test(kit))
     }
 
-    pub(super) fn any_weapon(&self, test: impl Fn(&Weapon) -> bool) -> bool {
-        self.any_kit(|kit| kit.weapons().any(&test))
+    pub fn any_weapon(&self, test: impl Fn(&Weapon) -> bool) -> bool {
+        self.any_kit(|kit| kit.weapons().any(&test)) || self.given_weapons.iter().any(|given| test(&given.1))
     }
 
     pub(super) fn eras(&self) -> Vec<&'static str> {
@@ -35,32 +35,14 @@ impl Draft<'_> {
         uses.into_iter().filter_map(|(era, used)| used.then_some(era)).collect()
     }
 
-    /// Turns off the rules that look at everyone each round, where nobody can trigger them.
-    pub(super) fn drop_idle_phases(&mut self) {
-        let [no_powder, no_pinning] =
-            [Trait::BlackPowder, Trait::Suppressing].map(|it| !self.any_weapon(|weapon| weapon.has(it)));
-        let no_spotter = !self.any_kit(|kit| kit.values.spotter);
-        self.rules.firing_by_ranks.take_if(|_| no_powder);
-        self.rules.suppression.take_if(|_| no_pinning);
-        self.rules.spotter_drone.take_if(|_| no_spotter);
-    }
-
-    /// Whether a fight of no later era still needs more than the plainest round.
-    pub(super) fn complicates_melee(&self) -> bool {
-        let rules = &self.rules;
-        let crowded = self.scenario.head_count() > 2;
-        !rules.chain.is_plain()
-            || !self.house_rules.is_empty()
-            || rules.initiative.is_some()
-            || rules.morale.is_some()
-            || (crowded && (rules.gang_up.is_some() || rules.flanking.is_some()))
-            || (rules.luck.is_some() && self.any_kit(|kit| kit.values.luck != 0))
-            || self.any_weapon(|weapon| weapon.payload.area > 1)
-    }
-
     /// Every amount of penetration that some attack has.
     pub(super) fn penetrations(&self) -> Vec<u8> {
-        let of_weapons = self.kits.iter().flat_map(|(_, kit)| kit.weapons()).map(|weapon| weapon.payload);
+        let of_weapons = self
+            .kits
+            .iter()
+            .flat_map(|(_, kit)| kit.weapons())
+            .chain(self.given_weapons.iter().map(|given| &given.1))
+            .map(|weapon| weapon.payload);
         let of_spells = self.kits.iter().flat_map(|(_, kit)| &kit.spells).map(|spell| spell.payload);
         let mut all: Vec<u8> = of_weapons.chain(of_spells).map(|payload| payload.penetration).collect();
         all.sort_unstable();

@@ -1,0 +1,359 @@
+//! Raises the events of written rules. Where no rule listens, an event costs one test.
+
+use super::{Check, Fight, Hit, Manner, Play, Test, Verdict, Who};
+use crate::engine::dice::Throw;
+use crate::engine::fight::{Contest, Telling};
+use crate::engine::language::{Machine, RollValue, Routine, Timing};
+use crate::engine::three_d6::rules::core::OUT;
+use crate::engine::three_d6::written::{Event, place};
+
+/// What rules add stops here, so that no sum of a roll overflows.
+pub const LARGEST_NUMBER: i32 = 1_000_000;
+
+/// What the rules that are running may ask about.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    /// The fighter whose event it is.
+    pub who: Who,
+    pub check: Option<Check>,
+    pub throw: Throw,
+    pub verdict: Verdict,
+    /// The score that the roll had to reach.
+    pub needed: Option<i32>,
+    pub penetration: i32,
+}
+
+/// The values of the attack that is being resolved, by their [`place`].
+pub type Earlier = [i32; place::ALL];
+
+/// A wound about to be marked.
+#[derive(Clone, Copy)]
+pub struct Blow {
+    pub who: Who,
+    pub by: Option<Who>,
+    pub shortfall: i32,
+    pub earlier: Earlier,
+}
+
+impl Default for Moment {
+    fn default() -> Self {
+        let (check, throw, verdict, needed) = Default::default();
+        Self { who: Who::at(0), check, throw, verdict, needed, penetration: 0 }
+    }
+}
+
+impl<'p, P: Play> Fight<'p, P> {
+    #[inline(always)]
+    pub(super) fn is_heard(&self, event: Event) -> bool {
+        P::FULL && self.plan.written.has_designers_rules && !self.plan.written.on(event).is_idle()
+    }
+
+    /// Runs a routine between writing its event's values and reading them, and then does what it called for.
+    #[inline(always)]
+    fn run_rules<T>(
+        &mut self,
+        routine: Routine,
+        (who, foe): (Who, Option<Who>),
+        write: impl FnOnce(&Self, &mut Machine<'p>),
+        read: impl FnOnce(&Self, &mut Machine<'p>) -> T,
+    ) -> Option<T> {
+        let Routine::At(_) = routine else { return None };
+        let mut machine = self.machine.take()?;
+        self.moment.who = who;
+        write(self, &mut machine);
+        machine.run(routine, who, foe, self);
+        let result = read(self, &mut machine);
+        self.machine = Some(machine);
+        (self.moment.check, self.revision) = (None, self.revision + 1);
+        if self.orders.len() > self.orders_begun {
+            self.carry_out_orders();
+        }
+        Some(result)
+    }
+
+    #[inline(always)]
+    pub fn before_roll(&mut self, check: &mut Check) {
+        let routine = self.plan.written.around(check.test, Timing::Before).get(check.who, check.foe);
+        match routine {
+            Routine::Idle => {}
+            Routine::Constant(bonus) => self.add(check, "rules", bonus),
+            Routine::At(_) => self.change_check(routine, check),
+        }
+    }
+
+    fn change_check(&mut self, routine: Routine, check: &mut Check) {
+        let asked = *check;
+        self.moment.check = Some(asked);
+        let read = |_: &Self, machine: &mut Machine<'p>| {
+            [RollValue::Bonus, RollValue::Advantage, RollValue::Disadvantage].map(|it| machine.values()[it as usize])
+        };
+        let write = |fight: &Self, machine: &mut Machine<'p>| {
+            machine.values()[RollValue::Bonus as usize..RollValue::COUNT].fill(0);
+            fight.write_attack(asked, machine.values());
+        };
+        let changes = self.amid(|fight| fight.run_rules(routine, (asked.who, asked.foe), write, read));
+        let [bonus, advantage, disadvantage] = changes.unwrap_or_default();
+        check.bonus += bonus.clamp(-LARGEST_NUMBER, LARGEST_NUMBER);
+        check.has_advantage |= advantage != 0;
+        check.has_disadvantage |= disadvantage != 0;
+    }
+
+    /// Gives the roll as the rules leave it.
+    #[inline(always)]
+    pub fn after_roll(&mut self, check: Check, verdict: Verdict, needed: Option<i32>) -> Verdict {
+        if !(P::FULL && self.plan.written.has_designers_rules) {
+            return verdict;
+        }
+        match self.plan.written.around(check.test, Timing::After).get(check.who, check.foe) {
+            routine @ Routine::At(_) => self.change_verdict(routine, check, verdict, needed),
+            _ => verdict,
+        }
+    }
+
+    fn change_verdict(&mut self, routine: Routine, check: Check, verdict: Verdict, needed: Option<i32>) -> Verdict {
+        (self.moment.check, self.moment.verdict, self.moment.needed) = (Some(check), verdict, needed);
+        let write = |fight: &Self, machine: &mut Machine<'p>| {
+            fight.write_roll(check.test, machine.values());
+            fight.write_attack(check, machine.values());
+            if machine.needs_faces() {
+                machine.faces.clear();
+                let faces = fight.plan.rules.chain.dice.faces(fight.moment.throw);
+                faces.filter(|(_, dropped)| !dropped).for_each(|(face, _)| machine.faces.push(face));
+            }
+        };
+        let read = |fight: &Self, _: &mut Machine<'p>| fight.moment.verdict;
+        self.amid(|fight| fight.run_rules(routine, (check.who, check.foe), write, read)).unwrap_or(verdict)
+    }
+
+    /// The moment's roll, as the table would read it.
+    #[inline(always)]
+    pub(super) fn write_roll(&self, test: Test, values: &mut [i32]) {
+        let Moment { verdict, needed, .. } = self.moment;
+        let needed = needed.map_or(0, |it| if self.shape_of(test).sign > 0 { it } else { verdict.roll.bonus - it });
+        let (natural, total) = (verdict.roll.natural.into(), self.total_of(test, verdict));
+        let roll = [natural, total, needed, verdict.margin, verdict.success.into(), verdict.shortfall(), 1];
+        values[..roll.len()].copy_from_slice(&roll);
+    }
+
+    /// The bonuses of a roll that goes under belong to what it needs.
+    #[inline(always)]
+    pub(super) fn total_of(&self, test: Test, Verdict { roll, .. }: Verdict) -> i32 {
+        match self.shape_of(test).sign {
+            1 => roll.score,
+            _ if test.is_judged() => roll.natural.into(),
+            _ => -roll.score,
+        }
+    }
+
+    #[inline(always)]
+    fn write_attack(&self, check: Check, values: &mut [i32]) {
+        let values = &mut values[RollValue::COUNT..][..place::ALL];
+        values.copy_from_slice(&self.earlier_of(check));
+    }
+
+    /// A roll that belongs to no attack has no earlier ones.
+    #[inline(always)]
+    pub(super) fn earlier_of(&self, check: Check) -> Earlier {
+        let mut values = if check.manner.is_some() { self.earlier } else { [0; place::ALL] };
+        let is = |manner| i32::from(check.manner == Some(manner));
+        let distance = check.foe.filter(|_| self.has_eras()).map_or(0, |foe| self.distance_between(check.who, foe));
+        let is_free = i32::from(self.is_attacking_freely && check.manner.is_some());
+        let attempt = [is(Manner::Melee), is(Manner::Ranged), is(Manner::Spell), is_free, distance];
+        values[..place::OF_THE_ATTEMPT].copy_from_slice(&attempt);
+        values
+    }
+
+    /// Keeps an attack's rolls so far for the rules of its later ones.
+    #[inline(always)]
+    pub(super) fn note_earlier<const N: usize>(&mut self, first: usize, values: impl FnOnce(&Self) -> [i32; N]) {
+        if P::FULL && self.plan.written.has_designers_rules {
+            let values = values(self);
+            self.earlier[first..first + N].copy_from_slice(&values);
+        }
+    }
+
+    /// Whether a rule cancels the hit.
+    #[inline(always)]
+    pub(super) fn raise_hit(&mut self, hit: Hit<'p>) -> bool {
+        self.is_heard(Event::Hit) && {
+            let check = Check::new(Test::Damage, hit.attacker).after(hit);
+            let write = |fight: &Self, machine: &mut Machine<'p>| {
+                machine.values()[..place::ALL].copy_from_slice(&fight.earlier_of(check));
+                machine.values()[place::HIT_CANCELLED] = 0;
+            };
+            let read = |_: &Self, machine: &mut Machine<'p>| machine.values()[place::HIT_CANCELLED] != 0;
+            self.raise(Event::Hit, hit.attacker, Some(hit.target), write, read).unwrap_or(false)
+        }
+    }
+
+    #[inline(always)]
+    fn raise<T>(
+        &mut self,
+        event: Event,
+        who: Who,
+        foe: Option<Who>,
+        write: impl FnOnce(&Self, &mut Machine<'p>),
+        read: impl FnOnce(&Self, &mut Machine<'p>) -> T,
+    ) -> Option<T> {
+        self.moment.check = None;
+        self.run_rules(self.plan.written.on(event).get(who, foe), (who, foe), write, read)
+    }
+
+    /// Marks a wound as the rules leave it, and gives the bit of its box, or 0 for none.
+    pub(super) fn suffer(&mut self, mut blow: Blow, is_a_hit: bool) -> u64 {
+        let (who, by) = (blow.who, blow.by);
+        if self.is_heard(Event::BeforeWound) && self.box_for(who, blow.shortfall) != 0 {
+            let marked = self.box_for(who, blow.shortfall);
+            let changed = self.amid(|fight| fight.raise_wound(Event::BeforeWound, (who, by), &blow, marked));
+            let was_short_by = blow.shortfall;
+            blow.shortfall = changed.unwrap_or(was_short_by).clamp(0, LARGEST_NUMBER);
+            if blow.shortfall == 0 {
+                self.tell_spared(who, by, was_short_by);
+                return 0;
+            }
+        }
+        let (marked, line) = self.mark(who, by, blow.shortfall);
+        if marked != 0 {
+            self.because_of(line, |fight| {
+                fight.raise_wound(Event::Wound, (who, by), &blow, marked);
+                by.filter(|_| is_a_hit).map(|by| fight.raise_wound(Event::Wounding, (by, Some(who)), &blow, marked))
+            });
+        }
+        marked
+    }
+
+    /// Gives the shortfall that the rules leave, which is 0 if they cancel it.
+    #[inline(always)]
+    fn raise_wound(&mut self, event: Event, (who, foe): (Who, Option<Who>), blow: &Blow, marked: u64) -> Option<i32> {
+        let write = |fight: &Self, machine: &mut Machine<'p>| {
+            let level = fight.plan.box_tables.level_at(marked.trailing_zeros());
+            let (earlier, own) = machine.values().split_at_mut(place::SHORTFALL);
+            earlier.copy_from_slice(&blow.earlier);
+            own[..4].copy_from_slice(&[blow.shortfall, level, (marked == OUT).into(), 0]);
+        };
+        let read = |_: &Self, machine: &mut Machine<'p>| {
+            let own = &machine.values()[place::SHORTFALL..];
+            if own[3] == 0 { own[0] } else { 0 }
+        };
+        self.raise(event, who, foe, write, read)
+    }
+
+    #[inline(always)]
+    pub(super) fn let_rules_pick_targets(&mut self, side: usize) {
+        if !self.is_heard(Event::Target) {
+            return;
+        }
+        self.each_of_side(side, |fight, who| {
+            let Some(picked) = fight.fighters[who].target else { return };
+            let write = |_: &Self, machine: &mut Machine<'p>| machine.values()[0] = machine.number_of(Some(picked));
+            let read = |_: &Self, machine: &mut Machine<'p>| {
+                let number = machine.values()[0];
+                machine.fighter(number)
+            };
+            match fight.raise(Event::Target, who, Some(picked), write, read) {
+                Some(Some(foe)) if !fight.can_reach(who, foe) => fight.tell_out_of_reach(who, foe),
+                Some(target) => fight.fighters[who].target = target,
+                None => {}
+            }
+        });
+    }
+
+    /// The attack actions that the fighter has left after those that it spends on the actions of rules.
+    #[inline(always)]
+    pub(super) fn take_actions(&mut self, who: Who) -> u8 {
+        let mut spent = 0;
+        loop {
+            self.look_at_sheet(who);
+            let left = self.actions(who).attacks.saturating_sub(spent);
+            if left == 0 || !self.is_heard(Event::Action) {
+                return left;
+            }
+            let write = |_: &Self, machine: &mut Machine<'p>| machine.values()[..2].copy_from_slice(&[left.into(), 0]);
+            match self.raise(Event::Action, who, self.fighters[who].target, write, |_, machine| machine.values()[1]) {
+                Some(cost @ 1..) => spent += cost.min(left.into()) as u8,
+                _ => return left,
+            }
+        }
+    }
+
+    /// An event that has no values.
+    pub(super) fn raise_for(&mut self, event: Event, who: Who, foe: Option<Who>) {
+        self.raise(event, who, foe, |_, _| {}, |_, _| {});
+    }
+
+    /// Each one's foe is its last target if that still stands, and else the first foe who does.
+    #[inline(always)]
+    fn raise_for_everyone(&mut self, event: Event) {
+        if self.is_heard(event) {
+            self.everyone(|fight, who| {
+                let last = fight.fighters[who].target.filter(|&foe| fight.stands(foe));
+                fight.raise_for(event, who, last.or_else(|| fight.members(1 - fight.side_of(who)).next()));
+            });
+        }
+    }
+
+    /// What rules do as a round begins, with the start of the fight before the first.
+    pub(super) fn open_round(&mut self) {
+        if self.arena.round == 1 {
+            self.start_machine();
+            self.raise_for_everyone(Event::FightStart);
+            self.take_effect();
+        }
+        if let Some(machine) = &mut self.machine {
+            machine.set_round(self.arena.round);
+            self.revision += 1;
+        }
+        self.calls_left = self.plan.most_calls();
+        if self.is_heard(Event::BeforeRound) {
+            self.raise_for_everyone(Event::BeforeRound);
+            self.take_effect();
+        }
+        self.raise_for_everyone(Event::RoundStart);
+        self.take_effect();
+    }
+
+    pub(super) fn close_round(&mut self) {
+        self.commit();
+        if self.is_heard(Event::RoundEnd) {
+            self.take_effect();
+            self.raise_for_everyone(Event::RoundEnd);
+        }
+        while !self.free_attacks.is_empty() || self.is_unsettled {
+            self.make_free_attacks();
+            self.settle();
+            self.commit();
+        }
+    }
+
+    pub(super) fn close_fight(&mut self) {
+        self.raise_for_everyone(Event::FightEnd);
+        self.free_attacks.clear();
+        if let Some(machine) = &self.machine {
+            self.rolls.iter_mut().zip(&machine.rolls).for_each(|(all, written)| *all += written);
+        }
+    }
+
+    fn start_machine(&mut self) {
+        self.calls_left = self.plan.most_calls();
+        if let Some(mut machine) = self.machine.take() {
+            machine.start_fight(self);
+            self.machine = Some(machine);
+        }
+    }
+
+    #[inline(always)]
+    fn commit(&mut self) {
+        if let Some(machine) = &mut self.machine {
+            machine.commit();
+            self.revision += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn take_effect(&mut self) {
+        self.settle_if_needed();
+        if self.plan.written.changes_sheets() {
+            self.everyone(Self::look_at_sheet);
+        }
+    }
+}
