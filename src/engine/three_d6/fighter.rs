@@ -51,7 +51,7 @@ pub struct Values {
     pub spotter: bool,
     pub tactics: Vec<Tactic>,
     pub actions: OwnActions,
-    pub tags: Vec<String>,
+
     /// Marked boxes by level. Like `behind`, only a scenario gives it.
     #[serde(default)]
     pub wounds: IndexMap<String, u32>,

@@ -85,7 +85,6 @@ pub struct Weapon {
     #[serde(flatten)]
     pub payload: Payload,
     pub traits: Vec<Trait>,
-    pub tags: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -94,7 +93,6 @@ pub struct Armor {
     pub protection: i32,
     pub load: i32,
     pub hardness: i32,
-    pub tags: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -102,7 +100,6 @@ pub struct Shield {
     pub name: String,
     pub defense: i32,
     pub load: i32,
-    pub tags: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -133,7 +130,6 @@ pub struct Mount {
     pub moves: u8,
     pub toughness: i32,
     pub wounds: u8,
-    pub tags: Vec<String>,
 }
 
 impl Weapon {

@@ -13,7 +13,7 @@ use crate::engine::{Change, Scenario, Table};
 
 /// Past so many ways for a plain attack to go, it is sampled instead, this many times. Costly rules lower both.
 const MOST_WAYS: u64 = 3_000_000;
-const SAMPLES: u64 = 1_000_000;
+const SAMPLES: u64 = 200_000;
 const STEPS_OF_AN_ATTACK: u64 = 2_000;
 
 pub fn attack_odds(

@@ -144,7 +144,7 @@ impl<P: Play> Fight<'_, P> {
             }
             let which = if is_kept { "first" } else { "second" };
             let text = format!("{rule}: {name} rolls again, and the {which} roll is set aside.");
-            narrator.interject(None, (check.who, check.foe).into(), Tone::Plain, &text, dropped);
+            narrator.interject(None, (check.who, check.foe).into(), Vec::new(), Tone::Plain, &text, dropped);
             *narrator.roll() = counted;
         }
         kept

@@ -213,7 +213,7 @@ impl<'p, P: Play> Fight<'p, P> {
             is_unsettled: false,
             start,
             counters: [0; counters::SLOTS],
-            machine: plan.written.needs_a_machine().then(|| Box::new(Machine::new(&plan.written.program))),
+            machine: (P::FULL && plan.written.needs_a_machine()).then(|| Box::new(Machine::new(&plan.written.program))),
             moment: Default::default(),
             earlier: Default::default(),
             revision: 0,

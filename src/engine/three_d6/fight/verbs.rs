@@ -45,7 +45,7 @@ impl<P: Play> Fight<'_, P> {
                 Verb::Fall => ((who, by), Tone::Loss, format!("{name} will be out")),
             };
             let cause = Some(call.cause).filter(|&cause| cause != Cause::NONE);
-            narrator.interject(cause, about.into(), tone, &format!("{rule}: {text}."), None)
+            narrator.interject(cause, about.into(), Vec::new(), tone, &format!("{rule}: {text}."), None)
         });
         let order = Order { verb, by, who, amount, at_once, line };
         if verb == Verb::FreeAttack {

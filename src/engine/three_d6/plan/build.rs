@@ -16,7 +16,7 @@ impl FightPlan {
             || has_areas
             || self.has_eras
             || !self.rules.chain.is_plain()
-            || self.written.needs_a_machine()
+            || self.written.has_designers_rules
         {
             return false;
         }
@@ -29,11 +29,16 @@ impl FightPlan {
         self.roster.iter().enumerate().rev().for_each(|(index, it)| firsts[it.1] = Who::at(index));
         let sides: Vec<usize> = self.troops.iter().map(|troop| troop.side).collect();
         for (troop, &who) in self.troops.iter_mut().zip(&firsts) {
-            let [attack, defense] = hooks.map(|hook| {
-                let bonus =
-                    |&foe: &Who| if let Routine::Constant(bonus) = hook.get(who, Some(foe)) { bonus } else { 0 };
-                firsts.iter().map(bonus).collect::<Box<[i32]>>()
-            });
+            let [Some(attack), Some(defense)] = hooks.map(|hook| {
+                let bonus = |(&foe, &side): (&Who, &usize)| match hook.get(who, Some(foe)) {
+                    Routine::Constant(bonus) => Some(bonus),
+                    Routine::At(_) if side != troop.side => None,
+                    _ => Some(0),
+                };
+                firsts.iter().zip(&sides).map(bonus).collect::<Option<Box<[i32]>>>()
+            }) else {
+                return false;
+            };
             // The lean build does not keep track of whose attack a shared save is made against.
             let mut saves = defense.iter().zip(&sides).filter(|it| *it.1 != troop.side).map(|it| *it.0);
             let save = saves.next().unwrap_or_default();
@@ -75,8 +80,7 @@ mod tests {
     fn every_rule_alone_plays_the_same_in_the_build_that_it_gets_as_with_no_shortcut() {
         let declared = rules::declared();
         let switches = || declared.iter().filter(|rule| rule.switchable);
-        let heroes =
-            json!([{"base": "kaveh", "luck": 2, "weapon": "spear"}, {"base": "roshan", "weapon": "quarterstaff"}]);
+        let heroes = json!([{"base": "kaveh", "luck": 2, "weapon": "spear"}, {"base": "roshan", "weapon": "staff"}]);
         let mob = json!([{"base": "bandit", "count": 6, "luck": -1, "weapon": "mace"}, {"actions": {"attacks": 0}}]);
         let mut lean = 0;
         for (place, alone) in switches().enumerate() {

@@ -74,8 +74,9 @@ fn a_disarmed_fighter_has_a_hand_for_its_shield_and_gets_its_weapon_back() {
 
 #[test]
 fn a_fighter_who_is_about_to_fall_still_makes_its_free_attack_which_sets_off_no_other() {
-    let duel = scene(able("riposte"), able("riposte")).set("mode", "classic");
-    let played = duel.play("10 10, 3, 18 3, 13, 10 18");
+    let duel =
+        scene(with(able("riposte"), &json!({"actions": {"attacks": 2}})), able("riposte")).set("mode", "classic");
+    let played = duel.play("10 10 10, 13, 3 18 3, 10 | 10 18");
     assert_eq!((played.times("gets a free attack"), played.times("B attacks A"), played.status(1)), (1, 2, Out));
 }
 
