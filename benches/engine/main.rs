@@ -1,5 +1,6 @@
 //! `cargo bench --bench engine`: the engine's speed beside single-purpose loops, all in one run.
 
+mod d20_loop;
 mod duel_loop;
 mod experiments;
 mod growth;
@@ -34,8 +35,7 @@ fn melee(a_side: u32) -> Value {
     json!({"mode": "standard", "sides": [side("kaveh"), side("roshan")]})
 }
 
-fn cases() -> [Case; 10] {
-    let brawler = json!({"fighters": [{"base": "brawler"}]});
+fn cases() -> [Case; 14] {
     let mixed = json!({
         "mode": "standard",
         "sides": [
@@ -52,16 +52,22 @@ fn cases() -> [Case; 10] {
     able["sides"][1]["fighters"][0]["abilities"] = json!(["critical_blow", "staggered"]);
     let mut elaborate = melee(4);
     elaborate["rules"] = json!({"initiative": true, "morale": true, "gang_up": true, "flanking": true});
+    let mirror =
+        |system, fighter: Value| json!({"system": system, "sides": [{"fighters": [fighter]}, {"fighters": [fighter]}]});
     let case = |name, scenario, fights| Case { name, scenario, fights };
     [
         case("Duel", melee(1), 1_000_000),
-        case("Hack100 brawl", json!({"system": "hack100", "sides": [brawler, brawler]}), 2_000_000),
+        case("Hack100 brawl", mirror("hack100", json!({"base": "brawler"})), 1_000_000),
+        case("d20 duel", mirror("d20", d20_loop::fighter()), 1_000_000),
         case("20 against 20", melee(20), 60_000),
         case("200 against 200", melee(200), 6_000),
         case("4 against 4", melee(4), 300_000),
         case("100 against 100", melee(100), 12_000),
         case("Duel, a house rule", house_ruled, 500_000),
-        case("Standard duel with two abilities a side", able, 300_000),
+        case("Duel, 2 abilities each", able, 300_000),
+        case("Pool duel", mirror("pool", json!({"base": "raider"})), 500_000),
+        case("Steps duel", mirror("steps", json!({"base": "knight"})), 200_000),
+        case("Attrition duel", mirror("attrition", json!({"base": "knight"})), 500_000),
         case("4 against 4, modules", elaborate, 150_000),
         case("Mixed 10 against 10", mixed, 12_000),
     ]
@@ -77,12 +83,19 @@ fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or(f64::NAN)
 }
 
+/// In one fight, by whichever roll opens an attack in its game.
+fn attacks_in(result: &Value) -> f64 {
+    let rolls = ["attack", "to_hit", "strike", "damage"].map(|kind| &result["rolls"][kind]["mean"]);
+    rolls.into_iter().find_map(Value::as_f64).unwrap_or(f64::NAN)
+}
+
 fn speed() -> Result<(), Error> {
     let cases = cases();
-    let [duel, brawl, ..] = &cases;
+    let [duel, brawl, d20, ..] = &cases;
     let mut tasks: Vec<Task<'_>> = vec![
         Box::new(|| Ok(json!(duel_loop::duels(1, duel.fights)))),
         Box::new(|| Ok(json!(hack100_loop::brawls(1, brawl.fights)))),
+        Box::new(|| Ok(json!(d20_loop::duels(1, d20.fights)))),
     ];
     for case in &cases {
         tasks.extend(
@@ -91,7 +104,7 @@ fn speed() -> Result<(), Error> {
         );
     }
     let timed = fastest(&tasks)?;
-    let (loops, engine) = timed.split_at(2);
+    let (loops, engine) = timed.split_at(3);
 
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     println!("\n{:<24}{:^30}{:^30}", "", "one thread", format!("{cores} threads"));
@@ -102,7 +115,7 @@ fn speed() -> Result<(), Error> {
     let mut seconds_per_attack = Vec::new();
     for (case, pair) in cases.iter().zip(engine.chunks(2)) {
         assert_eq!(pair[0].result, pair[1].result, "{}: the number of threads changed the result", case.name);
-        let attacks = number(&pair[0].result["rolls"]["attack"]["mean"]);
+        let attacks = attacks_in(&pair[0].result);
         let [one, all] = [0, 1].map(|run| case.fights as f64 / pair[run].seconds);
         println!(
             "{:<24}{one:>13.0}{:>17.0}{all:>13.0}{:>17.0}{:>8.2}",
@@ -116,7 +129,7 @@ fn speed() -> Result<(), Error> {
     for ((case, by_loop), by_engine) in cases.iter().zip(loops).zip(engine.iter().step_by(2)) {
         assert_same_game(case, &by_loop.result, &by_engine.result);
         let (speed, ratio) = (case.fights as f64 / by_loop.seconds, by_engine.seconds / by_loop.seconds);
-        let attacks = speed * number(&by_engine.result["rolls"]["attack"]["mean"]);
+        let attacks = speed * attacks_in(&by_engine.result);
         println!(
             "{:<24}{speed:>13.0}{attacks:>17.0}   the engine takes {ratio:.2} times as long",
             format!("{}, own loop", case.name)
@@ -124,7 +137,12 @@ fn speed() -> Result<(), Error> {
     }
     println!(
         "\nAn attack at 200 a side takes {:.2} times as long as at 20.",
-        seconds_per_attack[3] / seconds_per_attack[2]
+        seconds_per_attack[4] / seconds_per_attack[3]
+    );
+    let seconds_a_fight = |case: usize| engine[2 * case].seconds / cases[case].fights as f64;
+    println!(
+        "A duel with two abilities a side takes {:.2} times the plain one.",
+        seconds_a_fight(10) / seconds_a_fight(0)
     );
     Ok(())
 }

@@ -11,7 +11,6 @@ pub mod defined;
 pub mod dice;
 pub mod fight;
 pub mod figures;
-mod hack100;
 #[allow(dead_code, unused_imports)]
 pub mod language;
 pub mod names;
@@ -43,10 +42,9 @@ pub use system::System;
 pub use table::Table;
 
 /// Rises whenever some seed's result changes.
-pub const ENGINE_VERSION: u32 = 1;
+pub const ENGINE_VERSION: u32 = 2;
 
 /// The games that ship. The first is the default.
 fn shipped_systems() -> Vec<Arc<dyn System>> {
-    let in_rust: [Arc<dyn System>; 2] = [Arc::new(three_d6::ThreeD6), Arc::new(hack100::Hack100)];
-    in_rust.into_iter().chain(defined::shipped_games()).collect()
+    std::iter::once(Arc::new(three_d6::ThreeD6) as Arc<dyn System>).chain(defined::shipped_games()).collect()
 }

@@ -25,7 +25,7 @@ fn named(log: &FightLog, line: &Line) -> Vec<usize> {
 
 #[test]
 fn in_every_preset_each_line_names_whom_it_concerns_and_hangs_under_a_cause_that_concerns_them() {
-    for (_, preset) in every_preset().filter(|(system, _)| system.spec().key != "hack100") {
+    for (_, preset) in every_preset() {
         let simulation = Simulation::built_in(&preset.scenario);
         for log in (0..5).map(|fight| simulation.replay(1, fight)) {
             let mut gone = Vec::new();

@@ -22,10 +22,10 @@ fn the_rules_references_are_up_to_date() {
 fn the_language_reference_is_up_to_date() {
     let text = format!(
         "# The rule language\n\n<!-- Generated from the glossary: UPDATE_GENERATED=1 cargo test --lib reference -->\n\n\
-         [Your own rules](guide/your-own-rules.md) and [Your own game](guide/your-own-game.md) teach it. Each game's rules \
+         [Writing rules](guide/writing-rules.md) and [Your own game](guide/your-own-game.md) teach it. Each game's rules \
          reference lists the events and values that its rules can name.\n\n\
          A line holds one thing, and indented lines belong to the one above. `#` starts a comment. A line that ends in \
-         a comma, a sign, `and` or `or` goes on in the next.\n\n{}\n## In every game that is a file\n\n{}",
+         a comma, a sign, `and`, `or` or the `else` of a value goes on in the next.\n\n{}\n## In every game that is a file\n\n{}",
         language::reference(true),
         Game::shared_vocabulary().reference(),
     );
@@ -169,4 +169,17 @@ fn write_entries(out: &mut String, fields: &[Field], entries: &Entries) -> std::
         writeln!(out, "| `{key}` | {}{notes} |", set.collect::<Vec<_>>().join("; "))?;
     }
     Ok(())
+}
+
+#[test]
+fn every_rule_in_the_tutorial_reads_and_fires() {
+    let guide = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/guide/writing-rules.md")).unwrap();
+    let sources: Vec<&str> = guide.split("```rules\n").skip(1).filter_map(|block| block.split("```").next()).collect();
+    assert!(sources.len() > 5);
+    for source in sources {
+        let side = serde_json::json!({"fighters": [{"base": "kaveh", "count": 3, "abilities": ["tried"]}]});
+        let library = serde_json::json!({"abilities": {"tried": {"source": source}}});
+        let scenario = serde_json::json!({"library": library, "sides": [side, side]});
+        assert_eq!(crate::engine::Simulation::built_in(&scenario).result_of(1, 100).warnings, [], "{source}");
+    }
 }

@@ -5,6 +5,7 @@ mod fight;
 mod hooks;
 mod odds;
 mod plan;
+mod reports;
 mod sheet;
 mod shipped;
 #[cfg(test)]
@@ -15,9 +16,9 @@ use std::sync::Arc;
 use serde_json::Value;
 pub use shipped::shipped_games;
 
-use super::language::{Completions, Fault, GameFile, InPlay, Role, Vocabulary};
+use super::language::{Cast, Completions, Fault, GameFile, InPlay, Role, Vocabulary, Weight};
 use super::system::{BuiltInTarget, Plan, Preset, Sheets};
-use super::{Problems, Ruleset, Scenario, Spec, System};
+use super::{Problem, Problems, Record, Ruleset, Scenario, Spec, System};
 
 #[derive(Clone)]
 pub struct Game {
@@ -75,7 +76,13 @@ impl System for Game {
         &self.targets
     }
 
-    fn check(&self, _: &Ruleset, _: &mut Problems) {}
+    fn check(&self, ruleset: &Ruleset, problems: &mut Problems) {
+        let nobody = Record::new();
+        for remark in self.file.remarks.iter().filter(|it| it.weight == Weight::Refusal && sheet::is_of_a_setting(it)) {
+            let message = Cast::alone(ruleset, &nobody, self.own_rules()).remark(remark, "");
+            problems.extend(message.map(|message| Problem::new(&remark.path, message)));
+        }
+    }
 
     fn sheets<'a>(&self, ruleset: &'a Ruleset) -> Result<Sheets<'a>, Problems> {
         sheet::sheets(self.clone(), ruleset)

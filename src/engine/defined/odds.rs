@@ -8,6 +8,7 @@ use super::branching::Branching;
 use super::fight::Fight;
 use super::hooks::At;
 use super::plan::GamePlan;
+use super::reports::{self, Sum};
 use crate::engine::dice::chance_that;
 use crate::engine::fight::{Contest, Who};
 use crate::engine::log::Status;
@@ -24,6 +25,8 @@ const MOST_WAYS: f64 = 5e5;
 pub struct Way {
     pub harm: i32,
     pub is_out: bool,
+    /// Whether it counted `hits`, in a game that does.
+    pub hits: Option<bool>,
     /// Whether each of the game's rolls that can succeed did so.
     pub successes: Vec<bool>,
 }
@@ -31,6 +34,8 @@ pub struct Way {
 #[derive(Default)]
 pub struct Odds {
     pub ways: BTreeMap<Way, f64>,
+    /// What each of the program's counters gains, on average.
+    counts: Vec<f64>,
     /// The most that a chance is off by, 19 times in 20. It is 0 where every fall was played.
     pub precision: f64,
 }
@@ -46,7 +51,13 @@ pub fn attack_odds(
     let odds = Odds::of(plan, pair);
     let [by, on] = [attacker, defender].map(|id| scenario.sides[id.side].groups[id.index].name());
     let tables = [("attack", odds.summary(plan, format!("One attack by {by} on {on}"))), ("damage", odds.by_harm())];
-    tables.into_iter().map(|(key, table)| (key.to_owned(), table)).collect()
+    let mean = |sum: &Sum<'_>| sum.places(&plan.program).into_iter().map(|place| odds.counts[place]).sum::<f64>();
+    let cell = |part: &Sum<'_>, whole: Option<&Sum<'_>>| match whole.map_or(1.0, mean) {
+        0.0 => Cell::Empty,
+        whole => (mean(part) / whole).into(),
+    };
+    let own = reports::tables(&plan.game.file.reports, scenario, true, cell);
+    tables.into_iter().map(|(key, table)| (key.to_owned(), table)).chain(own).collect()
 }
 
 fn judged_rolls(plan: &GamePlan) -> impl Iterator<Item = (&str, &str)> {
@@ -71,7 +82,8 @@ impl Odds {
         fight.field.arena.round = 1;
         fight.open_round();
         let (start, hurt) = (fight.machine.state.clone(), fight.value(At::Hurt as usize, defender));
-        let mut ways = BTreeMap::new();
+        let (mut ways, mut counts) = (BTreeMap::new(), vec![0.0; plan.program.counters()]);
+        let hits = plan.program.counts_of("hits", fight.field.arena.roster.side_of(attacker));
         fight.field.arena.dice.start();
         let rolls: Vec<&str> = judged_rolls(plan).map(|roll| roll.0).collect();
         for _ in 0..most_ways {
@@ -85,13 +97,18 @@ impl Odds {
                 |name: &&str| plan.program.rolled(&fight.machine.counters, name).iter().any(|side| side[1] > 0);
             let way = Way {
                 successes: rolls.iter().map(succeeded).collect(),
+                hits: hits.clone().map(|cells| fight.machine.counters[cells].iter().any(|&count| count > 0)),
                 is_out: fight.field.leaving.iter().any(|it| it.who == defender && it.status == Status::Out),
                 harm: fight.value(At::Hurt as usize, defender).saturating_sub(hurt).max(0),
             };
             let dice = &mut fight.field.arena.dice;
             *ways.entry(way).or_default() += dice.chance();
+            counts
+                .iter_mut()
+                .zip(&fight.machine.counters)
+                .for_each(|(mean, &count)| *mean += count as f64 * dice.chance());
             if !dice.next_way() {
-                return Some(Self { ways, precision: dice.precision() });
+                return Some(Self { ways, counts, precision: dice.precision() });
             }
         }
         None
@@ -99,6 +116,10 @@ impl Odds {
 
     pub fn chance(&self, test: impl Fn(&Way) -> bool) -> f64 {
         chance_that(self.ways.iter().map(|(way, &chance)| (test(way), chance)))
+    }
+
+    fn counts_hits(&self) -> bool {
+        self.ways.keys().any(|way| way.hits.is_some())
     }
 
     fn summary(&self, plan: &GamePlan, title: String) -> Table {
@@ -118,9 +139,11 @@ impl Odds {
             ("Does damage", self.chance(|way| way.harm > 0)),
             ("Puts the defender out", self.chance(|way| way.is_out)),
         ];
-        let rows = results
-            .map(|(label, chance)| (label.to_owned(), chance))
+        let hits = self.counts_hits().then(|| ("Hits", self.chance(|way| way.hits == Some(true))));
+        let rows = hits
             .into_iter()
+            .chain(results)
+            .map(|(label, chance)| (label.to_owned(), chance))
             .chain(rolls.filter(|roll| roll.1 > 0.0));
         Table::new(title, note)
             .column("event", "The attack", Unit::Text)
@@ -129,25 +152,28 @@ impl Odds {
     }
 
     fn by_harm(&self) -> Table {
-        let mut amounts: Vec<i32> = self.ways.keys().map(|way| way.harm).collect();
+        let lands = |way: &Way| way.hits != Some(false) || way.harm > 0;
+        let mut amounts: Vec<i32> = self.ways.keys().filter(|way| lands(way)).map(|way| way.harm).collect();
+        let miss = self.counts_hits().then(|| vec!["Miss".into(), self.chance(|way| !lands(way)).into(), Cell::Empty]);
         amounts.dedup();
         // Exploding dice have a long tail, which the last row holds.
         let shown = amounts.iter().take(100).take_while(|&&harm| self.chance(|way| way.harm >= harm) >= 1e-4).count();
         let row = |(place, &harm): (usize, &i32)| {
             let (at_least, is_tail) =
-                (self.chance(|way| way.harm >= harm), place + 1 == shown && shown < amounts.len());
+                (self.chance(|way| lands(way) && way.harm >= harm), place + 1 == shown && shown < amounts.len());
             let (label, exactly) = if is_tail {
                 (format!("{harm} or more"), at_least)
             } else {
-                (harm.to_string(), self.chance(|way| way.harm == harm))
+                (harm.to_string(), self.chance(|way| lands(way) && way.harm == harm))
             };
             vec![Cell::from(label), exactly.into(), at_least.into()]
         };
         Table::new("Damage", "The chance of each amount that the defender's tracks lose.")
             .column("damage", "Damage", Unit::Text)
             .column("chance", "Chance", Unit::Rate)
-            .column("at_least", "This or more", Unit::Rate)
+            .column("at_least", if self.counts_hits() { "A hit for this or more" } else { "This or more" }, Unit::Rate)
             .chart(ChartKind::Bars, &["chance"])
+            .rows(miss)
             .rows(amounts[..shown].iter().enumerate().map(row))
     }
 }

@@ -8,17 +8,21 @@ use serde::Deserialize;
 
 use super::fight::Fight;
 use super::hooks::{At, hooks};
+use super::reports::{self, Sum};
 use super::{Game, odds, sheet};
 use crate::engine::dice::SeededDice;
 use crate::engine::fight::{self, Narrator, Targeting};
-use crate::engine::language::{Cast, IS_OUT, Program, Routine, Shown};
+use crate::engine::language::{Cast, IS_OUT, Program, Shown, Weight};
 use crate::engine::rulebook::typed;
 use crate::engine::scenario::GroupId;
 use crate::engine::system::Plan;
-use crate::engine::{FightLog, Outcome, Problems, Scenario, Table, Tally, Warning};
+use crate::engine::table::Cell;
+use crate::engine::{FightLog, Outcome, Problems, Scenario, Table, Tally, Warning, join_path};
 
 /// A fight cannot be cancelled half way, so the longest possible one must be short.
-const MOST_STEPS_IN_A_FIGHT: u64 = 500_000_000;
+const MOST_STEPS_IN_A_FIGHT: u64 = 1_000_000_000;
+/// At worst, which is several times the usual.
+const STEPS_OF_A_PLAIN_TURN: u64 = 300;
 pub const MOST_ACTIONS: i32 = 100;
 /// What the Rust does around one run of a routine, in steps.
 const OVERHEAD: u64 = 10;
@@ -31,6 +35,7 @@ pub struct GamePlan {
     pub max_rounds: u16,
     /// The conditions and counters that logs note.
     pub noted: Vec<Shown>,
+    warnings: Vec<Warning>,
     narrated: OnceLock<Option<Program>>,
 }
 
@@ -41,10 +46,23 @@ struct SideSettings {
 
 impl GamePlan {
     pub fn new(game: &Game, scenario: &Scenario) -> Result<Self, Problems> {
-        let mut problems = Problems::default();
+        let (mut problems, mut warnings) = (Problems::default(), Vec::new());
         for (id, group) in scenario.groups() {
+            let before = problems.iter().count();
             problems.extend(sheet::formula_values(game, &scenario.ruleset, &group.values).err().into_iter().flatten());
-            if Cast::alone(&scenario.ruleset, &group.values, game.own_rules()).on_the_sheet([IS_OUT]) != [0] {
+            if problems.iter().count() > before {
+                continue;
+            }
+            for (weight, field, message) in sheet::remarks(game, &scenario.ruleset, &group.values) {
+                match weight {
+                    Weight::Note => {}
+                    Weight::Warning(code) => warnings.push(Warning::new(&code, join_path(&id.path(), &field), message)),
+                    Weight::Refusal => problems.add(join_path(&id.path(), &field), message),
+                }
+            }
+            let is_out =
+                || Cast::alone(&scenario.ruleset, &group.values, game.own_rules()).on_the_sheet([IS_OUT]) != [0];
+            if problems.iter().count() == before && is_out() {
                 problems
                     .add(id.path(), format!("{} would be out before the fight. Give it more to lose.", group.name()));
             }
@@ -60,6 +78,7 @@ impl GamePlan {
             head_counts: scenario.sides.each_ref().map(|side| side.head_count() as usize),
             max_rounds: scenario.max_rounds,
             noted: cast.shown(),
+            warnings,
             narrated: OnceLock::new(),
         };
         if plan.worst_round().saturating_mul(plan.max_rounds.into()) > MOST_STEPS_IN_A_FIGHT {
@@ -73,16 +92,16 @@ impl GamePlan {
     fn worst_round(&self) -> u64 {
         let cost = |at: At| self.program.routines(at as usize).cost + OVERHEAD;
         let fighters = (self.head_counts[0] + self.head_counts[1]) as u64;
-        let actions = |who| match self.program.routines(At::Actions as usize).get(fight::Who::at(who as usize), None) {
-            Routine::Constant(actions) => actions.clamp(0, MOST_ACTIONS) as u64,
-            _ => MOST_ACTIONS as u64,
-        };
+        let actions = self.program.routines(At::Actions as usize).highest_value.clamp(0, MOST_ACTIONS) as u64;
         let weighs_foes = self.targeting.iter().any(|it| matches!(it, Targeting::Focus | Targeting::Strongest));
-        let choosing = if weighs_foes { fighters * cost(At::Hurt).max(cost(At::Threat)) / 2 } else { 0 };
+        let choosing = if weighs_foes { fighters * cost(At::Hurt).max(cost(At::Threat)) / 8 } else { 0 };
         let an_action = choosing + [At::Actions, At::Target, At::Action, At::BeforeFall].map(cost).iter().sum::<u64>();
         let a_turn: u64 =
-            [At::RoundStart, At::Order, At::TurnStart, At::TurnEnd, At::PhaseEnd, At::RoundEnd].map(cost).iter().sum();
-        (0..fighters).map(|who| a_turn + actions(who) * an_action).sum()
+            [At::RoundStart, At::Order, At::Declare, At::TurnStart, At::TurnEnd, At::PhaseEnd, At::RoundEnd]
+                .map(cost)
+                .iter()
+                .sum();
+        fighters * (a_turn + actions * an_action)
     }
 
     /// The program again, able to tell what logs and odds show of a fighter.
@@ -112,7 +131,11 @@ impl Plan for GamePlan {
     }
 
     fn metrics(&self, scenario: &Scenario, tally: &Tally) -> IndexMap<String, Table> {
-        self.program.metrics(scenario.side_names(), &tally.counters, tally.fights)
+        let total = |sum: &Sum<'_>| sum.places(&self.program).into_iter().map(|place| tally.counters[place]).sum();
+        let cell =
+            |part: &Sum<'_>, whole: Option<&Sum<'_>>| Cell::ratio(total(part), whole.map_or(tally.fights, total));
+        let own = reports::tables(&self.game.file.reports, scenario, false, cell);
+        own.chain(self.program.metrics(scenario.side_names(), &tally.counters, tally.fights)).collect()
     }
 
     fn attack_odds(&self, scenario: &Scenario, attacker: GroupId, defender: GroupId) -> IndexMap<String, Table> {
@@ -120,11 +143,15 @@ impl Plan for GamePlan {
     }
 
     fn warnings(&self) -> &[Warning] {
-        &[]
+        &self.warnings
     }
 
     fn warnings_after(&self, tally: &Tally) -> Vec<Warning> {
         self.program.idle_warnings(&tally.counters)
+    }
+
+    fn weight(&self) -> u64 {
+        (self.worst_round() / (self.head_counts[0] + self.head_counts[1]) as u64 / STEPS_OF_A_PLAIN_TURN).max(1)
     }
 
     fn eras(&self) -> Vec<&'static str> {

@@ -7,15 +7,16 @@ use serde::de::DeserializeOwned;
 
 use super::Game;
 use crate::engine::System;
+use crate::engine::rulebook::Origin;
 use crate::engine::system::shipped;
 
 #[derive(Embed)]
 #[folder = "games/"]
 struct Folders;
 
-/// By key. A test shows that none is left out for a fault.
+/// Published games before those that are ours alone, and else by key. A test shows that none is left out for a fault.
 pub fn shipped_games() -> impl Iterator<Item = Arc<dyn System>> {
-    sources().filter_map(|(folder, source)| {
+    let games = sources().filter_map(|(folder, source)| {
         let mut game = Game::read(&source).ok()?;
         if let (Some(file), Some(comparisons)) = (Arc::get_mut(&mut game.file), json(&folder, "comparisons")) {
             file.spec.comparisons = comparisons;
@@ -24,7 +25,10 @@ pub fn shipped_games() -> impl Iterator<Item = Arc<dyn System>> {
         game.presets = json(&folder, "presets").unwrap_or_default();
         game.targets = json(&folder, "targets").unwrap_or_default();
         Some(Arc::new(game) as Arc<dyn System>)
-    })
+    });
+    let mut games: Vec<_> = games.collect();
+    games.sort_by_key(|game| game.spec().rules.iter().all(|rule| rule.origin != Origin::Published));
+    games.into_iter()
 }
 
 /// Each game's folder and source.

@@ -97,7 +97,8 @@ impl<'a> Cast<'a> {
         cast.add_written_rules()?;
         cast.rules.sort_by_key(|it| (it.role != Role::Game, std::cmp::Reverse(it.rule.priority)));
         for change in cast.rules.iter().flat_map(|it| &it.rule.changes) {
-            if let Place::Property(_, name) = &change.place {
+            let is_on = change.switch.as_ref().is_none_or(|switch| cast.setting(switch) != Given::Number(0));
+            if let (Place::Property(_, name), true) = (&change.place, is_on) {
                 cast.changes.entry(name.clone()).or_default().push(change.clone());
             }
         }

@@ -168,6 +168,8 @@ pub struct Change {
     pub lasts: Option<(Clock, Expr)>,
     pub at_once: bool,
     pub is_quiet: bool,
+    /// The setting that must be on for this line to be played.
+    pub switch: Option<Name>,
     /// Tells this line from every other.
     pub site: Name,
 }
@@ -200,6 +202,8 @@ pub struct Roll {
     /// The first of the locals that hold its [`RollValue`]s.
     pub values: usize,
     pub dice: Expr,
+    pub dice_name: Name,
+    pub is_counted: bool,
     pub modifiers: Vec<(Name, Expr)>,
     /// What it must reach, or with true, stay at or under.
     pub needed: Option<(Expr, bool)>,
@@ -217,6 +221,7 @@ pub struct Roll {
 pub enum Piece {
     Text(Name),
     Value(Expr, Type),
+    Working,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -25,8 +25,11 @@ pub use compile::Hook;
 pub use fault::{Fault, problems};
 pub use glossary::{GLOSSARY, reference};
 pub use machine::{Call, Faces, Host, Keep, Machine, RollChange, Throw};
-pub use program::{Program, Routine, Routines};
-pub use read::{Completion, Completions, GameFile, Order, Outline, Track, check, check_built_in, completions};
+pub use program::{MEASURE_SIDE, Program, Routine, Routines};
+pub use read::{
+    Completion, Completions, Counted, GameFile, Order, Outline, Remark, Report, Track, Weight, check, check_built_in,
+    completions,
+};
 pub use vocabulary::{ACTION, Advantage, Event, HARM, IS_OUT, Property, RollValue, Value, Vocabulary};
 
 /// The version of the language. A source may name the one that it was written in with a `language` line.

@@ -16,8 +16,9 @@ pub const FOE: u16 = 61;
 pub const ROUND: u16 = 62;
 pub const TURN: u16 = 63;
 pub const FIRST_FREE: u16 = 64;
-/// The rows that one `count` can have.
-pub const MEASURE_ROWS: usize = 64;
+/// The rows that one `count` has, and its columns.
+pub const MEASURE_SIDE: usize = 8;
+pub const MEASURE_CELLS: usize = MEASURE_SIDE * MEASURE_SIDE;
 
 #[derive(Default)]
 pub struct Program {
@@ -48,7 +49,7 @@ pub(super) struct Counts {
     pub fired: IndexMap<String, (Name, Role, u32)>,
     /// Its label, whether it is judged, and a side's failures and successes.
     pub rolls: IndexMap<Name, (Name, bool, u32)>,
-    /// Its label, and [`MEASURE_ROWS`] cells a side.
+    /// Its label, and [`MEASURE_CELLS`] cells a side.
     pub measures: IndexMap<Name, (Name, u32)>,
     pub size: u32,
 }
@@ -62,6 +63,8 @@ pub struct Routines {
     pub(super) classes: Vec<[u16; 2]>,
     /// The most steps that one run can take.
     pub cost: u64,
+    /// For a value, the most that it can be.
+    pub highest_value: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,6 +158,8 @@ pub(super) enum Telling {
     /// The next line takes the roll, whose natural result and needed number are given.
     CloseRoll {
         kind: String,
+        /// What its natural result is called, if no dice show it.
+        natural: Name,
         against: Option<&'static str>,
     },
 }
@@ -163,6 +168,8 @@ pub(super) enum Telling {
 pub(super) enum Part {
     Text(Name),
     Value(Type),
+    /// The parts of a roll that threw no dice.
+    Working,
 }
 
 impl From<Operator> for Code {
@@ -262,10 +269,10 @@ impl Program {
         self.words.iter().position(|it| **it == *word).map(|place| place as i32)
     }
 
-    /// One row of what a `count` counted, for each side.
-    pub fn measured(&self, counters: &[u64], name: &str, row: usize) -> [u64; 2] {
-        let at = self.counts.measures.get(name).map(|it| it.1 as usize + row);
-        [0, 1].map(|side| at.map_or(0, |at| counters[at + side * MEASURE_ROWS]))
+    /// Where one side's cells of a `count` lie among the counters.
+    pub fn counts_of(&self, name: &str, side: usize) -> Option<std::ops::Range<usize>> {
+        let first = self.counts.measures.get(name)?.1 as usize + side * MEASURE_CELLS;
+        Some(first..first + MEASURE_CELLS)
     }
 
     /// The failures and the successes of a named roll, for each side.
@@ -291,8 +298,7 @@ impl Program {
             self.made_rolls().filter(|roll| roll.2).map(|(name, label, _)| (label, self.rolled(counters, name)));
         let rates =
             rates.map(|(label, counts)| row(label, counts.map(|[failed, made]| Cell::ratio(made, failed + made))));
-        let total =
-            |name: &str, side: usize| (0..MEASURE_ROWS).map(|row| self.measured(counters, name, row)[side]).sum();
+        let total = |name: &str, side| self.counts_of(name, side).map_or(0, |cells| counters[cells].iter().sum());
         let measures = self.counts.measures.iter().filter(|(_, it)| !it.0.is_empty());
         let measures = measures.map(|(name, it)| row(&it.0, a_fight([total(name, 0), total(name, 1)])));
         let tables = [

@@ -14,7 +14,7 @@ pub use change::{Change, Step, parse_path, value_at};
 pub use check::{Checker, entries};
 pub use field::{Choice, Field, Kind};
 pub use formula::{Formula, Term};
-pub use house_rule::{Bearer, Effect, Fact, HouseRule, HouseRuleVocabulary, source_of};
+pub use house_rule::{Fact, HouseRuleVocabulary, check_form, source_of, value_of_fact};
 pub use rule::{Origin, Rule};
 pub use spec::{CUSTOM_STATS, Era, FIGHTERS, LibraryKind, RollKind, Spec, Variable};
 pub use written::{ABILITIES, PARAMETERS, in_effect, module_depth, parameters_of, source_in};

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Entries, Indexed, Ruleset, SECTIONS, name_of};
 use crate::engine::names::{self, is_key, quoted};
-use crate::engine::rulebook::{ABILITIES, Checker, Field, HouseRule, Record, entries, value_at};
+use crate::engine::rulebook::{ABILITIES, Checker, Field, Record, check_form, entries, value_at};
 use crate::engine::{Change, Problems, System, join_path};
 
 const MOST_MODES: usize = 50;
@@ -191,7 +191,7 @@ impl Ruleset {
         let fields = &self.spec.house_rule_fields;
         self.house_rules = self.merged(&self.house_rules, fields, &layer, "house_rules", MOST_HOUSE_RULES, problems);
         for (key, record) in self.house_rules.iter() {
-            HouseRule::check(record, &join_path("house_rules", key), problems);
+            check_form(record, &join_path("house_rules", key), problems);
         }
     }
 

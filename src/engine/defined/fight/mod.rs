@@ -131,6 +131,7 @@ impl<D: Thrower, S: Sink> Contest for Fight<'_, D, S> {
         self.open_round();
         if !self.field.arena.roster.is_decided() {
             self.find_order();
+            self.declare_targets();
             self.take_turns();
         }
         if !self.field.arena.roster.is_decided() {

@@ -2,16 +2,44 @@
 
 use super::{At, Fight, Leaving, Thrower};
 use crate::engine::defined::plan::MOST_ACTIONS;
-use crate::engine::fight::{Sink, Targeting, Telling, Who};
-use crate::engine::log::{Status, Tone};
+use crate::engine::fight::{Contest, Sink, Targeting, Telling, Who};
+use crate::engine::log::{LoggedDie, Status, Tone};
+use crate::engine::names::listed_up_to;
+
+const MOST_NAMED: usize = 6;
 
 impl<D: Thrower, S: Sink> Fight<'_, D, S> {
+    #[inline(always)]
+    pub(super) fn declare_targets(&mut self) {
+        if self.is_heard(At::Declare) {
+            self.everyone(|fight, who| {
+                let target = fight.usual_target(who);
+                fight.raise(At::Declare, who, target);
+            });
+        }
+    }
+
+    /// Says who acts at once, where that is news.
+    fn tell_tie(&mut self, first: usize) {
+        let tied = self.turns[first..].iter().take_while(|turn| turn.0 == self.turns[first].0);
+        let tied: Vec<Who> = tied.map(|turn| turn.1).filter(|&who| self.is_in(who)).collect();
+        let is_news = tied.len() > 1 && self.is_heard(At::Order) && !self.plan.game.file.order.is_by_side;
+        if let Some(narrator) = self.narrator().filter(|_| is_news) {
+            tied.iter().take(MOST_NAMED).for_each(|&who| narrator.concerning(who));
+            let names = listed_up_to(&tied.iter().map(|&who| narrator.name(who)).collect::<Vec<_>>(), MOST_NAMED);
+            self.announce(format_args!("{names} have the same initiative, and act at the same time."));
+        }
+    }
+
     #[inline(always)]
     pub(super) fn take_turns(&mut self) {
         let is_together = self.plan.game.file.order.is_together;
         let mut first = 0;
         for place in 0..self.turns.len() {
             let (rank, who) = self.turns[place];
+            if is_together && place == first && self.narrator().is_some() {
+                self.tell_tie(first);
+            }
             if self.is_in(who) {
                 self.take_turn(who, !is_together);
             }
@@ -66,11 +94,12 @@ impl<D: Thrower, S: Sink> Fight<'_, D, S> {
     }
 
     #[inline(always)]
-    fn target_of(&mut self, who: Who) -> Option<Who> {
+    fn usual_target(&mut self, who: Who) -> Option<Who> {
         let side = self.field.arena.roster.side_of(who);
         let (targeting, foes) = (self.plan.targeting[side], self.field.arena.roster.places_of(1 - side));
         let place = match targeting {
             _ if foes.len() == 1 => 0,
+            Targeting::Random if !foes.is_empty() => self.roll_for_target(who, foes.clone()),
             Targeting::Focus => self.foe_with_most(At::Hurt, foes.clone())?,
             Targeting::Strongest => self.foe_with_most(At::Threat, foes.clone())?,
             _ => {
@@ -78,7 +107,28 @@ impl<D: Thrower, S: Sink> Fight<'_, D, S> {
                 choices.pick(self.places[who].into(), &mut self.field.arena.dice)?
             }
         };
-        let usual = self.field.arena.roster.at(foes.start + place);
+        Some(self.field.arena.roster.at(foes.start + place))
+    }
+
+    fn roll_for_target(&mut self, who: Who, foes: std::ops::Range<usize>) -> usize {
+        let (sides, place) = (foes.len() as u32, self.field.arena.dice.index_below(foes.len()));
+        self.machine.rolls.last_mut().into_iter().for_each(|other| *other += 1);
+        let target = self.field.arena.roster.at(foes.start + place);
+        if let Some(narrator) = self.narrator() {
+            narrator.rolled(
+                "other",
+                vec![LoggedDie { sides, face: place as u32 + 1, dropped: false }],
+                place as i32 + 1,
+            );
+            let text = format!("{} picks {} at random.", narrator.name(who), narrator.name(target));
+            self.tell((who, target), Tone::Plain, format_args!("{text}"));
+        }
+        place
+    }
+
+    #[inline(always)]
+    fn target_of(&mut self, who: Who) -> Option<Who> {
+        let (usual, side) = (self.usual_target(who)?, self.field.arena.roster.side_of(who));
         if !self.is_heard(At::Target) {
             return Some(usual);
         }

@@ -10,51 +10,73 @@ use crate::engine::language::program::{Code, FIRST_FREE, Op};
 /// Of the registers, half are for constants.
 const MOST_REGISTERS: usize = 30_000;
 
-/// Leaves out what changes nothing and gives nothing that is used.
-pub fn without_dead_code(mut code: Vec<Node>) -> Vec<Node> {
-    let mut used = HashSet::new();
+/// What is read: a routine's registers, and the columns of state that any routine loads.
+struct Used<'a> {
+    registers: &'a mut HashSet<usize>,
+    columns: &'a mut HashSet<u32>,
+}
+
+/// Leaves out every step whose work nothing reads. `waiting` pairs a column with the one that it is copied to.
+pub fn drop_dead_code(routines: &mut [Vec<Node>], waiting: &[[u32; 2]]) {
+    let (mut registers, mut columns) = (vec![HashSet::new(); routines.len()], HashSet::new());
+    let mut known = None;
     loop {
-        let known = used.len();
-        mark(&code, &mut used);
-        if used.len() == known {
-            sweep(&mut code, &used);
-            return code;
+        let size = registers.iter().map(HashSet::len).sum::<usize>() + columns.len();
+        if known.replace(size) == Some(size) {
+            break;
         }
+        for (code, registers) in routines.iter().zip(&mut registers) {
+            Used { registers, columns: &mut columns }.mark(code);
+        }
+        let feeding: Vec<u32> = waiting.iter().filter(|pair| columns.contains(&pair[1])).map(|pair| pair[0]).collect();
+        columns.extend(feeding);
+    }
+    for (code, registers) in routines.iter_mut().zip(&mut registers) {
+        Used { registers, columns: &mut columns }.sweep(code);
     }
 }
 
-fn is_needed(step: &Step, used: &HashSet<usize>) -> bool {
-    !step.is_pure() || step.to.is_some_and(|to| used.contains(&to))
-}
-
-/// Tells whether any of the code is needed.
-fn mark(code: &[Node], used: &mut HashSet<usize>) -> bool {
-    let mut any = false;
-    for node in code.iter().rev() {
-        let inputs = match node {
-            Node::Step(step) if is_needed(step, used) => &step.from[..],
-            Node::Branch(test, [yes, no]) if mark(yes, used) | mark(no, used) => std::slice::from_ref(test),
-            Node::Loop { times, body, .. } if mark(body, used) => std::slice::from_ref(times),
-            _ => continue,
-        };
-        used.extend(inputs.iter().filter_map(|input| if let Value::Register(it) = input { Some(*it) } else { None }));
-        any = true;
+impl Used<'_> {
+    fn needs(&self, step: &Step) -> bool {
+        match step.code {
+            Code::Store => self.columns.contains(&step.at),
+            _ => !step.is_pure() || step.to.is_some_and(|to| self.registers.contains(&to)),
+        }
     }
-    any
-}
 
-fn sweep(code: &mut Vec<Node>, used: &HashSet<usize>) {
-    code.retain_mut(|node| match node {
-        Node::Step(step) => is_needed(step, used),
-        Node::Branch(_, arms) => {
-            arms.iter_mut().for_each(|arm| sweep(arm, used));
-            arms.iter().any(|arm| !arm.is_empty())
+    /// Tells whether any of the code is needed.
+    fn mark(&mut self, code: &[Node]) -> bool {
+        let mut any = false;
+        for node in code.iter().rev() {
+            let inputs = match node {
+                Node::Step(step) if self.needs(step) => {
+                    self.columns.extend((step.code == Code::Load).then_some(step.at));
+                    &step.from[..]
+                }
+                Node::Branch(test, [yes, no]) if self.mark(yes) | self.mark(no) => std::slice::from_ref(test),
+                Node::Loop { times, body, .. } if self.mark(body) => std::slice::from_ref(times),
+                _ => continue,
+            };
+            self.registers
+                .extend(inputs.iter().filter_map(|it| if let Value::Register(it) = it { Some(*it) } else { None }));
+            any = true;
         }
-        Node::Loop { body, .. } => {
-            sweep(body, used);
-            !body.is_empty()
-        }
-    });
+        any
+    }
+
+    fn sweep(&self, code: &mut Vec<Node>) {
+        code.retain_mut(|node| match node {
+            Node::Step(step) => self.needs(step),
+            Node::Branch(_, arms) => {
+                arms.iter_mut().for_each(|arm| self.sweep(arm));
+                arms.iter().any(|arm| !arm.is_empty())
+            }
+            Node::Loop { body, .. } => {
+                self.sweep(body);
+                !body.is_empty()
+            }
+        });
+    }
 }
 
 /// The most steps that the code can take.
@@ -101,7 +123,7 @@ impl Compiler<'_> {
                     land(self, jump);
                 }
                 Node::Loop { counter, times, body, .. } => {
-                    let (turn, goes_on) = (Value::Register(counter), self.register(super::Known::Nothing));
+                    let (turn, goes_on) = (Value::Register(counter), usize::MAX - counter);
                     let into = |to, code, inputs: &[Value]| Step { to: Some(to), ..Step::new(code, inputs) };
                     self.place(into(counter, Code::Move, &[Value::ZERO]), registers);
                     let enter = self.place(Step::new(Code::Jump, &[]), registers);

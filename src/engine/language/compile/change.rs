@@ -46,10 +46,10 @@ impl Compiler<'_> {
     }
 
     fn change_property(&mut self, change: &Change, who: Value, name: &str, property: &Property) {
-        let (amount, bound) = (self.amount_of(change), change.bound.as_ref().map(|bound| self.value(bound)));
         if let Source::Track(_, rises) = property.source {
-            return self.change_track(change, who, name, property, rises, (amount, bound));
+            return self.change_track(change, who, name, property, rises);
         }
+        let (amount, bound) = (self.amount_of(change), change.bound.as_ref().map(|bound| self.value(bound)));
         let length = change.lasts.as_ref().map(|(_, length)| self.value(length));
         let is_counter = matches!(property.source, Source::Counter(..));
         let layers: &[Layer] =
@@ -194,19 +194,13 @@ impl Compiler<'_> {
         self.say_if(is_news, who, &said, Tone::Plain);
     }
 
-    fn change_track(
-        &mut self,
-        change: &Change,
-        who: Value,
-        name: &str,
-        track: &Property,
-        rises: bool,
-        (amount, bound): (Value, Option<Value>),
-    ) {
+    fn change_track(&mut self, change: &Change, who: Value, name: &str, track: &Property, rises: bool) {
+        let bound = change.bound.as_ref().map(|bound| self.value(bound));
         if change.how == if rises { How::Gains } else { How::Loses } {
-            let size = if rises { amount } else { self.binary(Value::ZERO, Operator::Subtract, amount) };
+            let size = self.value(&change.value);
             return self.harm(change, who, name, track, rises, (size, bound));
         }
+        let amount = self.amount_of(change);
         let news = self.change_for_good(change.how, who, name, track, (amount, bound), Layer::Present);
         self.note_act(news.0);
         if !change.is_quiet {

@@ -19,8 +19,9 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 
 use super::cast::{Cast, Given, Givens, Role};
-use super::checked::{Name, Roll, Timing};
-use super::program::{Code, Counts, FOE, ME, MEASURE_ROWS, Program, Routine, Routines};
+use super::checked::{Name, Piece, Roll, Timing, Type};
+use super::program::{Code, Counts, FOE, ME, MEASURE_CELLS, Program, Routine, Routines};
+use super::read::Remark;
 use super::vocabulary::{ACTION, RollValue};
 use crate::engine::Problems;
 use value::{Known, Node, Value};
@@ -52,6 +53,9 @@ struct Compiler<'a> {
     columns: HashMap<Name, Rc<[property::Cell]>>,
     formulas: HashMap<Name, Rc<super::checked::Expr>>,
     placed_tables: HashMap<Rc<[i32]>, u32>,
+    /// The routines so far. They are laid out last, when it is known which of the state anything reads.
+    drafts: Vec<(Vec<Node>, Option<i32>)>,
+    highest_value: i32,
     work: usize,
     inlining: usize,
     // The routine in the making.
@@ -92,6 +96,9 @@ struct Frame<'a> {
     label: Name,
     /// How far its lines are indented in a log.
     depth: usize,
+    first_depth: usize,
+    /// Who made the roll that waits for a `say`.
+    quiet_roller: Option<Value>,
     is_at_once: bool,
     /// Whether dice thrown now belong to a named roll.
     is_rolling: bool,
@@ -117,6 +124,25 @@ impl Cast<'_> {
         names.into_iter().map(|name| compiler.read(Value::Constant(0), name).constant().unwrap_or_default()).collect()
     }
 
+    /// What a remark says of the first fighter, if its test holds.
+    pub fn remark(&self, remark: &Remark, name: &str) -> Option<String> {
+        let mut compiler = Compiler::new(self, &|_, _| None, Purpose::Sheet);
+        let mut value = |expr| compiler.value_for(Value::Constant(0), expr, &[]).constant().unwrap_or_default();
+        if value(&remark.test) == 0 {
+            return None;
+        }
+        let word = |piece: &Piece| match piece {
+            Piece::Text(text) => text.to_string(),
+            Piece::Value(_, Type::Fighter) | Piece::Working => name.to_owned(),
+            Piece::Value(expr, ty) => {
+                let value = compiler.value_for(Value::Constant(0), expr, &[]).constant().unwrap_or_default();
+                let word = compiler.words.get_index(value as usize).filter(|_| *ty == Type::Word);
+                word.map_or_else(|| value.to_string(), |word| word.replace('_', " "))
+            }
+        };
+        Some(remark.pieces.iter().map(word).collect())
+    }
+
     fn counts(&self) -> Counts {
         let mut counts = Counts::default();
         let mut size = 0;
@@ -132,7 +158,7 @@ impl Cast<'_> {
                 counts.rolls.entry(name.clone()).or_insert_with(|| (label.clone(), *is_judged, take(4)));
             }
             for (name, label) in &it.rule.measures {
-                counts.measures.entry(name.clone()).or_insert_with(|| (label.clone(), take(2 * MEASURE_ROWS)));
+                counts.measures.entry(name.clone()).or_insert_with(|| (label.clone(), take(2 * MEASURE_CELLS)));
             }
         }
         Counts { size, ..counts }
@@ -163,6 +189,8 @@ impl<'a> Compiler<'a> {
             timing: Timing::After,
             label: "".into(),
             depth: 0,
+            first_depth: 0,
+            quiet_roller: None,
             is_at_once: true,
             is_rolling: false,
         };
@@ -178,6 +206,8 @@ impl<'a> Compiler<'a> {
             columns,
             formulas,
             placed_tables,
+            drafts: Vec::new(),
+            highest_value: 0,
             work: 0,
             inlining: 0,
             code,
@@ -195,10 +225,15 @@ impl<'a> Compiler<'a> {
             let routines = match hook {
                 Hook::Event(event, timing) if !self.is_heard(event, timing) => Routines::default(),
                 Hook::Event(event, timing) => self.routines(classes, true, |it| it.host_event(event, timing))?,
-                Hook::Value(name) => self.routines(classes, false, |it| it.host_value(name))?,
+                Hook::Value(name) => {
+                    self.highest_value = i32::MIN;
+                    let routines = self.routines(classes, false, |it| it.host_value(name))?;
+                    Routines { highest_value: self.highest_value, ..routines }
+                }
             };
             self.program.hooks.push(routines);
         }
+        self.lay_out_routines()?;
         Some(Program {
             constants: self.constants.into_iter().collect(),
             words: self.words.into_iter().collect(),
@@ -222,25 +257,25 @@ impl<'a> Compiler<'a> {
             // One routine serves for no foe and for one of the fighter's own side.
             let strangers =
                 (0..=classes.len()).filter(|&kind| cast.kinds.get(kind).is_none_or(|it| Some(it.1) == side));
-            let stranger = self.routine(&mine, &strangers.collect::<Vec<_>>(), &body, &mut routines.cost)?;
+            let stranger = self.routine(&mine, &strangers.collect::<Vec<_>>(), &body)?;
             routines.by_pair.push(stranger);
             for theirs in (0..count).map(kinds_of) {
                 let is_foe = has_foe && theirs.first().map(|&kind| cast.kinds[kind].1) != side;
-                let routine = if is_foe { self.routine(&mine, &theirs, &body, &mut routines.cost)? } else { stranger };
+                let routine = if is_foe { self.routine(&mine, &theirs, &body)? } else { stranger };
                 routines.by_pair.push(routine);
             }
         }
         let class_of = |&kind: &usize| [classes[kind] * (count + 1), classes[kind] + 1].map(|it| it as u16);
         routines.classes = cast.roster.iter().map(class_of).collect();
-        Some(if routines.by_pair.iter().all(|it| *it == Routine::Idle) { Routines::default() } else { routines })
+        Some(routines)
     }
 
+    /// The routine that it gives is a place among the drafts.
     fn routine(
         &mut self,
         mine: &[usize],
         theirs: &[usize],
         body: &impl Fn(&mut Self) -> Option<i32>,
-        cost: &mut u64,
     ) -> Option<Routine> {
         self.known = vec![Known::Nothing; usize::from(super::program::FIRST_FREE)];
         self.variables = vec![Value::ZERO; self.program.counts.rolls.len() * RollValue::COUNT + 2];
@@ -260,20 +295,37 @@ impl<'a> Compiler<'a> {
             ..self.frame.clone()
         };
         let constant = body(self);
-        let code = assemble::without_dead_code(std::mem::take(&mut self.code));
-        let worst = assemble::cost(&code);
-        *cost = worst.max(*cost);
-        match constant {
-            _ if self.is_spent() || worst > MOST_COST => None,
-            _ if code.is_empty() => Some(Routine::Idle),
-            Some(constant) if worst == 1 => Some(Routine::Constant(constant)),
-            _ => self.assemble(code).map(Routine::At),
+        self.drafts.push((std::mem::take(&mut self.code), constant));
+        (!self.is_spent()).then_some(Routine::At(self.drafts.len() as u32 - 1))
+    }
+
+    fn lay_out_routines(&mut self) -> Option<()> {
+        let (mut codes, constants): (Vec<_>, Vec<_>) = std::mem::take(&mut self.drafts).into_iter().unzip();
+        assemble::drop_dead_code(&mut codes, &self.program.waiting);
+        let lay_out = |(code, constant): (Vec<Node>, Option<i32>)| match (assemble::cost(&code), constant) {
+            (cost, _) if cost > MOST_COST => None,
+            (0, _) => Some((Routine::Idle, 0)),
+            (1, Some(constant)) => Some((Routine::Constant(constant), 1)),
+            (cost, _) => Some((Routine::At(self.assemble(code)?), cost)),
+        };
+        let laid_out: Vec<(Routine, u64)> = codes.into_iter().zip(constants).map(lay_out).collect::<Option<_>>()?;
+        for routines in self.program.hooks.iter_mut().chain([&mut self.program.start]) {
+            for routine in &mut routines.by_pair {
+                let Routine::At(draft) = *routine else { continue };
+                *routine = laid_out[draft as usize].0;
+                routines.cost = routines.cost.max(laid_out[draft as usize].1);
+            }
+            if routines.by_pair.iter().all(|it| *it == Routine::Idle) {
+                *routines = Routines::default();
+            }
         }
+        Some(())
     }
 
     fn host_value(&mut self, name: &str) -> Option<i32> {
         let value = self.read(self.frame.me, name);
         self.emit_to(0, Code::Move, &[value]);
+        self.highest_value = self.highest_value.max(self.most(value).unwrap_or(i32::MAX));
         value.constant()
     }
 

@@ -5,14 +5,15 @@
 
 use std::rc::Rc;
 
-use super::value::{Known, Step, Value};
+use super::value::{Known, Node, Step, Value};
 use super::{Compiler, Purpose};
 use crate::engine::language::cast::{Given, Question, part_of_dice, split};
 use crate::engine::language::checked::{Change, Clock, Expr, How, Name, Operator, Type};
-use crate::engine::language::program::{Code, ROUND};
+use crate::engine::language::program::{Code, ROUND, VALUES};
 use crate::engine::language::vocabulary::Source;
 use crate::engine::rulebook::Term;
 
+const LOOK_BACK: usize = 64;
 pub const TURNS_BEGUN: &str = "turns begun";
 pub const TURNS_ENDED: &str = "turns ended";
 
@@ -277,6 +278,19 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn load(&mut self, who: Value, name: &str, layer: Layer) -> Value {
         let at = self.slot(name, layer);
+        // What was just stored or loaded is still at hand.
+        let steps = self
+            .code
+            .iter()
+            .rev()
+            .take(LOOK_BACK)
+            .map_while(|node| if let Node::Step(step) = node { Some(step) } else { None });
+        let latest = steps.into_iter().find(|step| matches!(step.code, Code::Load | Code::Store) && step.at == at);
+        let is_steady = |value: Value| !matches!(value, Value::Register(register) if register < VALUES);
+        let known = latest.filter(|step| step.from[0] == who).map(|step| step.to.map_or(step.from[1], Value::Register));
+        if let Some(value) = known.filter(|&value| is_steady(value) && is_steady(who)) {
+            return value;
+        }
         self.compute(Step::new(Code::Load, &[who]).at(at), Known::Nothing)
     }
 

@@ -37,7 +37,7 @@ impl<'a> Compiler<'a> {
             it.tell(|| Telling::OpenRoll, &[]);
             let result = it.throw(dice, count, Value::ZERO);
             let kind = it.kind_of("");
-            it.tell(|| Telling::CloseRoll { kind: kind.1, against: None }, &[result]);
+            it.tell(|| Telling::CloseRoll { kind: kind.1, natural: "".into(), against: None }, &[result]);
             it.say(it.frame.me, &[Fighter(it.frame.me), Text(" rolls "), Number(result), Text(".")], Tone::Plain);
             it.emit(Step::new(Code::Rolled, &[]).extra(kind.0).at(it.program.counts.size));
             result
@@ -134,12 +134,17 @@ impl<'a> Compiler<'a> {
         self.judge(roll, natural, flat);
         self.close(roll, natural);
         self.note_act(Value::ONE);
-        if !roll.is_quiet {
+        if roll.is_quiet {
+            self.frame.quiet_roller = Some(roller);
+        } else {
             self.tell_result(roll, pair, false);
-            self.frame.depth += 1;
+            self.hang_under_the_roll();
         }
         self.raise(&roll.name, Timing::After, first, pair, Some(&context));
         self.publish(roll);
+        if !roll.is_counted {
+            return;
+        }
         let side = self.side_of(roller);
         let cell = self.binary(side, Operator::Multiply, Value::Constant(2));
         let cell = self.binary(cell, Operator::Add, self.variables[at(RollValue::Success)]);
@@ -231,7 +236,10 @@ impl<'a> Compiler<'a> {
     fn close(&mut self, roll: &Roll, natural: Value) {
         let against = roll.needed.as_ref().map(|needed| if needed.1 { "needing {} or under" } else { "against {}" });
         let kind = self.kind_of(&roll.name).1;
-        self.tell(|| Telling::CloseRoll { kind, against }, &[natural, self.of_roll(roll, RollValue::Needed)]);
+        self.tell(
+            || Telling::CloseRoll { kind, natural: roll.dice_name.clone(), against },
+            &[natural, self.of_roll(roll, RollValue::Needed)],
+        );
     }
 
     fn tell_result(&mut self, roll: &Roll, [roller, foe]: [Value; 2], is_again: bool) {

@@ -4,7 +4,7 @@ use super::value::{Step, Value};
 use super::{Compiler, Frame, Purpose};
 use crate::engine::language::checked::{Expr, Operator, Piece, Statement, Timing, Type};
 use crate::engine::language::limits::MOST_REPEATS;
-use crate::engine::language::program::{CallSite, Code, MEASURE_ROWS, Part, Request, Telling};
+use crate::engine::language::program::{CallSite, Code, MEASURE_CELLS, Part, Request, Telling};
 use crate::engine::log::Tone;
 
 /// A piece of a log's line.
@@ -14,6 +14,7 @@ pub enum Said<'t> {
     Fighter(Value),
     Number(Value),
     Value(Value, Type),
+    Working,
 }
 
 impl<'a> Compiler<'a> {
@@ -92,6 +93,11 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// What follows the first roll of a trigger, an action or a step is told under it.
+    pub(super) fn hang_under_the_roll(&mut self) {
+        self.frame.depth = self.frame.depth.max(self.frame.first_depth + 1);
+    }
+
     pub(super) fn note_act(&mut self, acts: Value) {
         let acted = self.variables[self.frame.acted];
         self.variables[self.frame.acted] = self.select(acted, Value::ONE, acts);
@@ -111,9 +117,7 @@ impl<'a> Compiler<'a> {
     fn count(&mut self, name: &str, row: &Expr, amount: &Expr) {
         let Some(&(_, at)) = self.program.counts.measures.get(name) else { return };
         let (row, amount, side) = (self.value(row), self.value(amount), self.side_of(self.frame.me));
-        let row = self.binary(row, Operator::Max, Value::ZERO);
-        let row = self.binary(row, Operator::Min, Value::Constant(MEASURE_ROWS as i32 - 1));
-        let first = self.binary(side, Operator::Multiply, Value::Constant(MEASURE_ROWS as i32));
+        let first = self.binary(side, Operator::Multiply, Value::Constant(MEASURE_CELLS as i32));
         let cell = self.binary(first, Operator::Add, row);
         self.emit(Step::new(Code::Count, &[cell, amount]).at(at));
         self.note_act(Value::ONE);
@@ -165,7 +169,10 @@ impl<'a> Compiler<'a> {
                 label,
                 ..it.frame.clone()
             };
-            it.within(frame, |it| it.block(&step.body));
+            it.within(frame, |it| {
+                it.frame.first_depth = it.frame.depth;
+                it.block(&step.body);
+            });
             it.frame.depth += 1;
             it.raise(event, Timing::After, first, pair, None);
         });
@@ -203,6 +210,10 @@ impl<'a> Compiler<'a> {
                     parts.push(Part::Text(text.into()));
                     continue;
                 }
+                Said::Working => {
+                    parts.push(Part::Working);
+                    continue;
+                }
                 Said::Fighter(who) => (who, Type::Fighter),
                 Said::Number(number) => (number, Type::Number),
                 Said::Value(value, ty) => (value, ty),
@@ -222,10 +233,15 @@ impl<'a> Compiler<'a> {
             for piece in pieces {
                 said.push(match piece {
                     Piece::Text(text) => Said::Text(text),
+                    Piece::Working => Said::Working,
                     Piece::Value(expr, ty) => Said::Value(self.value(expr), *ty),
                 });
             }
-            self.say(self.frame.me, &said, tone);
+            let about = self.frame.quiet_roller.unwrap_or(self.frame.me);
+            self.say(about, &said, tone);
+        }
+        if self.frame.quiet_roller.take().is_some() {
+            self.hang_under_the_roll();
         }
     }
 }

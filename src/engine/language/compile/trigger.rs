@@ -155,6 +155,7 @@ impl<'a> Compiler<'a> {
                 it.note_act(Value::ONE);
                 it.tell_choice(trigger);
             }
+            (it.frame.first_depth, it.frame.quiet_roller) = (it.frame.depth, None);
             it.block(&trigger.body);
             let acted = it.variables[it.frame.acted];
             if let Some(((_, period), (_, uses))) = trigger.limit.as_ref().zip(uses) {

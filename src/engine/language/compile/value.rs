@@ -24,6 +24,7 @@ pub enum Known {
     ByFace(usize, Rc<[i32]>),
     /// It holds a fighter of one of these kinds. The kind after the last is nobody's.
     Among(Rc<[usize]>),
+    AtMost(i32),
 }
 
 #[derive(Clone)]
@@ -192,9 +193,26 @@ impl Compiler<'_> {
                 }
             }
             _ if (yes, no) == (Value::ONE, Value::ZERO) => self.kept(test),
-            _ => self
-                .tabled([test, yes, no], |[test, yes, no]| if test == 0 { no } else { yes })
-                .unwrap_or_else(|| self.compute(Step::new(Code::Select, &[test, yes, no]), Known::Nothing)),
+            _ => {
+                self.tabled([test, yes, no], |[test, yes, no]| if test == 0 { no } else { yes }).unwrap_or_else(|| {
+                    let most = self.most(yes).zip(self.most(no)).map(|(yes, no)| Known::AtMost(yes.max(no)));
+                    self.compute(Step::new(Code::Select, &[test, yes, no]), most.unwrap_or(Known::Nothing))
+                })
+            }
+        }
+    }
+
+    /// The most that it can be, where that is known.
+    pub(super) fn most(&self, value: Value) -> Option<i32> {
+        match value {
+            Value::Constant(value) => Some(value),
+            Value::Register(register) => {
+                if let Known::AtMost(most) = self.known[register] {
+                    Some(most)
+                } else {
+                    None
+                }
+            }
         }
     }
 

@@ -183,12 +183,13 @@ impl<'p> Machine<'p> {
     fn run_from(&mut self, mut next: usize, host: &mut impl Host) {
         let (ops, tables) = (&self.program.ops[..], &self.program.tables[..]);
         loop {
-            let Some(op) = ops.get(next) else { return };
+            // Casts and plain indexing, since every call here is a real one in a build that tests use.
+            let op = &ops[next];
             next += 1;
             let registers = &mut *self.registers;
-            let [a, b] = [0, 1].map(|input| registers[usize::from(op.from[input])]);
+            let (a, b) = (registers[op.from[0] as usize], registers[op.from[1] as usize]);
             let at = op.at as usize;
-            registers[usize::from(op.to)] = match op.code {
+            registers[op.to as usize] = match op.code {
                 Code::End => return,
                 Code::Move => a,
                 Code::Add => Operator::Add.apply(a, b),

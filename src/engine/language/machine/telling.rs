@@ -13,6 +13,8 @@ pub struct Story {
     open: Vec<(LoggedRoll, usize)>,
     /// The roll that the next line takes.
     closed: Option<LoggedRoll>,
+    /// The parts of the last roll, in words.
+    working: String,
     /// The latest line of each depth.
     trail: Vec<Cause>,
 }
@@ -64,15 +66,16 @@ impl Story {
             (Telling::Modifier(name, _), None) => narrator.modifier(name, a),
             (Telling::Remark(text), Some((roll, _))) => roll.notes.push(text.clone()),
             (Telling::Remark(text), None) => narrator.remark(text.clone()),
-            (Telling::CloseRoll { kind, against }, _) => {
+            (Telling::CloseRoll { kind, natural, against }, _) => {
+                let Some((roll, _)) = self.open.pop() else { return };
+                let modifiers = roll.modifiers.iter().map(|it| format!("{} {:+}", it.name, it.value));
+                let first = (!natural.is_empty()).then(|| format!("{natural} {a}"));
+                self.working =
+                    first.into_iter().chain(modifiers).chain(roll.notes.iter().cloned()).collect::<Vec<_>>().join(", ");
+                let total = roll.modifiers.iter().fold(a, |total, it| total.saturating_add(it.value));
+                let against = against.map(|words| words.replace("{}", &b.to_string()));
                 self.closed =
-                    self.open.pop().filter(|(roll, _)| !roll.dice.is_empty() || !roll.modifiers.is_empty()).map(
-                        |(roll, _)| {
-                            let total = roll.modifiers.iter().fold(a, |total, it| total.saturating_add(it.value));
-                            let against = against.map(|words| words.replace("{}", &b.to_string()));
-                            LoggedRoll { kind: kind.clone(), total, against, ..roll }
-                        },
-                    );
+                    (!roll.dice.is_empty()).then(|| LoggedRoll { kind: kind.clone(), total, against, ..roll });
             }
             (Telling::Line { depth, parts, tone }, _) => {
                 let types = parts.iter().filter_map(|part| if let Part::Value(ty) = part { Some(*ty) } else { None });
@@ -82,6 +85,7 @@ impl Story {
                 let word = |part: &Part| match (part, if matches!(part, Part::Value(_)) { values.next() } else { None })
                 {
                     (Part::Text(text), _) => text.to_string(),
+                    (Part::Working, _) => self.working.clone(),
                     (Part::Value(Type::Fighter), Some(who)) => {
                         fighter(who).map_or("nobody", |it| narrator.name(it)).to_owned()
                     }

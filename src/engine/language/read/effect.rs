@@ -3,9 +3,10 @@
 use super::names::new_name;
 use super::{Read, Reader, Typed};
 use crate::engine::language::Keep;
-use crate::engine::language::checked::{Change, Clock, Expr, How, Piece, Place, Statement, Timing, Type};
+use crate::engine::language::checked::{Change, Clock, Expr, How, Operator, Piece, Place, Statement, Timing, Type};
 use crate::engine::language::fault::{Fault, Span};
 use crate::engine::language::glossary::{self, Topic};
+use crate::engine::language::program::MEASURE_SIDE;
 use crate::engine::language::syntax::{Cursor, Token, words_of};
 use crate::engine::language::vocabulary::Source;
 use crate::engine::log::Tone;
@@ -232,7 +233,8 @@ impl Reader<'_> {
         cursor: &mut Cursor<'_>,
     ) -> Read<Statement> {
         let site = self.site(span);
-        let mut change = Change { place, how, value, bound, lasts: None, at_once: false, is_quiet: false, site };
+        let mut change =
+            Change { place, how, value, bound, lasts: None, at_once: false, is_quiet: false, switch: None, site };
         loop {
             let start = *cursor;
             if cursor.option("for") {
@@ -276,18 +278,29 @@ impl Reader<'_> {
         if let Some(given) = cursor.text() {
             *label = given.into();
         }
-        let row = if cursor.take("in row") { self.expression_of(Type::Number, cursor)? } else { Expr::NO };
-        let amount = if cursor.take("by") { self.expression_of(Type::Number, cursor)? } else { Expr::YES };
+        let mut place = |word| {
+            let place = if cursor.option(word) { self.expression_of(Type::Number, cursor)? } else { Expr::NO };
+            Ok(place.with(Operator::Max, Expr::NO).with(Operator::Min, Expr::Number(MEASURE_SIDE as i32 - 1)))
+        };
+        let row = place("in row")?.with(Operator::Multiply, Expr::Number(MEASURE_SIDE as i32));
+        let row = row.with(Operator::Add, place("in column")?);
+        let amount = if cursor.option("by") { self.expression_of(Type::Number, cursor)? } else { Expr::YES };
         Ok(Statement::Count(name.into(), row, amount))
     }
 
-    fn saying(&mut self, cursor: &mut Cursor<'_>) -> Read<Statement> {
+    /// A text with values between braces.
+    pub(super) fn pieces(&mut self, cursor: &mut Cursor<'_>) -> Read<Vec<Piece>> {
         let span = cursor.span();
         let text = cursor.required_text("say \"{self} trips {foe}.\"")?;
         let mut pieces = Vec::new();
         let mut rest = text;
         while let Some((before, after)) = rest.split_once('{') {
             let (inner, tail) = after.split_once('}').ok_or_else(|| span.fault("A { has no }. Close it."))?;
+            if inner == "working" {
+                pieces.extend([Piece::Text(before.into()), Piece::Working]);
+                rest = tail;
+                continue;
+            }
             let at = 1 + text[..text.len() - after.len()].chars().count();
             let place = Span { start: span.start + at, column: span.column + at, ..span };
             let words = words_of(inner, place, &mut self.faults);
@@ -304,6 +317,11 @@ impl Reader<'_> {
             rest = tail;
         }
         pieces.push(Piece::Text(rest.into()));
+        Ok(pieces)
+    }
+
+    fn saying(&mut self, cursor: &mut Cursor<'_>) -> Read<Statement> {
+        let pieces = self.pieces(cursor)?;
         cursor.take(",");
         let tones = [
             ("as success", Tone::Success),

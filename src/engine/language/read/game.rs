@@ -6,8 +6,7 @@ use std::sync::Arc;
 use super::declaration::{about, name_and_label};
 use super::field::PARAMETER_WORDS;
 use super::game_spec::spec_of;
-use super::{Completions, Read, Reader};
-use crate::engine::Spec;
+use super::{Completions, Read, Reader, Remark, Report};
 use crate::engine::language::checked::{
     Change, Expr, How, Name, Operator, Place, Rule, Statement, Timing, Type, Whose,
 };
@@ -16,7 +15,8 @@ use crate::engine::language::glossary::{self, Topic};
 use crate::engine::language::limits::LONGEST_GAME;
 use crate::engine::language::syntax::{Cursor, Line, lines_of};
 use crate::engine::language::vocabulary::{Event, IS_OUT, Property, RollValue, Source, Vocabulary};
-use crate::engine::rulebook::{Formula, RollKind, Variable};
+use crate::engine::rulebook::{Formula, Kind, RollKind, Variable, value_of_fact};
+use crate::engine::{Field, Spec};
 
 const MOST_ROLLS: usize = 40;
 const RULE_DETAILS: [&str; 5] = ["about", "origin", "group", "off", "always"];
@@ -30,6 +30,8 @@ pub struct GameFile {
     pub tracks: Vec<Track>,
     /// The labelled `define`s, each with its label and its text.
     pub derived: Vec<(Name, Name, String)>,
+    pub reports: Vec<Report>,
+    pub remarks: Vec<Remark>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,6 +54,8 @@ struct Parts {
     order: Option<Order>,
     tracks: Vec<Track>,
     derived: Vec<(Name, Name, String)>,
+    reports: Vec<Report>,
+    remarks: Vec<Remark>,
 }
 
 impl GameFile {
@@ -66,8 +70,17 @@ impl GameFile {
         let (mut vocabulary, rule) = (reader.vocabulary.into_owned(), reader.rule);
         (vocabulary.rolls, vocabulary.functions, vocabulary.steps) =
             (rule.rolls.clone(), rule.functions.clone(), rule.steps.clone());
-        let (order, tracks, derived) = (parts.order.unwrap_or_default(), parts.tracks, parts.derived);
-        Ok(Self { spec, vocabulary, rule: Arc::new(rule), order, tracks, derived })
+        let Parts { order, tracks, derived, reports, remarks } = parts;
+        Ok(Self {
+            spec,
+            vocabulary,
+            rule: Arc::new(rule),
+            order: order.unwrap_or_default(),
+            tracks,
+            derived,
+            reports,
+            remarks,
+        })
     }
 
     pub fn completions(source: &str, line: usize, host: Vocabulary) -> Completions {
@@ -89,7 +102,7 @@ impl Reader<'_> {
         if self.rule.rolls.len() > MOST_ROLLS {
             self.faults.push(Span::START.fault(format!("A game can have {MOST_ROLLS} named rolls. Remove some.")));
         }
-        let mut spec = spec_of(&lines, &self.rule.rolls, &mut self.faults);
+        let mut spec = spec_of(&lines, &self.rule.rolls, &self.vocabulary, &mut self.faults);
         self.vocabulary.to_mut().add_fields(&spec);
         for formula in &spec.formulas {
             let property = Property::new(Type::Number, &formula.label, &formula.help).changeable();
@@ -117,15 +130,31 @@ impl Reader<'_> {
         for line in &lines {
             match line.keyword() {
                 "rule" => self.optional_rule(line),
+                "note" | "warn" | "refuse" => parts.remarks.extend(self.attempt(line, |reader| reader.remark(line))),
+                "formula" => {
+                    line.block.iter().for_each(|inner| _ = self.attempt(inner, |reader| reader.showing(line, inner)))
+                }
+                "fact" => _ = self.attempt(line, |reader| reader.fact(line, &mut spec)),
                 "order" => parts.order = self.attempt(line, |reader| reader.order(line, parts.order.is_some())),
                 _ => self.read_triggers(std::slice::from_ref(line), None),
             }
+        }
+        for line in lines.iter().filter(|line| line.keyword() == "report") {
+            parts.reports.extend(self.attempt(line, |reader| reader.report(line)));
         }
         if self.faults.is_empty() && self.rule.triggers.iter().all(|trigger| trigger.cost.is_none()) {
             self.faults
                 .push(Span::START.fault("Nobody can do anything yet. Add a line like: action attack \"Attack\""));
         }
-        let kinds = self.rule.rolls.iter().filter(|(name, _)| !["other", "total", "all"].contains(&&***name));
+        let mut uncounted = vec!["other", "total", "all"];
+        for line in &lines {
+            line.walk(&mut |line| {
+                let is_uncounted =
+                    line.keyword() == "roll" && line.words.iter().any(|word| word.name() == Some("counted"));
+                uncounted.extend(line.words.get(1).and_then(|word| word.name()).filter(|_| is_uncounted));
+            });
+        }
+        let kinds = self.rule.rolls.iter().filter(|(name, _)| !uncounted.contains(&&***name));
         spec.roll_kinds = kinds.map(|(name, (label, _))| RollKind::new(name, label, true)).collect();
         spec.roll_kinds.push(RollKind::new("other", "Other", false));
         (spec, parts)
@@ -179,6 +208,46 @@ impl Reader<'_> {
                 Ok(())
             }
         }
+    }
+
+    /// A line under a formula that says when a sheet shows it.
+    fn showing(&mut self, formula: &Line, line: &Line) -> Read<()> {
+        const EXAMPLE: &str = "shown if shield != none, or main if parry >= dodge";
+        let mut cursor = line.cursor();
+        match cursor.name(EXAMPLE)? {
+            "about" => Ok(()),
+            word @ ("shown" | "main") => {
+                cursor.require("if", EXAMPLE)?;
+                let test = self.expression_of(Type::Truth, &mut cursor)?;
+                let key = formula.words.get(1).and_then(|word| word.name()).unwrap_or_default();
+                self.derive(&GameFile::hiding(key, word == "main"), Property::new(Type::Truth, "", ""), test.negated());
+                cursor.end(EXAMPLE)
+            }
+            _ => Err(line.span().fault(format!("Under a formula stands about, or a line like: {EXAMPLE}"))),
+        }
+    }
+
+    /// Adds a condition to the form of a house rule.
+    fn fact(&mut self, line: &Line, spec: &mut Spec) -> Read<()> {
+        const EXAMPLE: &str = "fact wounded \"Wounded\", or fact foe_wounded \"Foe is wounded\"";
+        let mut cursor = line.cursor();
+        cursor.skip();
+        let span = cursor.span();
+        let (key, label) = name_and_label(&mut cursor, EXAMPLE)?;
+        let field = match (key.strip_prefix("foe_").unwrap_or(key), Field::bool(key, &label, true).optional()) {
+            ("weapon_trait", field) => {
+                let traits = self.resolve("weapon.traits", span)?.property.map(|it| it.options).unwrap_or_default();
+                Field::choice(key, &field.label, &traits.iter().map(|it| (&**it, "")).collect::<Vec<_>>()).optional()
+            }
+            (name, field) => self.resolve(value_of_fact(name), span)?.of_type(Type::Truth, span).map(|_| field)?,
+        };
+        for group in spec.house_rule_fields.iter_mut().filter(|field| field.key == "when") {
+            if let Kind::Group { fields } = &mut group.kind {
+                fields.retain(|it| it.key != field.key);
+                fields.push(field.clone());
+            }
+        }
+        cursor.end(EXAMPLE)
     }
 
     fn derive(&mut self, name: &str, property: Property, expr: Expr) {
@@ -285,6 +354,7 @@ impl Reader<'_> {
                 lasts: None,
                 at_once: true,
                 is_quiet: true,
+                switch: None,
                 site,
             };
             trigger.body.push(Statement::Change(Box::new(change)));
@@ -301,7 +371,7 @@ impl Reader<'_> {
         let prefix = format!("rules.{key}.");
         let own = |(name, it): (&Name, &Property)| Some((name.strip_prefix(&prefix)?.into(), name.clone(), it.clone()));
         self.scope.parameters = self.vocabulary.settings.iter().filter_map(own).collect();
-        let first = self.rule.triggers.len();
+        let (first, first_change) = (self.rule.triggers.len(), self.rule.changes.len());
         self.declare_steps(&line.block);
         for inner in line.block.iter().filter(|inner| !RULE_DETAILS.contains(&inner.keyword())) {
             match inner.keyword() {
@@ -312,11 +382,20 @@ impl Reader<'_> {
             }
         }
         self.rule.triggers[first..].iter_mut().for_each(|it| it.is_on = Expr::Setting(format!("rules.{key}").into()));
+        // A step may be taken from anywhere, so what it changes may change with the rule off.
+        if line.block.iter().all(|inner| inner.keyword() != "to" && inner.keyword() != "action") {
+            self.rule.changes[first_change..].iter_mut().for_each(|it| it.switch = Some(format!("rules.{key}").into()));
+        }
         self.scope.parameters.clear();
     }
 }
 
 impl GameFile {
+    /// The property that tells whether a formula is left off a sheet, or with true, off its short line.
+    pub fn hiding(formula: &str, from_the_line: bool) -> String {
+        format!("game/hides/{formula}/{from_the_line}")
+    }
+
     /// The event in which a fighter finds its place in the turn order.
     pub fn order_event() -> Event {
         Event::new("A fighter, or a side's first, finds its place in the turn order.").changeable(

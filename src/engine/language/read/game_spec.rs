@@ -10,6 +10,7 @@ use crate::engine::fight::Targeting;
 use crate::engine::language::checked::Name;
 use crate::engine::language::fault::{Fault, Span};
 use crate::engine::language::syntax::Line;
+use crate::engine::language::vocabulary::Vocabulary;
 use crate::engine::names::{self, quoted};
 use crate::engine::rulebook::{
     ABILITIES, Choice, FIGHTERS, HouseRuleVocabulary, Kind, LibraryKind, Origin, Rule, Variable,
@@ -23,7 +24,12 @@ const MOST_RULES: usize = 100;
 const TAKEN: [&str; 10] = ["name", "notes", "tags", "custom", "role", "base", "count", "arrives", "enabled", ABILITIES];
 
 /// Its kinds of roll and its own variables are still to be added.
-pub(super) fn spec_of(lines: &[Line], rolls: &IndexMap<Name, (Name, bool)>, faults: &mut Vec<Fault>) -> Spec {
+pub(super) fn spec_of(
+    lines: &[Line],
+    rolls: &IndexMap<Name, (Name, bool)>,
+    vocabulary: &Vocabulary,
+    faults: &mut Vec<Fault>,
+) -> Spec {
     let roles = [("character", "One of a kind."), ("adversary", "A template for any number of foes.")];
     let fighter = vec![Field::name(), Field::choice("role", "Role", &roles).descriptive()];
     let mut spec = Spec {
@@ -43,7 +49,7 @@ pub(super) fn spec_of(lines: &[Line], rolls: &IndexMap<Name, (Name, bool)>, faul
         mode_fields: Vec::new(),
         default_mode: None,
         comparisons: json!([]),
-        house_rule_fields: house_rule_fields(rolls),
+        house_rule_fields: house_rule_fields(rolls, vocabulary),
         custom_stat_fields: Spec::usual_custom_stat_fields(),
         roll_kinds: Vec::new(),
     };
@@ -60,13 +66,13 @@ pub(super) fn spec_of(lines: &[Line], rolls: &IndexMap<Name, (Name, bool)>, faul
     spec.with_abilities()
 }
 
-fn house_rule_fields(rolls: &IndexMap<Name, (Name, bool)>) -> Vec<Field> {
+fn house_rule_fields(rolls: &IndexMap<Name, (Name, bool)>, vocabulary: &Vocabulary) -> Vec<Field> {
     let mut fields = HouseRuleVocabulary { rolls: &[], facts: &[], traits: &[], terrains: &[] }.fields();
     for field in fields.iter_mut().filter(|field| field.key == "roll") {
         let choice = |(key, (label, _)): (&Name, &(Name, bool))| Choice {
             key: key.to_string(),
             label: label.to_string(),
-            help: String::new(),
+            help: vocabulary.events[key].help.to_string(),
         };
         field.default = json!(rolls.iter().find(|(_, roll)| roll.1).or(rolls.first()).map(|(key, _)| &**key));
         field.optional = rolls.is_empty();

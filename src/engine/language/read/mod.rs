@@ -9,6 +9,7 @@ mod function;
 mod game;
 mod game_spec;
 mod names;
+mod report;
 mod roll;
 mod statement;
 mod trigger;
@@ -18,6 +19,7 @@ use std::borrow::Cow;
 pub use completion::{Completion, Completions};
 pub use field::Outline;
 pub use game::{GameFile, Order, Track};
+pub use report::{Counted, Remark, Report, Weight};
 
 use super::checked::{Expr, Name, Rule, Timing, Type, Whose};
 use super::fault::{Fault, Span};

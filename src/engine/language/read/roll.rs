@@ -1,11 +1,14 @@
 //! Named rolls. Each is an event, with its own line in logs and its own row in results.
 
+use super::declaration::about;
 use super::names::new_name;
 use super::{Read, Reader};
 use crate::engine::language::checked::{Expr, Gathering, Name, Operator, Roll, Statement, Type};
 use crate::engine::language::syntax::{Cursor, Line};
 use crate::engine::language::vocabulary::{Event, RollValue, Source};
 use crate::engine::names::{quoted, title_for};
+
+type Modifiers = Vec<(Name, Expr)>;
 
 const EXAMPLE: &str = "roll to_hit \"To hit\" = d20 + attack against foe.ac";
 
@@ -18,7 +21,10 @@ impl Reader<'_> {
             let Some(name) = cursor.name("").ok().filter(|&name| is_roll && name != "again") else { return };
             let label = cursor.text();
             let is_judged = line.words.iter().any(|word| matches!(word.name(), Some("against" | "under")));
-            let help = format!("The roll \"{}\".", label.map_or_else(|| title_for(name), str::to_owned));
+            let help = match about(line) {
+                "" => format!("The roll \"{}\".", label.map_or_else(|| title_for(name), str::to_owned)),
+                text => text.to_owned(),
+            };
             let is_written = self.is_written_roll(name);
             let event = self.vocabulary.to_mut().events.entry(name.into());
             if !is_written && matches!(event, indexmap::map::Entry::Occupied(_)) {
@@ -65,8 +71,10 @@ impl Reader<'_> {
         cursor.require("=", EXAMPLE)?;
         // While the dice are read, the place of advantage holds advantage less disadvantage.
         self.scope.locals[values + RollValue::Advantage as usize].name = "edge".into();
+        self.scope.locals[values + RollValue::Needed as usize].name = "needed".into();
         let start = *cursor;
-        let (dice, modifiers) = self.terms(cursor)?;
+        let (dice, dice_name, modifiers) = self.terms(cursor)?;
+        self.scope.locals[values + RollValue::Needed as usize].name = "".into();
         let minds_the_edge = cursor.names_since(start).any(|name| name == "edge");
         let needed = match cursor.choose(&[("against", false), ("under", true)]) {
             Some(is_under) => Some((self.part_of(Type::Number, cursor, Self::sum)?, is_under)),
@@ -80,6 +88,8 @@ impl Reader<'_> {
             roller,
             values,
             dice,
+            dice_name,
+            is_counted: true,
             modifiers,
             needed,
             always,
@@ -93,6 +103,8 @@ impl Reader<'_> {
                 roll.always = self.expression_of(Type::Truth, cursor)?;
             } else if roll.needed.is_some() && cursor.option("never if") {
                 roll.never = self.expression_of(Type::Truth, cursor)?;
+            } else if cursor.option("not counted") {
+                roll.is_counted = false;
             } else if cursor.option("quietly") {
                 roll.is_quiet = true;
             } else {
@@ -101,13 +113,14 @@ impl Reader<'_> {
         }
     }
 
-    /// The sum of the terms that roll dice, and the others under their names.
-    fn terms(&mut self, cursor: &mut Cursor<'_>) -> Read<(Expr, Vec<(Name, Expr)>)> {
-        let (mut dice, mut modifiers) = (None::<Expr>, Vec::new());
+    /// The sum of the terms that roll dice with the first one's name, and the others under their names.
+    fn terms(&mut self, cursor: &mut Cursor<'_>) -> Read<(Expr, Name, Modifiers)> {
+        let (mut dice, mut dice_name, mut modifiers) = (None::<Expr>, Name::from(""), Vec::new());
         let mut sign = Some(Operator::Add);
         while let Some(operator) = sign {
             let start = *cursor;
             let term = self.part_of(Type::Number, cursor, Self::product)?;
+            let is_late = cursor.names_since(start).any(|name| name == "edge" || name == "needed");
             let written = cursor.text_since(start).replace('_', " ");
             let name =
                 if cursor.take("as") { cursor.required_text("d20 + 2 as \"flanking\"")?.to_owned() } else { written };
@@ -122,17 +135,17 @@ impl Reader<'_> {
             };
             modifiers.extend(flat.map(|flat| (name.as_str().into(), Expr::NO.with(operator, flat))));
             match dice {
-                _ if !self.rolls_dice(&term) => {
+                _ if !is_late && !self.rolls_dice(&term) => {
                     let name =
                         if matches!(term, Expr::Number(_)) && name.parse::<i32>().is_ok() { "flat" } else { &name };
                     modifiers.push((name.into(), Expr::NO.with(operator, term)));
                 }
-                None if operator == Operator::Add => dice = Some(term),
+                None if operator == Operator::Add => (dice, dice_name) = (Some(term), name.into()),
                 _ => dice = Some(dice.unwrap_or(Expr::NO).with(operator, term)),
             }
             sign = cursor.choose(&[("+", Operator::Add), ("-", Operator::Subtract)]);
         }
-        Ok((dice.unwrap_or(Expr::NO), modifiers))
+        Ok((dice.unwrap_or(Expr::NO), dice_name, modifiers))
     }
 
     pub(super) fn rolls_dice(&self, expr: &Expr) -> bool {

@@ -104,7 +104,7 @@ impl Reader<'_> {
             }
         });
         self.note_scope(line);
-        if let (Some(_), Some(stray)) = (&statement, line.block.first()) {
+        if let (Some(_), Some(stray)) = (&statement, line.block.iter().find(|inner| inner.keyword() != "about")) {
             self.faults.push(stray.span().fault("This is indented under a line that takes no block. Move it left."));
         }
         statement

@@ -52,7 +52,7 @@ pub fn lines_of(source: &str, longest: usize, faults: &mut Vec<Fault>) -> Vec<Li
         start += text.chars().count() + 1;
         let words = words_of(text, place, faults);
         let Some(last) = words.last() else { continue };
-        let was_cut = std::mem::replace(&mut goes_on, last.leaves_the_line_open());
+        let was_cut = std::mem::replace(&mut goes_on, words.len() > 1 && last.leaves_the_line_open());
         let indent = text.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 4 } else { 1 }).sum();
         match flat.last_mut() {
             Some(line) if was_cut && indent > line.indent => line.words.extend(words),

@@ -64,7 +64,7 @@ impl Word {
     pub(super) fn leaves_the_line_open(&self) -> bool {
         match &self.token {
             Token::Sign(sign) => ["+", "-", "*", "/", ",", "(", "="].contains(sign),
-            Token::Name(name) => ["and", "or"].contains(&name.as_str()),
+            Token::Name(name) => ["and", "or", "else"].contains(&name.as_str()),
             _ => false,
         }
     }

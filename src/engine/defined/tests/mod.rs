@@ -1,5 +1,7 @@
 //! The starter games, and what any game's file can rely on.
 
+mod hack100;
+
 use serde_json::{Value, json};
 
 use super::Game;
@@ -59,4 +61,15 @@ fn a_faulty_game_gets_every_fault_with_its_place() {
     let places: Vec<_> = faults.iter().map(|fault| (fault.line, fault.column)).collect();
     assert_eq!(places, [(3, 15), (5, 22), (6, 3)], "{faults:#?}");
     assert!(faults[0].message.contains("Did you mean \"hp\"?"));
+}
+
+#[test]
+fn the_guides_game_reads_at_each_step() {
+    let guide = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/guide/your-own-game.md")).unwrap();
+    let mut source = String::new();
+    for block in guide.split("```rules\n").skip(1) {
+        source += block.split("```").next().unwrap();
+        assert_eq!(Game::read(&source).err(), None);
+    }
+    assert!(Game::read(&source).unwrap().file.spec.rule("stunning").is_some());
 }

@@ -1,5 +1,7 @@
 //! Each test plays a rule in a small game whose dice decide nothing, and reads what happened from its log.
 
+mod random;
+
 use serde_json::json;
 
 use super::{Fault, Vocabulary, check, completions};

@@ -2,12 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::attack;
-use super::plan::FightPlan;
+use crate::engine::defined::Game;
+use crate::engine::defined::fight::{Fight, Thrower};
+use crate::engine::defined::hooks::At;
+use crate::engine::defined::plan::GamePlan;
 use crate::engine::dice::ScriptedDice;
+use crate::engine::fight::{self, Contest, Narrator, Who};
 use crate::engine::log::FighterState;
 use crate::engine::scenario::apply_changes;
-use crate::engine::{Change, FightLog, Problems, Rulesets, Scenario, Simulation};
+use crate::engine::{Change, FightLog, Problems, Rulesets, Simulation};
+
+impl Thrower for ScriptedDice {}
 
 /// A scenario under construction.
 #[derive(Clone)]
@@ -59,30 +64,45 @@ impl Bout {
     /// A's first attack on B: the damage if it hits.
     #[track_caller]
     pub fn strike(&self, script: &str) -> Option<i32> {
-        let attack = self.scripted(script, |plan, scenario, dice| {
-            attack::resolve(plan, plan.opening([0, scenario.sides[0].groups.len()]), dice)
-        });
-        attack.hits.then_some(attack.damage)
+        let plan = plan_of(&self.simulation());
+        let mut fight = Fight::new(&plan, &plan.program, dice(script), ());
+        fight.field.arena.reset();
+        fight.reset();
+        fight.field.arena.round = 1;
+        fight.open_round();
+        let foe = Who::at(plan.head_counts[0]);
+        let hurt = fight.value(At::Hurt as usize, foe);
+        fight.act(Who::at(0), foe, 1);
+        fight.field.arena.dice.assert_used_up();
+        let hits = fight.machine.counters[plan.program.counts_of("hits", 0).unwrap()].contains(&1);
+        hits.then(|| fight.value(At::Hurt as usize, foe) - hurt)
     }
 
     #[track_caller]
     pub fn play(&self, script: &str) -> FightLog {
-        self.scripted(script, |plan, scenario, dice| plan.record(scenario, 0, 0, dice))
-    }
-
-    #[track_caller]
-    fn scripted<T>(&self, script: &str, play: impl FnOnce(&FightPlan, &Scenario, &mut ScriptedDice) -> T) -> T {
-        let spelled_out = script.split_whitespace().map(|roll| match roll.parse::<u32>() {
-            Ok(0) => "d100=100".to_owned(),
-            Ok(value) => format!("d100={value}"),
-            Err(_) => roll.to_owned(),
-        });
-        let mut dice = ScriptedDice::new(&spelled_out.collect::<Vec<_>>().join(" "));
         let simulation = self.simulation();
-        let played = play(&FightPlan::new(simulation.scenario()).unwrap(), simulation.scenario(), &mut dice);
-        dice.assert_used_up();
-        played
+        let (plan, scenario) = (plan_of(&simulation), simulation.scenario());
+        let program = plan.showing(scenario, true).unwrap();
+        let mut fight = Fight::new(&plan, &program, dice(script), Narrator::new(scenario, 0, 0, None));
+        let log = fight::record(&mut *fight, scenario, 0);
+        fight.field.arena.dice.assert_used_up();
+        log
     }
+}
+
+fn plan_of(simulation: &Simulation) -> GamePlan {
+    static GAME: std::sync::LazyLock<Game> =
+        std::sync::LazyLock::new(|| Game::read(super::game().source().unwrap()).unwrap());
+    GamePlan::new(&GAME, simulation.scenario()).unwrap()
+}
+
+fn dice(script: &str) -> ScriptedDice {
+    let spelled_out = script.split_whitespace().map(|roll| match roll.parse::<u32>() {
+        Ok(0) => "d100=100".to_owned(),
+        Ok(value) => format!("d100={value}"),
+        Err(_) => roll.to_owned(),
+    });
+    ScriptedDice::new(&spelled_out.collect::<Vec<_>>().join(" "))
 }
 
 /// What the tests ask of a log.

@@ -1,14 +1,21 @@
 //! Hack100 as a whole, against what its author published and what must hold in any fight.
 
+mod bout;
+mod core_rules;
+mod house_rules;
+mod options;
+
 use serde_json::json;
 
-use super::Hack100;
-use super::testing::{Bout, Reading};
-use crate::engine::dice::SeededDice;
 use crate::engine::rulebook::FIGHTERS;
 use crate::engine::scenario::{GroupId, apply_changes};
 use crate::engine::stats::Estimate;
 use crate::engine::{Change, Ending, Rulesets, Simulation, System, Table};
+use bout::{Bout, Reading};
+
+fn game() -> &'static dyn System {
+    Rulesets::shipped("hack100").unwrap().system()
+}
 
 fn cell(table: &Table, row: &str, column: &str) -> Option<f64> {
     let column = table.columns.iter().position(|it| it.key == column).unwrap();
@@ -16,7 +23,7 @@ fn cell(table: &Table, row: &str, column: &str) -> Option<f64> {
 }
 
 fn preset(key: &str) -> Simulation {
-    Simulation::built_in(&Hack100.presets().iter().find(|preset| preset.key == key).unwrap().scenario)
+    Simulation::built_in(&game().presets().iter().find(|preset| preset.key == key).unwrap().scenario)
 }
 
 /// Mixed sides that mirror each other, with every optional rule and some house rules on.
@@ -32,7 +39,7 @@ fn melee_with_everything(targeting: &str) -> Bout {
         "desperate": {"when": {"outnumbered": true}, "roll": "initiative", "effect": "advantage"},
     });
     let bout = Bout::brawl().set("sides", json!([side, side])).set("house_rules", house_rules);
-    Hack100.spec().rules.iter().fold(bout, |bout, rule| bout.set(&format!("rules.{}", rule.key), true))
+    game().spec().rules.iter().fold(bout, |bout, rule| bout.set(&format!("rules.{}", rule.key), true))
 }
 
 #[test]
@@ -130,7 +137,7 @@ fn a_mirror_match_is_even_under_every_targeting() {
 #[test]
 fn a_replay_is_the_fight_that_the_run_counted() {
     let optional =
-        Hack100.spec().rules.iter().map(|rule| Bout::under(&rule.key).first("count", 2).second("armor", "plate"));
+        game().spec().rules.iter().map(|rule| Bout::under(&rule.key).first("count", 2).second("armor", "plate"));
     for bout in optional.chain([
         Bout::brawl(),
         Bout::brawl().first("weapon", "bow"),
@@ -156,13 +163,10 @@ fn a_replay_is_the_fight_that_the_run_counted() {
 #[test]
 fn a_fight_allocates_nothing() {
     let simulation = melee_with_everything("random").first("count", 248).simulation();
-    let plan = super::plan::FightPlan::new(simulation.scenario()).unwrap();
     let mut tally = simulation.new_tally();
-    let (mut arena, mut counter) = (super::fight::Arena::new(&plan, None), super::metrics::Counter::new(&mut tally));
-    let allocated = allocation_counter::measure(|| {
-        arena.fight::<true, false>(&mut SeededDice::for_fight(1, 0), &mut counter);
-    });
-    assert_eq!(allocated.count_total, 0);
+    let mut allocated =
+        |fights| allocation_counter::measure(|| simulation.run(1, 0..fights, &mut tally, None)).count_total;
+    assert_eq!(allocated(1), allocated(3));
 }
 
 #[test]
@@ -211,8 +215,8 @@ fn the_built_in_data_is_all_read_and_gives_no_warning() {
     let rulesets = Rulesets::built_in();
     let ruleset = rulesets.get("hack100").unwrap();
     assert!(ruleset.library(FIGHTERS).values().all(|fighter| ruleset.sheet(fighter).unwrap().notes.is_empty()));
-    let (presets, targets) = (Hack100.presets(), Hack100.targets());
-    let comparisons = Hack100.spec().comparisons.as_array().unwrap();
+    let (presets, targets) = (game().presets(), game().targets());
+    let comparisons = game().spec().comparisons.as_array().unwrap();
     assert!(!presets.is_empty() && !targets.is_empty());
     let variants = comparisons.iter().map(|comparison| {
         let changes: Vec<Change> = serde_json::from_value(comparison["changes"].clone()).unwrap();
