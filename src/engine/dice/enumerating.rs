@@ -16,11 +16,7 @@ pub struct EnumeratingDice {
 
 /// Calls `play` once for every way that its rolls can fall, and gives `note` each result with its chance.
 /// `play` must start from the same state each time.
-pub fn every_roll<T>(play: impl FnMut(&mut EnumeratingDice) -> T, note: impl FnMut(T, f64)) {
-    every_roll_up_to(u64::MAX, play, note);
-}
-
-/// The same, but it gives up after so many ways. It tells whether it came to the end.
+/// It gives up after so many ways. It tells whether it came to the end.
 pub fn every_roll_up_to<T>(
     most_ways: u64,
     mut play: impl FnMut(&mut EnumeratingDice) -> T,
@@ -92,7 +88,8 @@ mod tests {
     #[test]
     fn a_roll_that_depends_on_an_earlier_one_gets_its_exact_chance() {
         let mut odds = [0.0; 2];
-        every_roll(
+        every_roll_up_to(
+            u64::MAX,
             |dice| dice.pool(Pool::THREE_D6, Edge::Plain).natural >= 11 && dice.die(6) == 6,
             |both, chance| odds[usize::from(both)] += chance,
         );

@@ -7,7 +7,7 @@ mod scripted;
 mod seeded;
 mod sum;
 
-pub use enumerating::{EnumeratingDice, chance_that, every_roll, every_roll_up_to};
+pub use enumerating::{EnumeratingDice, chance_that, every_roll_up_to};
 pub use pool::Pool;
 #[cfg(test)]
 pub use scripted::ScriptedDice;
@@ -23,12 +23,6 @@ pub trait Dice {
     /// A place in a list, as a die with a side for each would choose it.
     fn index_below(&mut self, length: usize) -> usize {
         self.die(length as u32) as usize - 1
-    }
-
-    /// Two dice that are thrown together, so that one draw can give both. Seeded, they are the two digits in base
-    /// `sides` of what a die of `sides * sides` would have shown.
-    fn two_dice(&mut self, sides: u32) -> [u32; 2] {
-        [self.die(sides), self.die(sides)]
     }
 }
 

@@ -52,13 +52,6 @@ impl Dice for SeededDice {
     fn index_below(&mut self, length: usize) -> usize {
         self.below(length as u64) as usize
     }
-
-    #[inline(always)]
-    fn two_dice(&mut self, sides: u32) -> [u32; 2] {
-        let sides = u64::from(sides);
-        let both = self.below(sides * sides);
-        [both / sides, both % sides].map(|face| face as u32 + 1)
-    }
 }
 
 #[cfg(test)]

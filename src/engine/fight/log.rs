@@ -149,14 +149,6 @@ impl Line {
     pub fn new(fighter: Option<usize>, tone: Tone, text: impl Into<String>) -> Self {
         Self { fighter, others: Vec::new(), text: text.into(), tone, depth: 0, roll: None }
     }
-
-    pub fn indented(self) -> Self {
-        Self { depth: 1, ..self }
-    }
-
-    pub fn with_roll(self, roll: LoggedRoll) -> Self {
-        Self { roll: Some(roll), ..self }
-    }
 }
 
 impl LogWriter {
@@ -200,13 +192,6 @@ impl LogWriter {
 
     pub fn start_round(&mut self, number: u16) {
         self.log.rounds.push(LoggedRound { number, lines: Vec::new(), changes: Vec::new() });
-    }
-
-    /// Adds a line to the round. It is only worded if there is room for it.
-    pub fn line(&mut self, line: impl FnOnce(&Self) -> Line) {
-        if let Some(line) = self.admit(line) {
-            self.write(line);
-        }
     }
 
     /// Words a line and counts it toward the limits, or counts it as left out.

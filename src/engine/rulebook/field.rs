@@ -233,10 +233,6 @@ impl Field {
         Self { turns_on: Some(rule.to_owned()), ..self }
     }
 
-    pub fn step(self, step: i64) -> Self {
-        Self { step, ..self }
-    }
-
     pub fn empty_means(self, path: &str) -> Self {
         Self { empty_means: Some(path.to_owned()), ..self }
     }

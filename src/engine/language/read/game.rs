@@ -132,7 +132,7 @@ impl Reader<'_> {
                 "rule" => self.optional_rule(line),
                 "note" | "warn" | "refuse" => parts.remarks.extend(self.attempt(line, |reader| reader.remark(line))),
                 "formula" => {
-                    line.block.iter().for_each(|inner| _ = self.attempt(inner, |reader| reader.showing(line, inner)))
+                    line.block.iter().for_each(|inner| _ = self.attempt(inner, |reader| reader.showing(line, inner)));
                 }
                 "fact" => _ = self.attempt(line, |reader| reader.fact(line, &mut spec)),
                 "order" => parts.order = self.attempt(line, |reader| reader.order(line, parts.order.is_some())),

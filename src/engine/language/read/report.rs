@@ -108,7 +108,7 @@ impl Reader<'_> {
             "about" => return Ok(()),
             "heading" => {
                 report.heading =
-                    name_and_label(&mut cursor, "heading roll \"Roll\"").map(|it| (it.0.to_owned(), it.1))?
+                    name_and_label(&mut cursor, "heading roll \"Roll\"").map(|it| (it.0.to_owned(), it.1))?;
             }
             "row" => {
                 const EXAMPLE: &str = "row \"Failed\" = 2 to 3";

@@ -9,10 +9,9 @@ use crate::engine::three_d6::written::Event;
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub(super) fn can_keep_targets(&self) -> bool {
-        !self.has_eras()
-            && !self.is_heard(Event::Target)
-            && !(P::FULL && self.plan.written.changes_sheets())
-            && self.plan.sides.iter().all(|side| side.targeting.is_steady())
+        let may_change =
+            self.has_eras() || self.is_heard(Event::Target) || (P::FULL && self.plan.written.changes_sheets());
+        !may_change && self.plan.sides.iter().all(|side| side.targeting.is_steady())
     }
 
     #[inline(always)]
