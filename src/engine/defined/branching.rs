@@ -8,8 +8,11 @@ use super::fight::Thrower;
 use crate::engine::dice::{self, Dice, Edge, SeededDice};
 use crate::engine::language::{Faces, Program, Throw};
 
-/// The dice that each result of a throw may show, with its chance, the likeliest first.
+/// The dice that each result of a throw may show, the likeliest first, with the chance of it or any later one.
 type Results = Rc<[(Vec<i16>, f64)]>;
+
+/// Further kinds of throw fall die by die.
+const MOST_LISTED: usize = 32;
 
 pub struct Branching {
     /// Faces that no rule tells apart lie between two of these. None if rules may tell all apart.
@@ -79,10 +82,12 @@ impl Branching {
         self.way[self.taken - 1].0
     }
 
-    /// One of some options whose chances fall. Those too unlikely for a way of their own share one.
-    fn weighted(&mut self, count: usize, chance_of: impl Fn(usize) -> f64) -> usize {
-        let is_own = |option: &usize| !self.is_sampled && self.chance * chance_of(*option) >= self.least_chance;
-        let own = match (0..count).take_while(is_own).count() {
+    /// One of some options whose chances fall. Those too unlikely for a way of their own share one. `from` is the
+    /// chance of an option or any later one.
+    fn weighted(&mut self, count: usize, from: impl Fn(usize) -> f64) -> usize {
+        let chance_of = |option: usize| from(option) - from(option + 1);
+        let is_own = |option| !self.is_sampled && self.chance * chance_of(option) >= self.least_chance;
+        let own = match leading(count, is_own) {
             own if own + 1 == count && !self.is_sampled => count,
             own => own,
         };
@@ -91,15 +96,30 @@ impl Branching {
             self.chance *= chance_of(option);
             return option;
         }
-        let rest: f64 = (own..count).map(&chance_of).sum();
-        (self.chance, self.is_sampled) = (self.chance * if own == 0 { 1.0 } else { rest }, true);
-        let mut draw = rest * f64::from(self.sampler.die(u32::MAX)) / f64::from(u32::MAX);
-        let is_drawn = |option: &usize| {
-            draw -= chance_of(*option);
-            draw <= 0.0
-        };
-        (own..count).find(is_drawn).unwrap_or(count - 1)
+        (self.chance, self.is_sampled) = (self.chance * from(own), true);
+        let draw = from(own) * f64::from(self.sampler.die(u32::MAX)) / f64::from(u32::MAX);
+        leading(count, |option| from(option + 1) >= draw).clamp(own, count - 1)
     }
+}
+
+/// How many of the first numbers pass a test that no later one passes once it has failed.
+fn leading(count: usize, passes: impl Fn(usize) -> bool) -> usize {
+    let (mut low, mut high) = (0, count);
+    while low < high {
+        let middle = low.midpoint(high);
+        (low, high) = if passes(middle) { (middle + 1, high) } else { (low, middle) };
+    }
+    low
+}
+
+/// The same results, each with the chance of it or any later one.
+fn summed(mut results: Vec<(Vec<i16>, f64)>) -> Results {
+    let mut sum = 0.0;
+    for (_, chance) in results.iter_mut().rev() {
+        sum += *chance;
+        *chance = sum;
+    }
+    results.into()
 }
 
 impl Dice for Branching {
@@ -112,17 +132,23 @@ impl Dice for Branching {
             self.taken += 1;
             return (sides + self.taken as u32 % 2).div_ceil(2);
         }
-        self.weighted(sides as usize, |_| f64::from(sides).recip()) as u32 + 1
+        self.weighted(sides as usize, |face| 1.0 - face as f64 / f64::from(sides)) as u32 + 1
     }
 }
 
 impl Thrower for Branching {
     fn throw(&mut self, throw: Throw, faces: &mut Faces) -> i32 {
-        let cuts = self.cuts.as_deref().filter(|_| self.has_started);
-        let results = cuts
-            .and_then(|cuts| self.results.entry(throw).or_insert_with(|| throw.results(cuts).map(Rc::from)).clone());
+        let cuts = self
+            .cuts
+            .as_deref()
+            .filter(|_| self.has_started && (self.results.len() < MOST_LISTED || self.results.contains_key(&throw)));
+        let results =
+            cuts.and_then(|cuts| self.results.entry(throw).or_insert_with(|| throw.results(cuts).map(summed)).clone());
         match results {
-            Some(results) => throw.show(&results[self.weighted(results.len(), |option| results[option].1)].0, faces),
+            Some(results) => throw.show(
+                &results[self.weighted(results.len(), |option| results.get(option).map_or(0.0, |it| it.1))].0,
+                faces,
+            ),
             None => throw.roll(faces, |sides| self.die(sides)),
         }
     }

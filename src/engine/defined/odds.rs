@@ -17,7 +17,7 @@ use crate::engine::table::{Cell, ChartKind, Unit};
 use crate::engine::{Scenario, Table};
 
 /// The steps of the machine that finding odds may take.
-const MOST_STEPS: f64 = 2e9;
+const MOST_STEPS: f64 = 2e8;
 const MOST_WAYS: f64 = 5e5;
 
 /// One way in which the action can go.

@@ -89,6 +89,8 @@ pub enum FaceQuery {
     Lowest,
     Matching,
     Nth,
+    /// `Showing`, of one face.
+    Face,
 }
 
 #[derive(Debug)]

@@ -77,7 +77,7 @@ pub const GLOSSARY: &[Entry] = glossary! {
     Expression "round" "round % 2 == 0" "Whole numbers, with `+ - * / %` and `< <= > >= == !=`. Division rounds down, and by zero gives 0. Sums stop at about two billion."
     Expression "and, or, not, yes, no, then" "if foe is shaken and not round == 1 then 2 else 0" "Yes and no are not numbers: turn them into one with `if`."
     Expression "has" "foe.tags has \"undead\"" "Asks of a list: tags, traits, abilities or terrain. A fighter's tags and abilities include its gear's. A choice or a piece of gear is compared: `weapon == \"sword\"`."
-    Expression "exploding, keep highest, keep lowest, rerolling, counting" "4d6 keep highest 3" "Dice: `d20`, `2d6`, `(skill)d6`, `d(size)`. After them, `exploding` rolls a highest face again and adds it, `rerolling 2` rolls each 1 or 2 once more, and `counting 5` gives the number of dice that reach 5. A stat that holds dice is rolled where it is read, and has `.dice` and `.flat`."
+    Expression "exploding, keep highest, keep lowest, rerolling, counting" "4d6 keep highest 3" "Dice: `d20`, `2d6`, `(skill)d6`, `d(size)`. After them, `exploding` rolls a highest face again and adds it, `rerolling 2` rolls each 1 or 2 once more, and `counting 5` gives the number of dice that reach 5, with each explosion as one more die. A stat that holds dice is rolled where it is read, and has `.dice` and `.flat`."
     Expression "rules, field" "rules.morale" "Whether a built-in rule is on. `rules.KEY.PARAMETER` and `field.KEY` are settings, by their paths in a scenario."
     Function "min" "min(a, b)" "The least of two or more."
     Function "max" "max(a, b)" "The greatest of two or more."

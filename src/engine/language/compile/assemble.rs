@@ -10,6 +10,9 @@ use crate::engine::language::program::{Code, FIRST_FREE, Op};
 /// Of the registers, half are for constants.
 const MOST_REGISTERS: usize = 30_000;
 
+/// Only a long chain of values that each feed the next needs more, and then all the code is kept.
+const MOST_PASSES: usize = 24;
+
 /// What is read: a routine's registers, and the columns of state that any routine loads.
 struct Used<'a> {
     registers: &'a mut HashSet<usize>,
@@ -20,7 +23,10 @@ struct Used<'a> {
 pub fn drop_dead_code(routines: &mut [Vec<Node>], waiting: &[[u32; 2]]) {
     let (mut registers, mut columns) = (vec![HashSet::new(); routines.len()], HashSet::new());
     let mut known = None;
-    loop {
+    for pass in 0.. {
+        if pass == MOST_PASSES {
+            return;
+        }
         let size = registers.iter().map(HashSet::len).sum::<usize>() + columns.len();
         if known.replace(size) == Some(size) {
             break;

@@ -2,7 +2,7 @@
 
 use super::value::{Known, Step, Value};
 use super::{Compiler, Frame};
-use crate::engine::language::checked::{Expr, Gathering, Group, Operator};
+use crate::engine::language::checked::{Expr, FaceQuery, Gathering, Group, Operator};
 use crate::engine::language::program::{Code, ROUND};
 
 impl Compiler<'_> {
@@ -40,7 +40,10 @@ impl Compiler<'_> {
             }
             Expr::Dice(dice) => self.loose_dice(dice),
             Expr::Faces(query, range) => {
-                let range = [self.value(&range[0]), self.value(&range[1])];
+                let (query, range) = match (query, [self.value(&range[0]), self.value(&range[1])]) {
+                    (FaceQuery::Face, [face, _]) => (&FaceQuery::Showing, [face, face]),
+                    other => other,
+                };
                 self.compute(Step::new(Code::Faces, &range).extra(*query as u8), Known::Nothing)
             }
             Expr::Function(name, arguments) => self.function(name, arguments),

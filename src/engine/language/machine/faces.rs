@@ -95,6 +95,13 @@ impl Throw {
         Some(falls)
     }
 
+    /// Each roll of a die that exploded counts on its own, unless only their sum can reach the mark.
+    fn successes(self, sum: i32) -> i32 {
+        let (sides, mark) = (self.sides as i32, self.counting as i32);
+        let explosions = if mark <= sides { (sum - 1).max(0) / sides } else { 0 };
+        explosions + i32::from(sum - explosions * sides >= mark)
+    }
+
     fn faces_of_one(self) -> Vec<(i16, f64)> {
         let each = f64::from(self.sides).recip();
         let again = f64::from(self.reroll.min(self.sides)) * each;
@@ -116,7 +123,7 @@ impl Throw {
             worst.into_iter().for_each(|face| *face = -*face);
         }
         let kept = shown.iter().map(|&face| i32::from(face).max(0));
-        if self.counting == 0 { kept.sum() } else { kept.map(|face| i32::from(face >= self.counting as i32)).sum() }
+        if self.counting == 0 { kept.sum() } else { kept.map(|sum| self.successes(sum)).sum() }
     }
 }
 
@@ -148,7 +155,7 @@ impl Faces {
         let kept = || self.shown[..self.count].iter().map(|&face| i32::from(face)).filter(|&face| face > 0);
         let showing = |from, to| kept().filter(|face| (from..=to).contains(face)).count() as i32;
         match query {
-            FaceQuery::Showing => Some(showing(from, to)),
+            FaceQuery::Showing | FaceQuery::Face => Some(showing(from, to)),
             FaceQuery::Highest => kept().max(),
             FaceQuery::Lowest => kept().min(),
             FaceQuery::Matching => kept().map(|face| showing(face, face)).max(),

@@ -208,7 +208,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn atom(&mut self, cursor: &mut Cursor<'_>) -> Read<Typed> {
-        let start = *cursor;
+        let (start, unnamed_before) = (*cursor, self.unnamed_fighters);
         let value = match cursor.peek() {
             Some(Token::Number(_)) => return cursor.number("3").map(|number| Typed::number(Expr::Number(number))),
             Some(Token::Text(text)) => {
@@ -236,6 +236,14 @@ impl Reader<'_> {
             return Ok(value);
         }
         let path = cursor.path("first(foes).armor")?;
-        self.member(value, &path, cursor.span_since(start))
+        let (span, is_random) = (cursor.span_since(start), self.rolls_dice(&value.expr));
+        let member = self.member(value, &path, span)?;
+        // Dice and lists find their fighter several times over, which must give the same one and must not multiply.
+        let is_compound = member.ty == Type::Set || !matches!(member.expr, Expr::Property(..) | Expr::IsStanding(_));
+        if is_compound && (is_random || self.unnamed_fighters > unnamed_before) {
+            return Err(span.fault("Name this fighter first, like: let victim = random(foes)"));
+        }
+        self.unnamed_fighters += 1;
+        Ok(member)
     }
 }

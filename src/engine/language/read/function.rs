@@ -69,7 +69,7 @@ impl Reader<'_> {
             ("max", [_, _, ..]) => all(Operator::Max),
             ("floor", [number]) => number.clone(),
             ("abs", [number]) => Expr::Distance(Box::new(number.clone())),
-            ("showing", [face]) => faces(FaceQuery::Showing, face, face),
+            ("showing", [face]) => faces(FaceQuery::Face, face, &Expr::NO),
             ("showing", [from, to]) => faces(FaceQuery::Showing, from, to),
             ("die", [place]) => faces(FaceQuery::Nth, place, &Expr::NO),
             ("highest_die", []) => faces(FaceQuery::Highest, &Expr::NO, &Expr::NO),

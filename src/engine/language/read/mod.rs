@@ -43,6 +43,8 @@ struct Reader<'a> {
     scope: Scope,
     faults: Vec<Fault>,
     nesting: usize,
+    /// How often something was asked of a fighter that has no name.
+    unnamed_fighters: usize,
     /// The line that completions are wanted for, and the scope of the nearest line at or above it.
     asked: Option<(usize, Option<(usize, Scope)>)>,
 }
@@ -105,7 +107,17 @@ pub fn completions(source: &str, line: usize, vocabulary: &Vocabulary, ruleset: 
 impl<'a> Reader<'a> {
     fn new(owner: &str, vocabulary: Cow<'a, Vocabulary>, ruleset: Option<&'a Ruleset>) -> Self {
         let (rule, scope) = Default::default();
-        Self { owner: owner.to_owned(), vocabulary, ruleset, rule, scope, faults: Vec::new(), nesting: 0, asked: None }
+        Self {
+            owner: owner.to_owned(),
+            vocabulary,
+            ruleset,
+            rule,
+            scope,
+            faults: Vec::new(),
+            nesting: 0,
+            unnamed_fighters: 0,
+            asked: None,
+        }
     }
 
     fn read_rule(&mut self, source: &str) {

@@ -67,6 +67,7 @@ fn dice_have_the_means_that_their_words_say() {
         ("4d6 keep highest 3", 15869.0 / 1296.0),
         ("2d20 keep lowest", 7.175),
         ("d6 exploding", 4.2),
+        ("3d6 exploding counting 5", 1.2),
         ("d6 rerolling 2", 25.0 / 6.0),
         ("(round + 5)d(hp) counting 8", 1.8),
     ] {
@@ -157,6 +158,7 @@ fn each_fault_has_its_place_and_its_fix() {
         ("on fall\n  weapon becomes \"lonsword\"", 2, 18, "Did you mean \"longsword\"?"),
         ("on fall\n  hp loses 500d6", 2, 12, "at most 100 dice"),
         ("on fall\n  say \"{hq}\"", 2, 9, "\"hq\""),
+        ("on fall\n  hp loses random(foes).damage", 2, 12, "Name this fighter first"),
         ("language 2", 1, 10, "Update it"),
     ] {
         let found = faults(source);
