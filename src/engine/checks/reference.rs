@@ -22,7 +22,7 @@ fn the_rules_references_are_up_to_date() {
 fn the_language_reference_is_up_to_date() {
     let text = format!(
         "# The rule language\n\n<!-- Generated from the glossary: UPDATE_GENERATED=1 cargo test --lib reference -->\n\n\
-         [Writing rules](guide/writing-rules.md) and [Your own game](guide/your-own-game.md) teach it. Each game's rules \
+         [Writing rules](guide/writing-rules.md) and [A game from nothing](guide/your-own-game.md) teach it. Each game's rules \
          reference lists the events and values that its rules can name.\n\n\
          A line holds one thing, and indented lines belong to the one above. `#` starts a comment. A line that ends in \
          a comma, a sign, `and`, `or` or the `else` of a value goes on in the next.\n\n{}\n## In every game that is a file\n\n{}",
