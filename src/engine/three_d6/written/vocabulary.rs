@@ -36,13 +36,13 @@ pub(super) const OF_AN_ATTACK: [(&str, Type, &str); place::ALL] = [
 /// Each with its label, its help, and whether a rule may change it.
 const NUMBERS: [(&str, &str, &str, bool); 17] = [
     ("moves", "Move actions", "Its move actions a round.", true),
-    ("attacks", "Attack actions", "Its attack actions a round.", true),
+    ("attacks", "Attack actions", "Its attack actions a round. Rules can raise each kind of action to 20.", true),
     ("defenses", "Defense actions", "Its defense actions a round. With none it gets no Defense Save.", true),
     ("wounds", "Wounds", "Its marked boxes, as the round began.", false),
     ("light_wounds", "Light wounds", "Those of the first level.", false),
     ("serious_wounds", "Serious wounds", "Those of the second level.", false),
     ("critical_wounds", "Critical wounds", "Those of any higher level.", false),
-    ("light_boxes", "Light boxes", "Its boxes of the first level, marked or not.", true),
+    ("light_boxes", "Light boxes", "Its boxes of the first level, marked or not. It can have 60 in all.", true),
     ("serious_boxes", "Serious boxes", "Its boxes of the second level.", true),
     ("critical_boxes", "Critical boxes", "Its boxes of the third level.", true),
     ("injury", "Wounds", "What its wounds add to its rolls: 0 or less.", false),
