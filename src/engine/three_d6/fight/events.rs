@@ -201,18 +201,18 @@ impl<'p, P: Play> Fight<'p, P> {
 
     /// Marks a wound as the rules leave it, and gives the bit of its box, or 0 for none.
     pub(super) fn suffer(&mut self, mut blow: Blow, is_a_hit: bool) -> u64 {
-        let (who, by) = (blow.who, blow.by);
+        let (who, by, was_short_by) = (blow.who, blow.by, blow.shortfall);
         if self.is_heard(Event::BeforeWound) && self.box_for(who, blow.shortfall) != 0 {
             let marked = self.box_for(who, blow.shortfall);
             let changed = self.amid(|fight| fight.raise_wound(Event::BeforeWound, (who, by), &blow, marked));
-            let was_short_by = blow.shortfall;
+
             blow.shortfall = changed.unwrap_or(was_short_by).clamp(0, LARGEST_NUMBER);
             if blow.shortfall == 0 {
                 self.tell_spared(who, by, was_short_by);
                 return 0;
             }
         }
-        let (marked, line) = self.mark(who, by, blow.shortfall);
+        let (marked, line) = self.mark(who, by, [was_short_by, blow.shortfall]);
         if marked != 0 {
             self.because_of(line, |fight| {
                 fight.raise_wound(Event::Wound, (who, by), &blow, marked);

@@ -28,7 +28,7 @@ impl<P: Play> Fight<'_, P> {
             return self.suffer(blow, true);
         }
         // With the default chain a save fails exactly when its margin is negative.
-        self.mark(check.who, check.foe, if P::FULL { save.shortfall() } else { -save.margin }).0
+        self.mark(check.who, check.foe, [if P::FULL { save.shortfall() } else { -save.margin }; 2]).0
     }
 
     /// A wound that no Toughness save went before.
@@ -43,9 +43,10 @@ impl<P: Play> Fight<'_, P> {
         free & free.wrapping_neg()
     }
 
-    /// Marks the box that a shortfall reaches, and gives its bit and the line that says so.
+    /// Marks the box that a shortfall reaches, and gives its bit and the line that says so. Rules may have changed
+    /// the shortfall from what was rolled.
     #[inline(always)]
-    pub(super) fn mark(&mut self, who: Who, by: Option<Who>, shortfall: i32) -> (u64, Cause) {
+    pub(super) fn mark(&mut self, who: Who, by: Option<Who>, [rolled, shortfall]: [i32; 2]) -> (u64, Cause) {
         let (tables, marked) = (&self.plan.box_tables, self.box_for(who, shortfall));
         let (fighter, bit) = (&mut self.fighters[who], marked.trailing_zeros());
         fighter.boxes |= marked;
@@ -58,7 +59,7 @@ impl<P: Play> Fight<'_, P> {
             }
         }
         let is_told = self.arena.sink.narrator().is_some();
-        (marked, if is_told { self.tell_wound(who, by, shortfall, marked) } else { Cause::NONE })
+        (marked, if is_told { self.tell_wound(who, by, [rolled, shortfall], marked) } else { Cause::NONE })
     }
 
     pub(super) fn tell_spared(&mut self, who: Who, by: Option<Who>, shortfall: i32) {
@@ -70,7 +71,7 @@ impl<P: Play> Fight<'_, P> {
         );
     }
 
-    fn tell_wound(&mut self, who: Who, by: Option<Who>, shortfall: i32, marked: u64) -> Cause {
+    fn tell_wound(&mut self, who: Who, by: Option<Who>, [rolled, shortfall]: [i32; 2], marked: u64) -> Cause {
         let (name, core) = (self.plan.name(who), &self.plan.rules.core);
         let spilled =
             if core.boxes_of_level_for(shortfall) & marked == 0 { ", as the boxes below are full" } else { "" };
@@ -83,9 +84,11 @@ impl<P: Play> Fight<'_, P> {
             None if self.fighters[who].boxes & OUT != 0 => (Tone::Plain, "will be out in any case".to_owned()),
             None => (Tone::Plain, "has no box to mark for it".to_owned()),
         };
-        // A rule's wound has no roll to fall short on.
-        let margin = self.narrator().and_then(|narrator| narrator.roll().as_ref().map(|_| shortfall));
-        let fell_short = margin.map_or_else(String::new, |by| format!(" falls short by {by} and"));
+        let fell_short = match self.narrator().is_some_and(|narrator| narrator.roll().is_some()) {
+            false => String::new(),
+            true if rolled == shortfall => format!(" falls short by {rolled} and"),
+            true => format!(" falls short by {rolled}, which counts as {shortfall}, and"),
+        };
         self.tell_under((who, by), tone, format_args!("{name}{fell_short} {result}."))
     }
 

@@ -98,8 +98,12 @@ pub enum Verb {
 impl Verb {
     /// Each with its name and its help.
     pub const ALL: [(Self, &'static str, &'static str); 6] = [
-        (Self::Wound, "wound", "wound(foe, 1) marks a box of that level, 1 being the lightest. It can spill over. In one round, the \
-             first 20 calls of these verbs for each fighter in the fight take effect."),
+        (
+            Self::Wound,
+            "wound",
+            "wound(foe, 1) marks a box of that level, 1 being the lightest. It can spill over. In one round, the \
+             first 20 calls of these verbs for each fighter in the fight take effect.",
+        ),
         (Self::Heal, "heal", "heal(self, 1) clears so many boxes, the worst first."),
         (Self::HealLightest, "heal_lightest", "heal_lightest(self, 1) clears so many boxes, the lightest first."),
         (

@@ -88,6 +88,19 @@ fn a_roll_made_again_counts_as_a_roll_and_is_shown() {
 }
 
 #[test]
+fn a_log_tells_a_changed_shortfall_from_the_one_that_was_rolled() {
+    let played = scene(json!({}), with(dummy(), &able("mook"))).play("10, 3, 12 10");
+    assert_eq!(played.times("B falls short by 2, which counts as 10, and will be out"), 1);
+}
+
+#[test]
+fn a_stance_comes_before_being_staggered() {
+    let reeling = json!({"abilities": ["staggered", "stances"], "wounds": {"serious": 1}, "actions": {"attacks": 4}});
+    let played = scene(reeling, dummy()).play("3 3");
+    assert_eq!((played.times("split 3 to 2"), played.times("down to 2")), (1, 1));
+}
+
+#[test]
 fn a_result_can_be_raised_forced_or_cancelled() {
     let duel = scene(json!({}), dummy());
     assert_eq!(ruled(&duel, "after attack if not success\n  add 2").play("8, 10").times("B defends"), 1);

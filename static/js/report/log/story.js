@@ -55,11 +55,14 @@ function* partsOf(log, steps, followed) {
 function linesAbout(lines, fighter) {
   /** @type {Set<Line>} */
   const kept = new Set();
-  /** @type {Line[]} */
+  /** @type {{line: Line, isAbout: boolean}[]} */
   const chain = [];
   for (const line of lines) {
-    chain.splice(line.depth, Infinity, line);
-    if (chain.some((it) => it.fighter === fighter || it.others?.includes(fighter))) chain.forEach((it) => kept.add(it));
+    chain.splice(line.depth);
+    // A line that names no other fighter belongs to the story of its cause.
+    const isAbout = line.fighter === fighter || (line.others?.includes(fighter) ?? chain.at(-1)?.isAbout ?? false);
+    chain.push({ line, isAbout });
+    if (isAbout) chain.forEach((it) => kept.add(it.line));
   }
   return [...kept];
 }
