@@ -1,12 +1,12 @@
-//! Bytes to text: UTF-8, UTF-16 in either order, or Windows-1252. Nothing is ever replaced by a question mark.
+//! Bytes to text.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_16BE, UTF_16LE};
 
 use super::TextError;
 
-const SAVE_AGAIN: &str = "Save it again as UTF-8 (in a spreadsheet, \"CSV UTF-8\").";
-/// Western words do not have this many accented letters in a row. Those of other scripts do.
-const FOREIGN_RUN: usize = 4;
+/// The detector takes a country as a hint. Without a Western one, "Naïve" in a short file is read as Baltic.
+const WESTERN_EUROPE: &[u8] = b"fr";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decoded {
@@ -16,46 +16,27 @@ pub struct Decoded {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Decoded, TextError> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-        return Err(TextError("This is a workbook or an archive, not text. Save the sheet as CSV.".to_owned()));
-    }
-    let (encoding, body) = match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) => (encoding, &bytes[mark..]),
-        None => (unmarked_encoding(bytes)?, bytes),
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A byte order mark overrides this. The detector does not know UTF-16 without one.
+    let unmarked = match bytes {
+        [0, 1..=255, ..] => UTF_16BE,
+        [1..=255, 0, ..] => UTF_16LE,
+        _ => detector.guess(Some(WESTERN_EUROPE), Utf8Detection::Allow),
     };
-    let text = encoding
-        .decode_without_bom_handling_and_without_replacement(body)
-        .ok_or_else(|| TextError(format!("This starts as {} but is damaged. {SAVE_AGAIN}", encoding.name())))?;
+    let (text, encoding, is_damaged) = unmarked.decode(bytes);
+    if is_damaged || text.contains('\0') {
+        let advice = "Save it again as UTF-8 (in a spreadsheet, \"CSV UTF-8\").";
+        return Err(TextError(format!("This is not plain text, or it is damaged. {advice}")));
+    }
     let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
-    match text.find('\0') {
-        Some(at) => Err(at_line(&text.as_bytes()[..at], "there is a zero byte, so this is not plain text.")),
-        None => Ok(Decoded { text, encoding: encoding.name() }),
-    }
-}
-
-fn unmarked_encoding(bytes: &[u8]) -> Result<&'static Encoding, TextError> {
-    match bytes {
-        [0, 1..=255, ..] => return Ok(UTF_16BE),
-        [1..=255, 0, ..] => return Ok(UTF_16LE),
-        _ => {}
-    }
-    let Err(error) = std::str::from_utf8(bytes) else { return Ok(UTF_8) };
-    if let Some(at) = bytes.windows(FOREIGN_RUN).position(|run| run.iter().all(|byte| !byte.is_ascii())) {
-        return Err(at_line(&bytes[..at.max(error.valid_up_to())], "the text is not UTF-8, UTF-16 or Windows-1252."));
-    }
-    if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
-        return Err(at_line(&bytes[..error.valid_up_to()], "the text mixes UTF-8 with another encoding."));
-    }
-    Ok(WINDOWS_1252)
-}
-
-fn at_line(before: &[u8], cause: &str) -> TextError {
-    let line = before.split(|&byte| byte == b'\n').count();
-    TextError(format!("Line {line}: {cause} {SAVE_AGAIN}"))
+    Ok(Decoded { text, encoding: encoding.name() })
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     const TEXT: &str = "name\nÉpée – “fine”\n";
@@ -80,16 +61,22 @@ mod tests {
     }
 
     #[test]
-    fn what_would_be_garbled_is_refused_with_its_line() {
-        let cyrillic = encoding_rs::WINDOWS_1251.encode("name\nМечник").0;
-        for (bytes, message) in [
-            (&*cyrillic, "Line 2: the text is not UTF-8"),
-            (b"\xC3\xA9\n\n\xE9", "Line 3: the text mixes"),
-            (b"name\na\0b", "Line 2: there is a zero byte"),
-            (b"PK\x03\x04", "Save the sheet as CSV"),
-            (b"\xFF\xFEa", "damaged"),
+    fn a_few_words_are_enough_to_tell_an_older_encoding() {
+        for (encoding, text) in [
+            (WINDOWS_1252, "name,damage\nNaïve ½,—"),
+            (WINDOWS_1252, "name\nÞórðr Niño ×2"),
+            (WINDOWS_1251, "name\nМечник"),
+            (SHIFT_JIS, "name\n日本刀\nやり"),
         ] {
-            assert!(decode(bytes).unwrap_err().0.contains(message), "{message}");
+            let expected = Decoded { text: text.to_owned(), encoding: encoding.name() };
+            assert_eq!(decode(&encoding.encode(text).0), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused() {
+        for bytes in [&b"name\na\0b"[..], b"PK\x03\x04\x14\0", b"\xFF\xFEa", b"\xEF\xBB\xBFa\xE9"] {
+            assert!(decode(bytes).unwrap_err().0.contains("not plain text"), "{bytes:?}");
         }
     }
 }

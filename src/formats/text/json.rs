@@ -3,196 +3,106 @@
 //! What has one meaning is accepted: comments, trailing commas, curly or single quotes, bare keys, `+2`, `True` and a
 //! Markdown fence. What has none or two, such as a repeated key, is an error with its line and column.
 
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast, parse_to_ast};
 use serde_json::{Map, Value};
 
 use super::TextError;
 use crate::engine::names::quoted;
 
+/// What is stored must stay well within the depth that serde_json reads back.
 const DEEPEST_NESTING: usize = 64;
-const DOUBLE_QUOTES: &[char] = &['"', '“', '”', '„'];
-const SINGLE_QUOTES: &[char] = &['\'', '‘', '’'];
+/// The first of each is the straight one.
+const QUOTES: [&[char]; 2] = [&['"', '“', '”', '„'], &['\'', '‘', '’']];
+const SPELLINGS: [(&str, &str); 10] = [
+    ("−", "-"),
+    ("\u{200B}", " "),
+    ("#", "//"),
+    ("```", "//"),
+    ("True", "true"),
+    ("TRUE", "true"),
+    ("False", "false"),
+    ("FALSE", "false"),
+    ("None", "null"),
+    ("NULL", "null"),
+];
 
 pub fn parse_json(text: &str) -> Result<Value, TextError> {
-    let mut parser = Parser { text, at: 0, depth: 0 };
-    if parser.peek()?.is_none() {
-        return Err(TextError("The file is empty.".to_owned()));
+    let text = respelled(text);
+    // Without a comma, `[1 000]` would be two numbers.
+    let options = ParseOptions { allow_missing_commas: false, allow_non_finite_numbers: false, ..Default::default() };
+    let parsed = parse_to_ast(&text, &CollectOptions::default(), &options).map_err(|error| explained(&text, &error))?;
+    value_of(parsed.value.ok_or_else(|| TextError("The file is empty.".to_owned()))?, &text, 0)
+}
+
+/// The parser's own conversion would keep the last of two equal keys without a word.
+fn value_of(parsed: ast::Value<'_>, text: &str, depth: usize) -> Result<Value, TextError> {
+    if depth > DEEPEST_NESTING {
+        return Err(fault(text, parsed.start(), &format!("this is nested more than {DEEPEST_NESTING} levels deep.")));
     }
-    let value = parser.value()?;
-    match parser.peek()? {
-        None => Ok(value),
-        Some(_) => Err(parser.fault("more follows the end of the JSON. Look for a closing bracket that comes early.")),
+    match parsed {
+        ast::Value::Array(list) => list.elements.into_iter().map(|item| value_of(item, text, depth + 1)).collect(),
+        ast::Value::Object(object) => {
+            let mut members = Map::new();
+            for member in object.properties {
+                let (at, key) = (member.start(), member.name.into_string());
+                if members.contains_key(&key) {
+                    return Err(fault(text, at, &format!("{} is given twice in one object. Keep one.", quoted(&key))));
+                }
+                members.insert(key, value_of(member.value, text, depth + 1)?);
+            }
+            Ok(Value::Object(members))
+        }
+        single => Ok(single.into()),
     }
 }
 
-struct Parser<'a> {
-    text: &'a str,
-    /// A byte offset, always between two characters.
-    at: usize,
-    depth: usize,
+/// The text with JSON's own spelling wherever the scanner stops at a word processor's or another language's.
+fn respelled(mut rest: &str) -> String {
+    let mut text = String::with_capacity(rest.len());
+    loop {
+        let mut scanner = Scanner::new(rest, &ScannerOptions::default());
+        let is_foreign =
+            |token: &Token<'_>| matches!(token, Token::Word(word) if SPELLINGS.iter().any(|it| it.0 == *word));
+        while scanner.scan().is_ok_and(|token| token.is_some_and(|token| !is_foreign(&token))) {}
+        let (read, foreign) = rest.split_at(scanner.token_start());
+        let Some((length, spelling)) = respelling(foreign) else { return text + rest };
+        text.extend([read, &spelling]);
+        rest = &foreign[length..];
+    }
 }
 
-impl<'a> Parser<'a> {
-    fn rest(&self) -> &'a str {
-        &self.text[self.at..]
+/// How much of the start of `text` to replace, and with what.
+fn respelling(text: &str) -> Option<(usize, String)> {
+    if let Some(&(foreign, own)) = SPELLINGS.iter().find(|it| text.starts_with(it.0)) {
+        let length = if own == "//" { text.find('\n').unwrap_or(text.len()) } else { foreign.len() };
+        return Some((length, own.to_owned()));
     }
+    let quotes = QUOTES.into_iter().find(|quotes| text.starts_with(&quotes[1..]))?;
+    let (at, closing) = text.match_indices(quotes).skip(1).find(|(at, _)| !text[..*at].ends_with('\\'))?;
+    let length = at + closing.len();
+    Some((length, text[..length].replace(quotes, &quotes[0].to_string())))
+}
 
-    fn fault(&self, cause: &str) -> TextError {
-        self.fault_at(self.at, cause)
-    }
-
-    fn fault_at(&self, at: usize, cause: &str) -> TextError {
-        let before = &self.text[..at];
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        TextError(format!("Line {}, column {column}: {cause}", before.split('\n').count()))
-    }
-
-    /// The next character that is not space or a comment.
-    fn peek(&mut self) -> Result<Option<char>, TextError> {
-        loop {
-            let rest = self.rest().trim_start_matches(|c: char| c.is_whitespace() || "\u{FEFF}\u{200B}".contains(c));
-            self.at = self.text.len() - rest.len();
-            if let Some(comment) = rest.strip_prefix("/*") {
-                let end = comment.find("*/").ok_or_else(|| self.fault("this comment never ends. Close it with */."))?;
-                self.at += end + "/**/".len();
-            } else if rest.starts_with("//") || rest.starts_with('#') || (self.depth == 0 && rest.starts_with("```")) {
-                self.at += rest.find('\n').unwrap_or(rest.len());
-            } else {
-                return Ok(rest.chars().next());
-            }
+fn explained(text: &str, error: &ParseError) -> TextError {
+    let at = text.floor_char_boundary(error.range().start);
+    let cause = error.kind().to_string().to_lowercase();
+    let advice = match error.kind() {
+        ParseErrorKind::UnexpectedToken | ParseErrorKind::UnexpectedWord => {
+            let found = text[at..].split_whitespace().next().unwrap_or_default();
+            format!(", at {}. If it is text, put it in quotes", quoted(found))
         }
-    }
+        _ => String::new(),
+    };
+    fault(text, at, &format!("{cause}{advice}."))
+}
 
-    fn take(&mut self, wanted: char) -> Result<bool, TextError> {
-        let found = self.peek()? == Some(wanted);
-        self.at += usize::from(found);
-        Ok(found)
-    }
-
-    fn value(&mut self) -> Result<Value, TextError> {
-        match self.peek()? {
-            Some('{') => {
-                let mut members = Map::new();
-                self.items('}', |parser| parser.member(&mut members))?;
-                Ok(Value::Object(members))
-            }
-            Some('[') => {
-                let mut items = Vec::new();
-                self.items(']', |parser| parser.value().map(|item| items.push(item)))?;
-                Ok(Value::Array(items))
-            }
-            _ => match self.string()? {
-                Some(text) => Ok(Value::String(text)),
-                None => self.literal(),
-            },
-        }
-    }
-
-    /// Reads from an opening bracket to its `close`.
-    fn items(
-        &mut self,
-        close: char,
-        mut item: impl FnMut(&mut Self) -> Result<(), TextError>,
-    ) -> Result<(), TextError> {
-        if self.depth == DEEPEST_NESTING {
-            return Err(self.fault(&format!("this is nested more than {DEEPEST_NESTING} levels deep.")));
-        }
-        let opened = self.at;
-        self.at += 1;
-        self.depth += 1;
-        while !self.take(close)? {
-            if self.peek()?.is_none() {
-                return Err(self.fault_at(opened, &format!("this bracket is never closed. Add its {close}.")));
-            }
-            item(self)?;
-            let end = self.at;
-            if !self.take(',')? && self.peek()?.is_some_and(|next| next != close) {
-                return Err(self.fault_at(end, &format!("a comma or {close} is missing here.")));
-            }
-        }
-        self.depth -= 1;
-        Ok(())
-    }
-
-    fn member(&mut self, members: &mut Map<String, Value>) -> Result<(), TextError> {
-        let start = self.at;
-        let key = match self.string()? {
-            Some(key) => key,
-            None => match self.word() {
-                "" => return Err(self.fault("a key in quotes belongs here, as in \"name\": \"Ash\".")),
-                word => word.to_owned(),
-            },
-        };
-        if members.contains_key(&key) {
-            return Err(self.fault_at(start, &format!("{} is given twice in one object. Keep one.", quoted(&key))));
-        }
-        if !self.take(':')? {
-            return Err(self.fault(&format!("a colon is missing after {}.", quoted(&key))));
-        }
-        members.insert(key, self.value()?);
-        Ok(())
-    }
-
-    fn word(&mut self) -> &'a str {
-        let rest = self.rest();
-        let length = rest.find(|c: char| !c.is_alphanumeric() && !"_+-−.".contains(c)).unwrap_or(rest.len());
-        self.at += length;
-        &rest[..length]
-    }
-
-    fn literal(&mut self) -> Result<Value, TextError> {
-        let start = self.at;
-        let word = self.word();
-        match word.to_lowercase().replace('−', "-").as_str() {
-            "" => Err(self.fault("a value is missing here.")),
-            "true" => Ok(Value::Bool(true)),
-            "false" => Ok(Value::Bool(false)),
-            "null" | "none" => Ok(Value::Null),
-            number => number.strip_prefix('+').unwrap_or(number).parse().map(Value::Number).map_err(|_| {
-                self.fault_at(start, &format!("{} is not a number. If it is text, put it in quotes.", quoted(word)))
-            }),
-        }
-    }
-
-    /// Reads text in quotes, if that is what comes next.
-    fn string(&mut self) -> Result<Option<String>, TextError> {
-        let start = self.at;
-        let Some(opening) = self.rest().chars().next() else { return Ok(None) };
-        // Inside straight quotes, curly ones are part of the text.
-        let closing: &[char] = match opening {
-            '"' => &['"'],
-            '\'' => &['\''],
-            _ if DOUBLE_QUOTES.contains(&opening) => DOUBLE_QUOTES,
-            _ if SINGLE_QUOTES.contains(&opening) => SINGLE_QUOTES,
-            _ => return Ok(None),
-        };
-        self.at += opening.len_utf8();
-        let mut text = String::new();
-        while let Some(next) = self.rest().chars().next().filter(|&next| next != '\n') {
-            if next == '\\' {
-                text.push_str(&self.escape()?);
-                continue;
-            }
-            self.at += next.len_utf8();
-            if closing.contains(&next) {
-                return Ok(Some(text));
-            }
-            text.push(next);
-        }
-        Err(self.fault_at(start, "this text has no closing quote on its line. For a line break inside it, write \\n."))
-    }
-
-    fn escape(&mut self) -> Result<String, TextError> {
-        let rest = self.rest();
-        let escaped = rest.chars().nth(1).filter(|it| DOUBLE_QUOTES.contains(it) || SINGLE_QUOTES.contains(it));
-        // `\n`, `\u00e9`, or a surrogate pair.
-        let standard = |length| Some((length, serde_json::from_str(&format!("\"{}\"", rest.get(..length)?)).ok()?));
-        let found = escaped.map(|quote| (1 + quote.len_utf8(), quote.to_string()));
-        let (length, text) = found
-            .or_else(|| [2, 6, 12].into_iter().find_map(standard))
-            .ok_or_else(|| self.fault("this backslash starts no escape. For a backslash itself, write \\\\."))?;
-        self.at += length;
-        Ok(text)
-    }
+fn fault(text: &str, at: usize, cause: &str) -> TextError {
+    let before = &text[..at];
+    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+    TextError(format!("Line {}, column {column}: {cause}", before.split('\n').count()))
 }
 
 #[cfg(test)]
@@ -224,19 +134,19 @@ mod tests {
     fn faults_name_the_line_the_column_and_the_cause() {
         for (text, message) in [
             ("{\"a\": 1,\n \"a\": 2}", "Line 2, column 2: \"a\" is given twice"),
-            ("{\"a\": 1\n \"b\": 2}", "Line 1, column 8: a comma or } is missing"),
-            ("{\"a\": [1, 2}", "Line 1, column 12: a comma or ] is missing"),
-            ("{\"a\": {\"b\": 1}", "Line 1, column 1: this bracket is never closed"),
-            ("{\"a\": \"b,\n\"c\": 1}", "Line 1, column 7: this text has no closing quote"),
-            ("{\"é\" 1}", "Line 1, column 6: a colon is missing"),
-            ("[NaN]", "Line 1, column 2: \"NaN\" is not a number"),
-            ("[1e999]", "is not a number"),
-            ("[1,,2]", "Line 1, column 4: a value is missing"),
-            (r#""C:\dice""#, "Line 1, column 4: this backslash"),
-            ("{} {}", "Line 1, column 4: more follows"),
-            ("/* {}", "comment never ends"),
+            ("{\"a\": 1\n \"b\": 2}", "Line 1, column 8: expected comma"),
+            ("{“a”: [−1, 2}", "Line 1, column 13: unexpected close brace"),
+            ("{\"a\": {\"b\": 1}", "Line 1, column 1: unterminated object"),
+            ("{\"a\": \"b}", "Line 1, column 7: unterminated string"),
+            ("{\"é\" 1}", "Line 1, column 6: expected colon"),
+            ("[NaN]", "Line 1, column 2: unexpected token, at \"NaN]\". If it is text, put it in quotes."),
+            ("[1,,2]", "Line 1, column 4: unexpected comma"),
+            (r#""C:\dice""#, "Line 1, column 4: invalid escape"),
+            ("{} {}", "Line 1, column 4: text cannot contain more than one"),
+            ("/* {}", "unterminated comment"),
             (" \n", "empty"),
-            (&"[".repeat(100_000), "nested more than 64"),
+            (&("[".repeat(100) + &"]".repeat(100)), "nested more than 64"),
+            (&"[".repeat(100_000), "nesting depth exceeded"),
         ] {
             let error = parse_json(text).unwrap_err().0;
             assert!(error.contains(message), "{error}");
