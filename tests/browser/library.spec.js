@@ -92,14 +92,14 @@ test("two tabs get a conflict, keep what was typed, and ask before losing it", a
 test("a spreadsheet is previewed, mapped, imported, exported and undone", async ({ page }) => {
   const choose = (text) => page.getByLabel("File").setInputFiles({ name: "w.csv", mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
   await page.goto("/library/3d6/import");
-  await choose("My weapons\r\n\r\nName;Dmg;Reach;Price\r\nÉpée;+3;far;12\r\nSword;5;1;10\r\n");
+  await choose("My weapons\r\n\r\nName;Hurt;Reach;Price\r\nÉpée;+3;far;12\r\nSword;5;1;10\r\n");
   await expect(button(page, "Import")).toBeDisabled();
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("Row 4 (épée), reach: Enter a whole number");
   await expectAccessible(page);
 
-  await choose("My weapons\r\n\r\nName;Dmg;Reach;Price\r\nÉpée;+3;2;12\r\nSword;5;1;10\r\n");
+  await choose("My weapons\r\n\r\nName;Hurt;Reach;Price\r\nÉpée;+3;2;12\r\nSword;5;1;10\r\n");
   await expect(page.getByRole("region", { name: "Preview" })).not.toContainText("Row 4");
-  await page.getByLabel("Field for Dmg").selectOption("damage");
+  await page.getByLabel("Field for Hurt").selectOption("damage");
   await expect(page.getByText("1 to decide")).toBeVisible();
   await button(page, "Leave out the unknown columns").click();
   await expect(page.getByRole("heading", { name: "1 new, 1 changed" })).toBeVisible();
@@ -119,6 +119,29 @@ test("a spreadsheet is previewed, mapped, imported, exported and undone", async 
   await expect(page.getByText("The import was undone.")).toBeVisible();
   await page.getByLabel("File").setInputFiles(await file.path());
   await expect(page.getByRole("heading", { name: /^1 new, 1 changed, \d+ unchanged$/ })).toBeVisible();
+});
+
+test("a workbook is imported a sheet at a time, and a table without a header loses no row", async ({ page }) => {
+  const preview = page.getByRole("region", { name: "Preview" });
+  await page.goto("/library/3d6/import");
+  await page.getByLabel("File").setInputFiles("tests/fixtures/spreadsheets/campaign.xlsx");
+  await expect(page.getByRole("row", { name: /^Seax/ })).toContainText("damage 3; reach 0");
+  await expect(preview).toContainText("new weapons will have:");
+  await expectAccessible(page);
+  await page.getByLabel("Sheet", { exact: true }).selectOption("Armour");
+  await expect(page.getByRole("row", { name: /^Brigandine/ })).toBeVisible();
+  await expectFitsPhone(page);
+  await button(page, "Import").click();
+  await expect(page.getByText("Imported: 1 new.")).toBeVisible();
+
+  await page.getByLabel("Kind of entry").selectOption("fighters");
+  await page.getByLabel("Or paste cells").fill(Array.from({ length: 201 }, (_, row) => `Guard ${row}\tspear`).join("\n"));
+  await expect(preview).toContainText("is read as the header");
+  await page.getByLabel("The first row is a header").uncheck();
+  await page.getByLabel("Field for Column A").selectOption("name");
+  await page.getByLabel("Field for Column B").selectOption("weapon");
+  await button(page, "Show all 201").click();
+  await expect(page.getByRole("row", { name: /^Guard 200/ })).toContainText("weapon Spear");
 });
 
 test("a saved scenario is renamed, printed with empty boxes, opened and deleted", async ({ page, server, allowStatus }) => {

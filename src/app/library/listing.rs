@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use icu_normalizer::DecomposingNormalizerBorrowed;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
@@ -98,7 +99,7 @@ impl Candidate<'_> {
     fn mentions(&self, words: &[String]) -> bool {
         let values = self.record.values().flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
         let texts: Vec<&str> = values.filter_map(Value::as_str).chain([self.key]).collect();
-        let text = normalize(&texts.join("\n"));
+        let text = searchable(&texts.join("\n"));
         words.iter().all(|word| text.contains(word))
     }
 }
@@ -116,7 +117,7 @@ impl App {
 
         // The columns are chosen before the search, so that they hold still while it is typed.
         let columns = Columns::for_entries(&ruleset, kind, &found.iter().map(|it| it.record).collect::<Vec<_>>());
-        let words: Vec<String> = query.search.split_whitespace().map(normalize).collect();
+        let words: Vec<String> = query.search.split_whitespace().map(searchable).collect();
         found.retain(|it| words.is_empty() || it.mentions(&words));
         let found = sorted(found, &columns, &query.sort);
 
@@ -141,6 +142,13 @@ impl App {
             columns: columns.headings,
         })
     }
+}
+
+/// Text without what a keyboard makes hard to type: accents and curly quotes.
+fn searchable(text: &str) -> String {
+    let plain = DecomposingNormalizerBorrowed::new_nfd().normalize(text);
+    let plain = plain.replace(|c| ('\u{300}'..='\u{36F}').contains(&c), "");
+    normalize(&plain.replace(['‘', '’'], "'").replace(['“', '”'], "\""))
 }
 
 /// The filters that tell some of these entries from others, or that are in use.

@@ -19,6 +19,10 @@ pub struct ImportQuery {
     kind: Option<String>,
     /// A JSON object that gives columns their fields, or null to leave one out: `{"Dmg": "damage", "Price": null}`.
     mapping: Option<String>,
+    /// The sheet of a workbook. Without it, the first that holds a table of entries is read.
+    sheet: Option<String>,
+    /// Whether a table starts with a header. Without it, the cells decide.
+    header: Option<bool>,
     /// A preview's `fingerprint`. If the import would now do anything else, the answer is 409.
     expected: Option<String>,
 }
@@ -64,14 +68,15 @@ impl ImportQuery {
         let read = |text| serde_json::from_value(parse_json(text).ok()?).ok();
         let mapping =
             self.mapping.as_deref().map(|text| read(text).ok_or_else(|| AppError::invalid("mapping", ADVICE)));
-        let kind = self.kind.clone().filter(|kind| !kind.is_empty());
-        Ok(Options { kind, mapping: mapping.transpose()?.unwrap_or_default() })
+        let [kind, sheet] = [&self.kind, &self.sheet].map(|given| given.clone().filter(|given| !given.is_empty()));
+        Ok(Options { kind, mapping: mapping.transpose()?.unwrap_or_default(), sheet, header: self.header })
     }
 }
 
 impl ImportReport {
     fn of(preview: Preview) -> Result<Self, AppError> {
-        let digest = Sha256::digest(serde_json::to_vec(&preview.entries).map_err(AppError::internal)?);
+        let digest =
+            Sha256::digest(serde_json::to_vec(&(&preview.entries, &preview.kinds)).map_err(AppError::internal)?);
         let fingerprint = hex(&digest[..12]);
         Ok(Self { preview, fingerprint, journal_entry: None })
     }

@@ -1,157 +1,110 @@
-//! Which field each column of a file holds.
+//! What each column of a file holds, by its header, its values and the mapping.
 
-use serde_json::Value;
+use super::headers::{Fields, Match, Target};
+use super::preview::Column;
+use super::{Batch, Options, Preview, cells};
+use crate::engine::names::{self, key_for, listed, quoted};
+use crate::engine::rulebook::Kind;
+use crate::engine::{Problems, Ruleset, join_path};
 
-use super::preview::{Column, FieldChoice};
-use super::{Batch, Options};
-use crate::engine::names::{self, quoted};
-use crate::engine::rulebook::{ABILITIES, Field, Kind, LibraryKind, Record};
-use crate::engine::{Problems, as_typed, join_path};
-
-/// The column that says which entry a row is, whatever its name.
-pub const KEY: &str = "key";
 const SAMPLES_SHOWN: usize = 3;
 
-/// A field that holds a value of its own, and so has a column.
-#[derive(Clone, Debug)]
-pub struct Leaf<'a> {
-    /// Through the groups that it is in, as in `custom.grit`.
-    pub path: String,
-    pub field: &'a Field,
+pub struct Columns<'a> {
+    pub batch: &'a Batch<'a>,
+    pub fields: &'a Fields<'a>,
+    pub ruleset: &'a Ruleset,
+    pub options: &'a Options,
+    /// It starts the columns' names, in a file with several kinds.
+    pub prefix: &'a str,
 }
 
-impl Leaf<'_> {
-    pub fn value_in<'r>(&self, record: &'r Record) -> &'r Value {
-        let mut steps = self.path.split('.');
-        let top = steps.next().and_then(|key| record.get(key)).unwrap_or(&Value::Null);
-        steps.fold(top, |value, key| &value[key])
-    }
-}
-
-pub fn leaves(fields: &[Field]) -> Vec<Leaf<'_>> {
-    let mut found = Vec::new();
-    for field in fields {
-        if let Kind::Group { fields } = &field.kind {
-            found.extend(leaves(fields).into_iter().map(|it| Leaf { path: join_path(&field.key, &it.path), ..it }));
-        } else {
-            found.push(Leaf { path: field.key.clone(), field });
-        }
-    }
-    found
-}
-
-#[derive(Clone, Copy)]
-pub enum Target<'a> {
-    Key,
-    Field(&'a Leaf<'a>),
-}
-
-impl<'a> Target<'a> {
-    pub fn path(self) -> &'a str {
-        match self {
-            Self::Key => KEY,
-            Self::Field(leaf) => &leaf.path,
-        }
-    }
-}
-
-/// The fields of one kind, and the headers that mean them.
-pub struct Fields<'a> {
-    leaves: Vec<Leaf<'a>>,
-    /// Each with its leaf's place. Where two are the same, the first counts.
-    spellings: Vec<(String, usize)>,
-}
-
-impl<'a> Fields<'a> {
-    pub fn of(kind: &'a LibraryKind) -> Self {
-        let leaves = leaves(&kind.fields);
-        let ways: [for<'l> fn(&'l Leaf<'l>) -> &'l str; 3] = [|it| &it.path, |it| &it.field.key, |it| &it.field.label];
-        let spelled =
-            |way: for<'l> fn(&'l Leaf<'l>) -> &'l str| leaves.iter().map(move |it| squeezed(way(it))).zip(0..);
-        Self { spellings: ways.into_iter().flat_map(spelled).collect(), leaves }
-    }
-
-    pub fn count_among(&self, headers: &[String]) -> usize {
-        headers.iter().filter(|header| self.named(header).is_some()).count()
-    }
-
-    pub fn choices(&self) -> Vec<FieldChoice> {
-        let choice = |leaf: &Leaf<'_>| FieldChoice { path: leaf.path.clone(), label: leaf.field.label.clone() };
-        let key = FieldChoice { path: KEY.to_owned(), label: "Key".to_owned() };
-        std::iter::once(key).chain(self.leaves.iter().map(choice)).collect()
-    }
-
-    fn named(&self, header: &str) -> Option<Target<'_>> {
-        // The exact path comes first, since two of a designer's stats may differ only by an underscore.
-        let exact = self.leaves.iter().find(|leaf| leaf.path == header);
-        let header = squeezed(header);
-        let spelled = || self.spellings.iter().find(|it| it.0 == header && !header.is_empty());
-        let leaf = exact.or_else(|| spelled().map(|it| &self.leaves[it.1]));
-        if header == KEY { Some(Target::Key) } else { leaf.map(Target::Field) }
-    }
-
-    /// The target of each of a batch's columns, and how the preview shows them. `prefix` starts their names.
-    pub fn assign(
-        &self,
-        batch: &Batch<'_>,
-        prefix: &str,
-        options: &Options,
-        problems: &mut Problems,
-    ) -> (Vec<Option<Target<'_>>>, Vec<Column>) {
-        let mut targets: Vec<Option<Target<'_>>> = Vec::new();
-        let mut columns = Vec::new();
-        for (index, header) in batch.headers.iter().enumerate() {
-            let name = join_path(prefix, header);
-            let samples = samples(batch, index);
-            let wanted = options.mapping.get(&name).map_or(Some(header), Option::as_ref);
-            let target = wanted.and_then(|wanted| self.named(wanted));
-            let rival =
-                target.and_then(|new| targets.iter().position(|it| it.is_some_and(|it| it.path() == new.path())));
-            let fault = match (wanted, target, rival) {
-                (_, _, Some(rival)) => {
-                    Some(format!("It holds the same field as {}. Leave one out.", quoted(&batch.headers[rival])))
+impl Columns<'_> {
+    /// The target of each column. The preview gets the columns, and a note of those whose header was not exact.
+    pub fn assign(&self, preview: &mut Preview, problems: &mut Problems) -> Vec<Option<Target>> {
+        let headers = &self.batch.headers;
+        let wanted: Vec<&str> = (0..headers.len())
+            .map(|index| self.mapped(index).map_or(headers[index].as_str(), Option::unwrap_or_default))
+            .collect();
+        let mut targets: Vec<Option<Target>> = Vec::new();
+        let mut guesses = Vec::new();
+        for (index, found) in self.fields.matches(&wanted).into_iter().enumerate() {
+            let name = join_path(self.prefix, &headers[index]);
+            let samples: Vec<String> =
+                self.batch.column(index).map(|text| text.chars().take(40).collect()).take(SAMPLES_SHOWN).collect();
+            let found = self.as_item(index, found.as_ref()).or(found);
+            let rival = found.as_ref().and_then(|new| targets.iter().position(|it| it.as_ref() == Some(&new.target)));
+            let fault = match (&found, rival) {
+                (_, Some(rival)) => {
+                    Some(format!("It holds the same field as {}. Leave one out.", quoted(&headers[rival])))
                 }
-                (Some(wanted), None, _) if !samples.is_empty() => {
-                    let paths = self.leaves.iter().map(|leaf| leaf.path.as_str());
-                    Some(format!("{} Choose its field, or leave it out.", names::unknown("field", wanted, paths)))
+                (None, _) if !samples.is_empty() && self.mapped(index) != Some(None) => {
+                    Some(self.unknown(index, wanted[index]))
                 }
                 _ => None,
             };
-            let target = target.filter(|_| fault.is_none());
-            if target.is_some() || !samples.is_empty() {
-                let field = target.map(|target| target.path().to_owned());
-                let kind = batch.kind.key.to_owned();
-                columns.push(Column { name: name.clone(), kind, samples, field, undecided: fault.is_some() });
+            let found = found.filter(|_| fault.is_none());
+            let choice = found.as_ref().map(|it| self.fields.choice(&it.target));
+            if let Some((Match { is_exact: false, .. }, choice)) = found.as_ref().zip(choice.as_ref()) {
+                guesses.push(format!("{} as {}", quoted(&name), choice.label));
+            }
+            if found.is_some() || !samples.is_empty() {
+                let (kind, field) = (self.batch.kind.key.clone(), choice.map(|it| it.path));
+                preview.columns.push(Column { name: name.clone(), kind, samples, field, undecided: fault.is_some() });
             }
             if let Some(fault) = fault {
-                problems.add(format!("Column {}", quoted(&name)), fault);
+                problems.add(if self.is_lettered(index) { name } else { format!("Column {}", quoted(&name)) }, fault);
             }
-            targets.push(target);
+            targets.push(found.map(|it| it.target));
         }
-        (targets, columns)
+        if !guesses.is_empty() {
+            preview.notes.insert(0, format!("This reads {}.", listed(&guesses)));
+        }
+        targets
     }
-}
 
-/// The kind that has fields for the most of these headers, if only one does.
-pub fn likeliest_kind<'a>(kinds: &'a [LibraryKind], headers: &[String]) -> Result<&'a LibraryKind, Problems> {
-    // Abilities lose a tie, since a table of gear often has a column for the book that is its "source".
-    let counts: Vec<_> =
-        kinds.iter().map(|kind| (Fields::of(kind).count_among(headers), kind.key != ABILITIES)).collect();
-    let most = counts.iter().max();
-    let mut likeliest = kinds.iter().zip(&counts).filter(|(_, count)| Some(*count) == most);
-    match (likeliest.next(), likeliest.next()) {
-        (Some((kind, _)), None) => Ok(kind),
-        _ => Err(Problems::one("kind", "The columns do not tell what kind of entry this file holds. Choose the kind.")),
+    /// The field that the mapping gives a column, if it names it. Without a header, a column's first cell names it too.
+    fn mapped(&self, index: usize) -> Option<Option<&str>> {
+        let mapping = &self.options.mapping;
+        let by_first_cell = || mapping.get(&self.batch.column(index).next().filter(|_| !self.batch.has_header)?);
+        mapping.get(&join_path(self.prefix, &self.batch.headers[index])).or_else(by_first_cell).map(Option::as_deref)
     }
-}
 
-/// A header without its case, spaces and punctuation.
-fn squeezed(header: &str) -> String {
-    header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
+    /// A column of yes and no as an item of a list: the list that it is mapped to, else one whose library has an entry
+    /// by that name, else the tags.
+    fn as_item(&self, index: usize, found: Option<&Match>) -> Option<Match> {
+        let header = &self.batch.headers[index];
+        let item_of = |at: usize| match &self.fields.leaves[at].field.kind {
+            Kind::Refs { library } => self.ruleset.find(library, header).map(str::to_owned),
+            Kind::Tags => Some(key_for(header)).filter(|tag| !tag.is_empty()),
+            _ => None,
+        };
+        let leaves = &self.fields.leaves;
+        let at = match (self.mapped(index), found) {
+            (Some(_), Some(&Match { target: Target::Field(at), .. })) => at,
+            // Ones and zeros alone may be numbers.
+            (None, None)
+                if self.batch.column(index).any(|cell| cell.parse::<u8>().is_err() && !cells::is_blank(&cell)) =>
+            {
+                (0..leaves.len())
+                    .filter(|&at| item_of(at).is_some())
+                    .min_by_key(|&at| leaves[at].field.kind == Kind::Tags)?
+            }
+            _ => return None,
+        };
+        let is_yes_or_no =
+            !self.is_lettered(index) && self.batch.column(index).all(|cell| cells::yes_or_no(&cell).is_some());
+        let target = Target::Item(at, item_of(at).filter(|_| is_yes_or_no)?);
+        Some(Match { target, is_exact: found.is_some() })
+    }
 
-fn samples(batch: &Batch<'_>, column: usize) -> Vec<String> {
-    let values = batch.rows.iter().flat_map(|row| &row.cells).filter(|cell| cell.0 == column).map(|cell| &cell.1);
-    let texts = values.filter(|it| !it.is_null()).map(as_typed);
-    texts.filter(|text| !text.is_empty()).map(|text| text.chars().take(40).collect()).take(SAMPLES_SHOWN).collect()
+    fn is_lettered(&self, index: usize) -> bool {
+        self.batch.headers[index] == super::table::lettered(index)
+    }
+
+    fn unknown(&self, index: usize, wanted: &str) -> String {
+        let paths = self.fields.leaves.iter().map(|leaf| leaf.path.as_str());
+        let is_letter = self.is_lettered(index) && self.mapped(index).is_none();
+        let cause = if is_letter { "It has no header.".to_owned() } else { names::unknown("field", wanted, paths) };
+        format!("{cause} Choose its field, or leave it out.")
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::columns::{KEY, leaves};
+use super::headers::{KEY, leaves};
 use super::{FORMAT, cells};
 use crate::engine::Ruleset;
 use crate::engine::rulebook::LibraryKind;
@@ -11,14 +11,15 @@ use crate::engine::rulebook::LibraryKind;
 pub fn to_csv(ruleset: &Ruleset, kind: &LibraryKind) -> csv::Result<Vec<u8>> {
     let leaves = leaves(&kind.fields);
     // Quotes keep text in one cell whichever separators a spreadsheet looks for.
-    let mut table = csv::WriterBuilder::new()
+    // Quotes keep text in one cell whichever separators a spreadsheet looks for.
+    let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric)
         .quote_style(csv::QuoteStyle::NonNumeric)
         .terminator(csv::Terminator::CRLF)
         .from_writer("\u{FEFF}".as_bytes().to_vec());
     table.write_record(std::iter::once(KEY).chain(leaves.iter().map(|leaf| leaf.path.as_str())))?;
     for (key, entry) in ruleset.library(&kind.key) {
         let values = leaves.iter().map(|leaf| cells::write(leaf.value_in(entry)));
-        table.write_record(std::iter::once(key.clone()).chain(values))?;
+        table.write_record(std::iter::once(cells::guarded(key)).chain(values))?;
     }
     table.into_inner().map_err(|error| error.into_error().into())
 }

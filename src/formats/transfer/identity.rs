@@ -1,4 +1,6 @@
 //! Which library entry a row of a file means: the one with its key, else the one with its name, else a new one.
+//!
+//! A name is never taken for a key, which may be left from what another entry was once called.
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,7 +27,7 @@ pub struct Identities<'a> {
 }
 
 impl<'a> Identities<'a> {
-    pub fn new(existing: &'a Entries, given: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new<'g>(existing: &'a Entries, given: impl Iterator<Item = &'g str>) -> Self {
         let mut by_name: HashMap<String, Vec<String>> = HashMap::new();
         for (key, entry) in existing {
             by_name.entry(plain(name_of(entry))).or_default().push(key.clone());
@@ -54,7 +56,6 @@ impl<'a> Identities<'a> {
             _ if plain.is_empty() => Err("It has no name. Give it one, or choose the column that holds it.".to_owned()),
             Some([only]) => Ok(only.clone()),
             Some(_) => Err(format!("Several entries are called {}. Add a key column to say which.", quoted(name))),
-            None if self.existing.contains_key(&plain) => Ok(plain),
             None => {
                 let is_taken = |key: &str| {
                     self.existing.contains_key(key) || self.given.contains(key) || self.claimed.contains_key(key)

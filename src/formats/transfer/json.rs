@@ -3,54 +3,57 @@
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::columns::{KEY, likeliest_kind};
-use super::{Batch, Contents, FORMAT, MOST_COLUMNS, MOST_ROWS, Row};
+use super::headers::{KEY, Kinds};
+use super::{Batch, FORMAT, Origin, Preview, Row};
 use crate::engine::names::{self, listed, normalize, quoted};
-use crate::engine::rulebook::{LibraryKind, entries};
+use crate::engine::rulebook::entries;
 use crate::engine::{Problems, Spec, as_typed, join_path};
+use crate::formats::grid::{MOST_COLUMNS, MOST_ROWS};
 
-/// `kinds` are those that entries may be of where the file does not say.
+/// The designer's own stats that a file declares for its entries.
+pub fn custom_stats(json: &Value, spec: &Spec) -> Result<Value, Problems> {
+    let mut problems = Problems::default();
+    let top = entries(json, "", &mut Problems::default());
+    check_origin(top.get("format").copied(), top.get("system").copied(), spec)?;
+    let stats = top.get("custom_stats").copied().cloned().unwrap_or_default();
+    for (key, _) in stats.as_object().into_iter().flatten().filter(|(_, stat)| stat.is_null()) {
+        let advice = "A stat is an object, like {\"default\": 0}. An import deletes nothing.";
+        problems.add(join_path("custom_stats", key), advice);
+    }
+    problems.or(stats)
+}
+
 pub fn read<'a>(
     json: &Value,
-    spec: &'a Spec,
-    kinds: &'a [LibraryKind],
+    kinds: &Kinds<'a>,
+    preview: &mut Preview,
     problems: &mut Problems,
-) -> Result<Contents<'a>, Problems> {
-    let mut contents =
-        Contents { form: "JSON".to_owned(), batches: Vec::new(), custom_stats: Value::Null, notes: Vec::new() };
+) -> Result<Vec<Batch<'a>>, Problems> {
+    let spec = kinds.ruleset.spec();
+    let batch = |kind, (headers, rows)| Batch { kind, headers, rows, origin: Origin::Json, has_header: true };
     let mut top = if json.is_object() { entries(json, "", problems) } else { indexmap::IndexMap::new() };
-    check_origin(top.shift_remove("format"), top.shift_remove("system"), spec)?;
+    top.retain(|key, _| !["format", "system", "custom_stats"].contains(&key.as_str()));
     let is_collection = |value: &Value| value.is_object() || value.get(0).is_some_and(Value::is_object);
     let by_kind = match top.shift_remove("library") {
         Some(library) => entries(library, "library", problems),
         None if top.iter().any(|(key, value)| spec.kind(key).is_some() && is_collection(value)) => {
-            top.extract_if(.., |key, _| key != "custom_stats").collect()
+            std::mem::take(&mut top)
         }
         None => {
             let alone = json.is_object() && !top.values().any(|it| it.is_object()) || top.contains_key("name");
             let list = alone.then(|| Value::Array(vec![json.clone()]));
             let (headers, rows) = rows_of(list.as_ref().unwrap_or(json), "", problems)?;
-            contents.batches.push(Batch { kind: likeliest_kind(kinds, &headers)?, headers, rows });
-            return Ok(contents);
+            return Ok(vec![batch(kinds.likeliest(&headers, &rows, "")?, (headers, rows))]);
         }
     };
-    contents.custom_stats = top.shift_remove("custom_stats").cloned().unwrap_or_default();
-    for (key, _) in contents.custom_stats.as_object().into_iter().flatten().filter(|(_, stat)| stat.is_null()) {
-        problems.add(
-            join_path("custom_stats", key),
-            "A stat is an object, like {\"default\": 0}. An import deletes nothing.",
-        );
-    }
     if !top.is_empty() {
         let others: Vec<String> = top.keys().take(10).map(|key| quoted(key)).collect();
-        contents.notes.push(format!("Only the library is imported. That leaves out {}.", listed(&others)));
+        preview.notes.push(format!("Only the library is imported. That leaves out {}.", listed(&others)));
     }
+    let mut batches = Vec::new();
     for (key, collection) in by_kind {
         match spec.kind(&key) {
-            Some(kind) => {
-                let (headers, rows) = rows_of(collection, &kind.key, problems)?;
-                contents.batches.push(Batch { kind, headers, rows });
-            }
+            Some(kind) => batches.push(batch(kind, rows_of(collection, &kind.key, problems)?)),
             None if problems.is_full() => break,
             None => {
                 problems
@@ -58,7 +61,7 @@ pub fn read<'a>(
             }
         }
     }
-    Ok(contents)
+    Ok(batches)
 }
 
 fn check_origin(format: Option<&Value>, system: Option<&Value>, spec: &Spec) -> Result<(), Problems> {

@@ -1,35 +1,37 @@
-//! Library entries to and from the files that designers keep them in: CSV from a spreadsheet, or JSON.
+//! Library entries to and from the files that designers keep them in: a workbook, CSV or JSON.
 //!
 //! An import adds and changes entries, and never deletes one. It gives a new ruleset only if the whole file is free of
 //! faults. What an export writes imports again as the same entries.
 
 mod cells;
 mod columns;
+mod drafts;
 mod export;
+mod headers;
 mod identity;
 mod import;
 mod json;
+mod outcome;
 mod preview;
-mod rows;
-mod spreadsheet;
+mod source;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-pub use columns::{Leaf, leaves};
 pub use export::{to_csv, to_json};
+pub use headers::{Leaf, leaves};
 pub use identity::free_key;
 pub use import::import;
 pub use preview::Preview;
 
+use crate::engine::as_typed;
 use crate::engine::rulebook::LibraryKind;
 
 /// The version of the JSON format, which exports carry.
 const FORMAT: u64 = 1;
-const MOST_ROWS: usize = 20_000;
-const MOST_COLUMNS: usize = 300;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -37,16 +39,10 @@ pub struct Options {
     pub kind: Option<String>,
     /// The field that each of these columns holds, or none to leave the column out.
     pub mapping: IndexMap<String, Option<String>>,
-}
-
-/// What a file of either format holds.
-struct Contents<'a> {
-    /// How it was read, such as "CSV with semicolons".
-    form: String,
-    batches: Vec<Batch<'a>>,
-    /// The designer's own stats, which its fighters may have.
-    custom_stats: Value,
-    notes: Vec<String>,
+    /// The sheet of a workbook. Without it, the first that holds a table of entries.
+    pub sheet: Option<String>,
+    /// Whether a table starts with a header. Without it, the cells decide.
+    pub header: Option<bool>,
 }
 
 /// A file's entries of one kind.
@@ -55,6 +51,16 @@ struct Batch<'a> {
     /// No two are the same.
     headers: Vec<String>,
     rows: Vec<Row>,
+    origin: Origin,
+    /// False where the headers are only the columns' letters.
+    has_header: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Json,
+    Csv,
+    Workbook,
 }
 
 struct Row {
@@ -62,4 +68,16 @@ struct Row {
     place: String,
     /// Values with the place of their header. One that is left out stays as the entry has it.
     cells: Vec<(usize, Value)>,
+}
+
+impl Batch<'_> {
+    /// The values in a column as they were typed, without the empty ones.
+    fn column(&self, column: usize) -> impl Iterator<Item = String> {
+        let cells = self.rows.iter().flat_map(|row| &row.cells).filter(move |cell| cell.0 == column);
+        cells.map(|cell| text_of(&cell.1)).filter(|text| !text.is_empty())
+    }
+}
+
+fn text_of(value: &Value) -> String {
+    if value.is_null() { String::new() } else { as_typed(value) }
 }

@@ -10,6 +10,12 @@ use crate::engine::Problem;
 pub struct Preview {
     /// Such as "CSV with semicolons, UTF-8".
     pub read_as: String,
+    /// The sheets of a workbook.
+    pub sheets: Vec<String>,
+    /// The one of them that was read.
+    pub sheet: Option<String>,
+    /// Whether the first row was taken for a header. Null unless that is open to doubt.
+    pub header: Option<bool>,
     /// The kinds of entry in the file.
     pub kinds: Vec<KindRead>,
     pub columns: Vec<Column>,
@@ -31,6 +37,8 @@ pub struct KindRead {
     pub title: String,
     /// What its columns can be mapped to.
     pub fields: Vec<FieldChoice>,
+    /// What every new entry gets for the fields that have no column ("reach 1").
+    pub defaults: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -65,6 +73,6 @@ pub struct Entry {
     /// Where it is in the file.
     pub place: String,
     pub added: bool,
-    /// What changes ("damage 4 -> 5"), or what a new entry has beyond the defaults ("damage 5").
+    /// What changes ("damage 4 -> 5"), or what a new entry has for each column ("damage 5").
     pub details: Vec<String>,
 }

@@ -104,7 +104,7 @@ async fn delete_entry(
 
 /// Preview an import
 ///
-/// The body is a CSV or JSON file of up to 16 MiB. Its faults are part of the answer, and nothing is changed.
+/// The body is an .xlsx, .ods, CSV or JSON file of up to 16 MiB. Its faults are part of the answer, and nothing is changed.
 #[utoipa::path(post, path = "/api/v1/library/{system}/import/preview", tag = "Library", params(OfSystem, ImportQuery),
     request_body(content = String, content_type = "text/plain"),
     responses((status = 200, description = "What importing it would do.", body = ImportReport)))]
@@ -119,7 +119,7 @@ async fn preview_import(
 
 /// Import a file
 ///
-/// The body is a CSV or JSON file of up to 16 MiB. If it has any fault, nothing is imported.
+/// The body is an .xlsx, .ods, CSV or JSON file of up to 16 MiB. If it has any fault, nothing is imported.
 #[utoipa::path(post, path = "/api/v1/library/{system}/import", tag = "Library", params(OfSystem, ImportQuery),
     request_body(content = String, content_type = "text/plain"),
     responses((status = 200, description = "What was imported.", body = ImportReport)))]

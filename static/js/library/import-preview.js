@@ -1,15 +1,18 @@
 // Draws what an import would do: its columns, and its faults or its changes.
 
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 
 /** @typedef {{name: string, kind: string, samples: string[], field: string | null, undecided: boolean}} Column */
-/** @typedef {{key: string, title: string, fields: {path: string, label: string}[]}} Kind */
-/** @typedef {{name: string, place: string, added: boolean, details: string[]}} Entry */
+/** @typedef {{key: string, title: string, fields: {path: string, label: string}[], defaults: string[]}} Kind */
+/** @typedef {{kind: string, name: string, place: string, added: boolean, details: string[]}} Entry */
 /** @typedef {(names: string[], field: string | null) => void} OnMap */
 
 /**
  * @typedef {object} Report
  * @property {string} read_as
+ * @property {string[]} sheets
+ * @property {string | null} sheet
+ * @property {boolean | null} header
  * @property {Kind[]} kinds
  * @property {Column[]} columns
  * @property {string[]} notes
@@ -30,6 +33,22 @@ const [UNDECIDED, LEFT_OUT] = ["not decided", "left out"];
 export function summary({ added, changed, unchanged }) {
   const counts = Object.entries({ new: added, changed, unchanged }).filter(([, count]) => count > 0);
   return counts.map(([word, count]) => `${count.toLocaleString("en")} ${word}`).join(", ");
+}
+
+/**
+ * The choices of how to read the file, where there are any.
+ * @type {(report: Report, onSheet: (sheet: string) => void, onHeader: (header: boolean) => void) => HTMLElement | false}
+ */
+export function readingPanel({ sheets, sheet, header }, onSheet, onHeader) {
+  const menu = h("select", { id: "sheet", name: "sheet", value: sheet }, sheets.map((name) => h("option", { value: name }, name)));
+  menu.addEventListener("change", () => onSheet(menu.value));
+  const box = h("input", { type: "checkbox", name: "header", checked: header });
+  box.addEventListener("change", () => onHeader(box.checked));
+  const controls = [
+    sheets.length > 1 && h("div", { class: "row" }, h("label", { for: menu.id }, "Sheet"), menu),
+    header !== null && h("label", { class: "check" }, box, "The first row is a header"),
+  ];
+  return controls.some(Boolean) && h("div", { class: "panel row" }, controls);
 }
 
 /** @type {(report: Report, open: boolean, onMap: OnMap) => HTMLElement} */
@@ -56,16 +75,31 @@ export function outcomePanel(report, button) {
   const finding = problems.length > 0 ? "Nothing can be imported until this is mended" : summary(report);
   const heading = h("div", { role: "status" }, h("h2", null, finding), kinds && h("p", { class: "hint" }, `${kinds}, read as ${report.read_as}.`));
   const faults = problems.map(({ path, message }) => h("li", null, path && h("b", null, `${path}: `), message));
-  const hidden = entries.length - MOST_ENTRIES_SHOWN;
+  const withNewEntries = report.kinds.filter(({ key, defaults }) => defaults.length > 0 && entries.some((it) => it.added && it.kind === key));
   return h(
     "section",
     { class: "panel stack", "aria-label": "Preview" },
     h("div", { class: "panel-header" }, heading, button),
     faults.length > 0 && h("ul", { class: "notice danger plain-list stack tight" }, faults),
-    report.notes.length > 0 && h("ul", { class: "notice info plain-list" }, report.notes.map((note) => h("li", null, note))),
-    entries.length > 0 && table("Changes", ["Name", "In the file", "Values"], entries.slice(0, MOST_ENTRIES_SHOWN).map(entryRow)),
-    hidden > 0 && h("p", { class: "muted" }, `And ${hidden.toLocaleString("en")} more.`),
+    report.notes.length > 0 && h("ul", { class: "notice info plain-list stack tight" }, report.notes.map((note) => h("li", null, note))),
+    entries.length > 0 && changes(entries),
+    withNewEntries.map(({ title, defaults }) => h("p", { class: "hint" }, `Where the file has no column, new ${title.toLowerCase()} will have: ${defaults.join("; ")}.`)),
   );
+}
+
+/** @param {Entry[]} entries */
+function changes(entries) {
+  const element = h("div", { class: "stack" });
+  /** @param {number} most */
+  const show = (most) => {
+    const shown = table("Changes", ["Name", "In the file", "Values"], entries.slice(0, most).map(entryRow));
+    const label = `Show all ${entries.length.toLocaleString("en")}`;
+    const showAll = h("button", { type: "button", class: "button small", onclick: () => show(Infinity).focus({ preventScroll: true }) }, label);
+    fill(element, shown, entries.length > most && h("div", null, showAll));
+    return shown;
+  };
+  show(MOST_ENTRIES_SHOWN);
+  return element;
 }
 
 /** @type {(column: Column, kind: Kind | undefined, onMap: OnMap) => HTMLElement} */

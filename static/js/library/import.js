@@ -5,7 +5,7 @@ import { whileBusy } from "../core/busy.js";
 import { fill, find, h } from "../core/dom.js";
 import { latestOnly } from "../core/latest.js";
 import { toast } from "../core/toast.js";
-import { columnsPanel, outcomePanel, summary } from "./import-preview.js";
+import { columnsPanel, outcomePanel, readingPanel, summary } from "./import-preview.js";
 
 /** @import { Report } from "./import-preview.js" */
 
@@ -18,6 +18,8 @@ const { system } = source.dataset;
 let file = null;
 /** @type {Map<string, string | null>} */
 const mapping = new Map();
+/** What has been chosen for this file. @type {{sheet?: string, header?: string}} */
+let reading = {};
 
 const showPreview = latestOnly(preview, (error) => {
   output.ariaBusy = null;
@@ -28,6 +30,7 @@ chooser.addEventListener("change", async () => {
   const [chosen] = chooser.files ?? [];
   pasted.value = "";
   mapping.clear();
+  reading = {};
   // A copy, so that what is imported is what was previewed even if the file is saved again meanwhile.
   file = chosen ? new Blob([await chosen.arrayBuffer()]) : null;
   refresh();
@@ -36,6 +39,7 @@ chooser.addEventListener("change", async () => {
 chooser.addEventListener("click", () => (chooser.value = ""));
 pasted.addEventListener("input", () => {
   chooser.value = "";
+  reading = {};
   file = pasted.value.trim() === "" ? null : new Blob([pasted.value]);
   refresh();
 });
@@ -52,7 +56,7 @@ function refresh() {
 
 /** @param {Record<string, string>} [more] */
 function query(more) {
-  return new URLSearchParams({ kind: kind.value, mapping: JSON.stringify(Object.fromEntries(mapping)), ...more });
+  return new URLSearchParams({ kind: kind.value, mapping: JSON.stringify(Object.fromEntries(mapping)), ...reading, ...more });
 }
 
 /** @param {AbortSignal} signal */
@@ -66,8 +70,17 @@ async function preview(signal) {
   const button = h("button", { type: "button", class: "button primary" }, "Import");
   button.disabled = report.added + report.changed === 0;
   button.addEventListener("click", () => whileBusy(button, () => apply(report)));
-  fill(output, report.columns.length > 0 && columnsPanel(report, wasOpen, mapColumns), outcomePanel(report, button));
-  if (focused) output.querySelector(`select[name="${CSS.escape(focused)}"]`)?.closest("select")?.focus();
+  const choices = readingPanel(report, (sheet) => readAs({ sheet }), (header) => readAs({ ...reading, header: String(header) }));
+  fill(output, choices, report.columns.length > 0 && columnsPanel(report, wasOpen, mapColumns), outcomePanel(report, button));
+  const again = focused && output.querySelector(`[name="${CSS.escape(focused)}"]`);
+  if (again instanceof HTMLElement) again.focus();
+}
+
+/** @param {typeof reading} chosen */
+function readAs(chosen) {
+  reading = chosen;
+  mapping.clear();
+  refresh();
 }
 
 /** @type {(names: string[], field: string | null) => void} */

@@ -1,3 +1,6 @@
+mod sheets;
+mod workbooks;
+
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -11,8 +14,22 @@ fn built_in() -> Ruleset {
     Rulesets::built_in().first().clone()
 }
 
+fn of_kind(kind: &str) -> Options {
+    Options { kind: Some(kind.to_owned()), ..Options::default() }
+}
+
 fn weapons() -> Options {
-    Options { kind: Some("weapons".to_owned()), ..Options::default() }
+    of_kind("weapons")
+}
+
+fn preview(file: impl AsRef<[u8]>, options: &Options) -> Preview {
+    import(file.as_ref(), &built_in(), options).preview
+}
+
+/// Each entry of a preview as "Name: details".
+fn listed(preview: &Preview) -> Vec<String> {
+    assert_eq!(preview.problems, []);
+    preview.entries.iter().map(|entry| format!("{}: {}", entry.name, entry.details.join("; "))).collect()
 }
 
 /// What a file changes in the built-in ruleset, or its faults as text.
@@ -73,7 +90,7 @@ fn a_fault_names_the_row_as_a_spreadsheet_numbers_it_and_the_cause() {
         (r#"{"library": {"wepons": {}}}"#, "Did you mean \"weapons\"?"),
         (r#"{"system": "other", "library": {}}"#, "This file is for \"other\""),
         (r#"{"format": 2, "library": {}}"#, "A newer release"),
-        ("[{\"name\": \"A\"\n\"damage\": 1}]", "Line 1, column 14: a comma"),
+        ("[{\"name\": \"A\"\n\"damage\": 1}]", "Line 1, column 14: expected comma"),
     ] {
         let faults = layer(file, &weapons()).unwrap_err();
         assert!(faults.contains(message), "{file}: {faults}");
@@ -83,12 +100,18 @@ fn a_fault_names_the_row_as_a_spreadsheet_numbers_it_and_the_cause() {
 #[test]
 fn an_unknown_column_stops_the_import_until_it_is_mapped_or_left_out() {
     let file = "Meine Waffen\nWaffe;Schaden;Preis\nSword;5;12, or less\n";
-    let preview = import(file.as_bytes(), &built_in(), &weapons()).preview;
-    assert!(preview.columns.iter().all(|column| column.undecided) && preview.columns.len() == 3);
-    assert_eq!(preview.notes, ["Row 1 (\"Meine Waffen\") is left out, as a title."]);
+    let unmapped = preview(file, &weapons());
+    assert!(unmapped.columns.iter().all(|column| column.undecided) && unmapped.columns.len() == 3);
+    assert_eq!(
+        unmapped.notes,
+        [
+            "Row 1 (\"Meine Waffen\") is left out, as a title.",
+            "Row 2 (\"Waffe\") is read as the header, and not as an entry."
+        ]
+    );
 
     let mapping = serde_json::from_value(json!({"Waffe": "name", "Schaden": "damage", "Preis": null})).unwrap();
-    let preview = import(file.as_bytes(), &built_in(), &Options { mapping, ..weapons() }).preview;
+    let preview = preview(file, &Options { mapping, ..weapons() });
     assert_eq!((preview.added, preview.changed), (0, 1));
     assert_eq!(preview.entries[0].details, ["damage 4 -> 5"]);
 }
@@ -115,7 +138,8 @@ fn names_that_make_the_same_key_stay_apart() {
 
 #[test]
 fn every_export_imports_again_as_the_same_entries() {
-    let awkward = ["=1+1", "'=x", "+A", "-", "@b", "<script>", "a \"b\", c; d", "# 1", "Total", "کاوه", "007"];
+    let awkward =
+        ["=1+1", "'=x", "+A", "-", "@b", "<script>", "a \"b\", c; d", "# 1", "—", "'-", "Total", "کاوه", "007"];
     let fighters: Value = (awkward.iter().enumerate())
         .map(|(index, name)| (format!("f{index}"), json!({"name": name, "notes": "=A1\n\tb", "custom": {"grit": -2}})))
         .collect();
@@ -130,8 +154,7 @@ fn every_export_imports_again_as_the_same_entries() {
             let mut cells = csv::Reader::from_reader(&table[..]).into_records().flatten();
             let is_formula = |cell: &str| cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
             assert!(cells.all(|row| !row.iter().any(is_formula)));
-            let options = Options { kind: Some(kind.key.to_owned()), ..Options::default() };
-            from_tables = import(&table, &from_tables, &options).ruleset.unwrap();
+            from_tables = import(&table, &from_tables, &Options::default()).ruleset.unwrap();
         }
         assert_eq!(from_tables.to_json(), edited.to_json());
 
