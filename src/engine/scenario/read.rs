@@ -169,7 +169,9 @@ fn read_side(checker: &mut Checker<'_>, group_fields: &[Field], json: &Value, pa
 
 fn read_group(checker: &mut Checker<'_>, fields: &[Field], given: &Members<'_>, path: &str) -> Group {
     let mut read = |field: Field| {
-        let value = given.get(&field.key)?;
+        let (value, blank) = (given.get(&field.key)?, Value::from(""));
+        // A script writes null for a number that it failed to work out, and 1 would look right.
+        let value = if value.is_null() && !field.optional { &blank } else { *value };
         checker.value(&field, value, &join_path(path, &field.key))
     };
     let base = read(Field::reference("base", "Base", FIGHTERS)).and_then(|key| Some(key.as_str()?.to_owned()));
@@ -225,7 +227,7 @@ mod tests {
         for typed in [json!(" 3 "), json!("+3"), json!(3.0)] {
             assert_eq!(count(typed), Ok(3));
         }
-        for faulty in [json!(2.5), json!(0), json!(-1), json!(""), json!(251), json!("NaN")] {
+        for faulty in [json!(2.5), json!(0), json!(-1), json!(""), json!(null), json!(251), json!("NaN")] {
             assert!(count(faulty).unwrap_err().to_string().contains("count: Enter a whole number from 1 to 250"));
         }
     }
