@@ -1,46 +1,71 @@
-//! Installs Chart.js from the lock file in `npm/`, for `web::assets` to embed.
+//! Installs the packages in `npm/` from their lock file and runs `npm/bundle.js`, for `web::assets` to embed its output.
 //!
 //! npm runs inside `OUT_DIR`, because a build that writes to the source tree breaks `cargo package`.
-//! If it fails, the embedded file is empty and the pages load the same version from a CDN.
+//! A build without it has no bundles, so whatever uses one must also do without.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-const NPM_FILES: [&str; 2] = ["package.json", "package-lock.json"];
-const CHART_JS: &str = "chart.umd.min.js";
+const LOCK_FILE: &str = "package-lock.json";
+const BUNDLER: &str = "bundle.js";
 
 fn main() -> io::Result<()> {
-    for name in NPM_FILES {
-        println!("cargo::rerun-if-changed=npm/{name}");
-    }
+    println!("cargo::rerun-if-changed=npm");
     // A release embeds `static/`, and rustc would not notice a file that is new there.
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
         println!("cargo::rerun-if-changed=static");
     }
 
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?);
-    let script = install_chart_js(&out_dir.join("npm")).unwrap_or_else(|error| {
-        println!("cargo::warning=npm could not install Chart.js ({error}), so the pages will load it from a CDN.");
-        String::new()
-    });
-    fs::write(out_dir.join(CHART_JS), script)
+    let (packages, bundles) = (out_dir.join("npm"), out_dir.join("bundles"));
+    if bundles.exists() {
+        fs::remove_dir_all(&bundles)?;
+    }
+    fs::create_dir_all(&bundles)?;
+    if let Err(error) = install(&packages) {
+        let outcome = "so pages will load Chart.js from a CDN, and exported pages will have no charts";
+        println!("cargo::warning=npm could not install the browser libraries ({error}), {outcome}.");
+        return Ok(());
+    }
+
+    // From here a failure is a fault in the project's scripts, which must stop the build.
+    fs::copy(Path::new("npm").join(BUNDLER), packages.join(BUNDLER))?;
+    let inputs = run(Command::new("node").arg(BUNDLER).args([env::current_dir()?, bundles]).current_dir(&packages))?;
+    for input in inputs.lines().filter(|input| !input.contains("node_modules/")) {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    Ok(())
 }
 
-fn install_chart_js(folder: &Path) -> io::Result<String> {
+fn install(folder: &Path) -> io::Result<()> {
+    let (lock, installed) = (fs::read(Path::new("npm").join(LOCK_FILE))?, folder.join("installed-lock.json"));
+    if fs::read(&installed).is_ok_and(|installed| installed == lock) {
+        return Ok(());
+    }
     fs::create_dir_all(folder)?;
-    for name in NPM_FILES {
+    for name in ["package.json", LOCK_FILE] {
         fs::copy(Path::new("npm").join(name), folder.join(name))?;
     }
-    let output = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
-        .args(["ci", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund", "--fetch-retries=1"])
-        .current_dir(folder)
-        .output()?;
+    let npm_ci = [
+        "ci",
+        "--ignore-scripts",
+        "--include=optional",
+        "--prefer-offline",
+        "--no-audit",
+        "--no-fund",
+        "--fetch-retries=1",
+    ];
+    run(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args(npm_ci).current_dir(folder))?;
+    fs::write(installed, lock)
+}
+
+/// What a command prints, or its complaint on one line.
+fn run(command: &mut Command) -> io::Result<String> {
+    let output = command.output()?;
     if !output.status.success() {
         let log = String::from_utf8_lossy(&output.stderr);
-        return Err(io::Error::other(log.lines().next().unwrap_or("npm ci failed").to_owned()));
+        return Err(io::Error::other(log.lines().take(4).collect::<Vec<_>>().join(" ")));
     }
-    let script = fs::read_to_string(folder.join("node_modules/chart.js/dist").join(CHART_JS))?;
-    // The source map is not served, so a browser's tools must not be sent to look for it.
-    Ok(script.split("//# sourceMappingURL=").next().unwrap_or_default().to_owned())
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

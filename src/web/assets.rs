@@ -14,21 +14,26 @@ use sha2::{Digest, Sha256};
 
 use crate::store::hex;
 
+/// Where the bundles are served, among the files of `static/`.
+const BUNDLES_PATH: &str = "vendor/";
 pub(super) const CHART_JS_PATH: &str = "vendor/chart.js";
-/// Empty if the build had no npm.
-const CHART_JS: &str = include_str!(concat!(env!("OUT_DIR"), "/chart.umd.min.js"));
 const CHART_JS_URL: &str = "https://cdn.jsdelivr.net/npm/chart.js@4.6.3/dist/chart.umd.min.js";
 const CHART_JS_INTEGRITY: &str = "sha384-15+MaZPOQzB6LgzespevqKOM2SRE6r5627BhWsFOtm0OQQS0adbw35Gsmt3mxPVE";
 
 static FINGERPRINT: LazyLock<String> = LazyLock::new(|| {
-    let mut hash = Sha256::new_with_prefix(CHART_JS_INTEGRITY);
-    hash.update(files::version());
+    let mut hash = Sha256::new_with_prefix(files::version());
+    Bundles::iter().filter_map(|name| Bundles::get(&name)).for_each(|file| hash.update(file.metadata.sha256_hash()));
     hex(&hash.finalize()[..6])
 });
 
+/// What `npm/bundle.js` wrote.
+#[derive(rust_embed::Embed)]
+#[folder = "$OUT_DIR/bundles"]
+struct Bundles;
+
 #[derive(Clone, Copy)]
 pub enum ChartJs {
-    Embedded(&'static str),
+    Embedded,
     Cdn { url: &'static str, integrity: &'static str },
 }
 
@@ -37,10 +42,15 @@ pub enum ChartJs {
 pub(super) struct Fingerprinted;
 
 pub fn chart_js() -> ChartJs {
-    match CHART_JS {
-        "" => ChartJs::Cdn { url: CHART_JS_URL, integrity: CHART_JS_INTEGRITY },
-        script => ChartJs::Embedded(script),
+    match Bundles::get("chart.js") {
+        Some(_) => ChartJs::Embedded,
+        None => ChartJs::Cdn { url: CHART_JS_URL, integrity: CHART_JS_INTEGRITY },
     }
+}
+
+/// A script with all that it imports, such as `export.js`. A build without npm has none.
+pub fn bundle(name: &str) -> Option<Cow<'static, str>> {
+    text_of(Bundles::get(name)?)
 }
 
 /// Where a page finds `static/<path>`.
@@ -50,9 +60,13 @@ pub fn url(path: &str) -> String {
 
 /// The contents of `static/<path>`.
 pub fn text(path: &str) -> Option<Cow<'static, str>> {
-    match (path, chart_js()) {
-        (CHART_JS_PATH, ChartJs::Embedded(script)) => Some(script.into()),
-        _ => files::read(path),
+    path.strip_prefix(BUNDLES_PATH).map_or_else(|| files::read(path), bundle)
+}
+
+fn text_of(file: rust_embed::EmbeddedFile) -> Option<Cow<'static, str>> {
+    match file.data {
+        Cow::Borrowed(bytes) => str::from_utf8(bytes).ok().map(Cow::Borrowed),
+        Cow::Owned(bytes) => String::from_utf8(bytes).ok().map(Cow::Owned),
     }
 }
 
@@ -83,10 +97,7 @@ mod files {
     struct Embedded;
 
     pub fn read(path: &str) -> Option<Cow<'static, str>> {
-        match Embedded::get(path)?.data {
-            Cow::Borrowed(bytes) => str::from_utf8(bytes).ok().map(Cow::Borrowed),
-            Cow::Owned(bytes) => String::from_utf8(bytes).ok().map(Cow::Owned),
-        }
+        super::text_of(Embedded::get(path)?)
     }
 
     pub fn version() -> Vec<u8> {

@@ -37,7 +37,7 @@ pub(super) async fn protect(Extension(client): Extension<Client>, request: Reque
 
 fn content_security_policy(chart_js: ChartJs) -> String {
     let scripts = match chart_js {
-        ChartJs::Embedded(_) => "'self'".to_owned(),
+        ChartJs::Embedded => "'self'".to_owned(),
         ChartJs::Cdn { url, .. } => format!("'self' {url}"),
     };
     format!(
@@ -60,7 +60,7 @@ mod tests {
 
     #[test]
     fn the_cdn_is_allowed_only_when_needed_and_only_for_its_one_file() {
-        assert!(content_security_policy(ChartJs::Embedded("")).contains("script-src 'self';"));
+        assert!(content_security_policy(ChartJs::Embedded).contains("script-src 'self';"));
         let policy = content_security_policy(ChartJs::Cdn { url: "https://cdn.test/chart.js", integrity: "" });
         assert!(policy.contains("script-src 'self' https://cdn.test/chart.js;"));
     }

@@ -93,7 +93,7 @@ impl Layout {
     /// Defines the global `Chart` before any module runs.
     pub fn chart_js(&self) -> Safe<String> {
         Safe(match assets::chart_js() {
-            ChartJs::Embedded(_) => format!(r#"<script src="{}"></script>"#, assets::url(assets::CHART_JS_PATH)),
+            ChartJs::Embedded => format!(r#"<script src="{}"></script>"#, assets::url(assets::CHART_JS_PATH)),
             ChartJs::Cdn { url, integrity } => {
                 format!(r#"<script src="{url}" integrity="{integrity}" crossorigin="anonymous"></script>"#)
             }

@@ -1,6 +1,5 @@
 //! A result as a file, the same from the server and from the command line.
 
-mod bundle;
 mod page;
 
 use serde::{Deserialize, Serialize};

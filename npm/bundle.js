@@ -1,0 +1,34 @@
+// Writes the scripts that the program embeds, each as one file with all that it imports. build.rs runs a copy of this
+// beside the installed packages:
+//
+//   node bundle.js PROJECT_FOLDER OUTPUT_FOLDER
+//
+// It prints the files that went into them, one a line.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+import { buildSync } from "esbuild";
+
+/** Each bundle's name, and its entry in the project. An entry may import any package in package.json. */
+const ENTRIES = {
+  export: "static/js/runs/read-only.js",
+};
+
+const [project, output] = process.argv.slice(2);
+const { metafile } = buildSync({
+  absWorkingDir: project,
+  entryPoints: ENTRIES,
+  outdir: output,
+  nodePaths: [resolve("node_modules")],
+  bundle: true,
+  format: "esm",
+  minify: true,
+  metafile: true,
+  // The project's tsconfig.json is for checking types, and is not in every build's files.
+  tsconfigRaw: {},
+});
+// Chart.js comes bundled. Its source map is not served, so a browser's tools must not be sent to look for it.
+const [chartJs] = readFileSync("node_modules/chart.js/dist/chart.umd.min.js", "utf8").split("//# sourceMappingURL=");
+writeFileSync(join(output, "chart.js"), chartJs);
+console.log(Object.keys(metafile.inputs).join("\n"));
