@@ -2,6 +2,7 @@
 //
 // Each chat request takes the next scripted reply, or else gets GOOD_ANSWER. A reply may have:
 //   text       what the model says
+//   reasoning  what it says first, in the field for that
 //   repeat     how many times it says it
 //   status     an HTTP error to send in place of a stream, with `error` as its words and `retryAfter` in seconds
 //   silentMs   a silence before the headers
@@ -32,6 +33,7 @@ const DEEPSEEK = {
   idle: ": keep-alive\n\n",
   error: (message) => ({ error: { message, type: "invalid_request_error", param: null, code: null } }),
   frame: event,
+  reasoning: (reasoning) => event({ choices: [{ index: 0, delta: { reasoning }, finish_reason: null }] }),
   text: (content) => event({ choices: [{ index: 0, delta: { content, reasoning_content: null }, finish_reason: null }] }),
   end: (reason) =>
     event({
@@ -45,6 +47,7 @@ const OLLAMA = {
   idle: "\n",
   error: (error) => ({ error }),
   frame: line,
+  reasoning: (thinking) => line({ message: { role: "assistant", content: "", thinking }, done: false }),
   text: (content) => line({ message: { role: "assistant", content }, done: false }),
   end: (reason) =>
     line({
@@ -60,7 +63,8 @@ const LOOK_UPS = {
   "/models": { data: ["deepseek-flash", "deepseek-v4-pro"].map((id) => ({ id, context_window: 1048576 })) },
   "/api/tags": { models: ["nomic-embed-text:latest", "mock:latest", "small:latest"].map((name) => ({ name })) },
 };
-const CONTEXTS = { "mock:latest": 131072, "small:latest": 8192, "tiny:latest": 512 };
+const CONTEXTS = { "mock:latest": 131072, "small:latest": 8192, "tiny:latest": 512, "renamed:latest": 131072 };
+const ARCHITECTURES = { "renamed:latest": "gptoss" };
 
 /** Writes in two parts, split inside a character if there is a long one, and else inside the line. */
 async function writeSplit(response, text) {
@@ -84,19 +88,21 @@ async function stream(response, protocol, reply, released) {
     return sendJson(response, reply.status, protocol.error(reply.error ?? "It went wrong."), headers);
   }
   response.writeHead(200, { "content-type": protocol.type }).write(protocol.idle);
+  if (reply.reasoning) response.write(protocol.reasoning(reply.reasoning));
   const pieces = repeat > 1 ? [text.repeat(repeat)] : (text.match(/.{1,24}/gsu) ?? []);
   for (const piece of pieces) await writeSplit(response, protocol.text(piece));
   if (reply.hold) await released;
   while (ending === "queue" && !response.destroyed) await writeSplit(response, protocol.idle).then(() => sleep(100));
   if (ending === "break") response.socket?.end();
   else if (ending === "early") response.end();
-  else if (ending === "error") response.end(protocol.frame(protocol.error("unexpected EOF")));
+  else if (ending === "error") response.end(protocol.frame(protocol.error(reply.error ?? "unexpected EOF")));
   else if (ending !== "stall") response.end(protocol.end(ending));
 }
 
 export async function startMockProvider() {
   const replies = [];
   const requests = [];
+  const lists = { ...LOOK_UPS };
   let hangsUp = false;
   let release;
   let released;
@@ -107,6 +113,8 @@ export async function startMockProvider() {
     script: (...more) => replies.push(...more),
     /** The chat requests so far, as {path, body, closed}. */
     requests: () => requests,
+    /** Replaces lists of models, by their paths. */
+    list: (byPath) => Object.assign(lists, byPath),
     release() {
       release();
       holdAgain();
@@ -119,6 +127,7 @@ export async function startMockProvider() {
     const body = request.method === "POST" ? await json(request) : null;
     const protocol = path.startsWith("/api/") ? OLLAMA : DEEPSEEK;
     if (path === "/script") return sendJson(response, 200, controls.script(...body));
+    if (path === "/lists") return sendJson(response, 200, controls.list(body));
     if (path === "/hang-up") return sendJson(response, 200, (hangsUp = true));
     if (path === "/requests") return sendJson(response, 200, requests);
     if (path === "/release") return sendJson(response, 200, controls.release() ?? null);
@@ -128,7 +137,7 @@ export async function startMockProvider() {
     if (protocol === DEEPSEEK && request.headers.authorization !== `Bearer ${KEY}`) {
       return sendJson(response, 401, protocol.error(`Authentication Fails: ${request.headers.authorization} is invalid`));
     }
-    if (path in LOOK_UPS) return sendJson(response, 200, LOOK_UPS[path]);
+    if (path in lists) return sendJson(response, 200, lists[path]);
     if (protocol === OLLAMA && !(body.model in CONTEXTS)) {
       return sendJson(response, 404, protocol.error(`model '${body.model}' not found`));
     }
@@ -136,7 +145,8 @@ export async function startMockProvider() {
       return sendJson(response, 400, protocol.error("Model Not Exist"));
     }
     if (path === "/api/show") {
-      const info = { "general.architecture": "llama", "llama.context_length": CONTEXTS[body.model] };
+      const architecture = ARCHITECTURES[body.model] ?? "llama";
+      const info = { "general.architecture": architecture, [`${architecture}.context_length`]: CONTEXTS[body.model] };
       return sendJson(response, 200, { capabilities: ["completion"], model_info: info });
     }
     const seen = { path, body, closed: false };

@@ -9,7 +9,7 @@ use crate::app::{App, AppError};
 use crate::engine::{Problems, Scenario, Simulation};
 use crate::jobs::fresh_seed;
 use crate::playtester::conversation::{Conversation, next_turn};
-use crate::playtester::provider::{Fault, FaultKind, Provider, ProviderKind, Window};
+use crate::playtester::provider::{Provider, ProviderKind, Window};
 use crate::playtester::{AnalysedRun, Analysis, AnalysisStatus, Briefing, FORMAT, Subject, Turn, TurnKind, prompts};
 use crate::store;
 
@@ -90,16 +90,11 @@ impl App {
         let chosen = provider.clone();
         let analysis = self.blocking(move |app| app.draft_analysis(&ask, chosen.as_ref(), Problems::default())).await?;
         let window = match provider {
-            Some(provider) => provider.window(&provider.resolve(&analysis.model).await.unwrap_or_default()).await,
+            Some(provider) => provider.model(provider.resolve(&analysis.model).await.unwrap_or_default()).await.window,
             None => Window::new(analysis.provider, &self.config.playtester, None),
         };
         let conversation = Conversation::new(&analysis.briefing, &analysis.turns, false);
-        let left_out = conversation.fit(window.room_for_prompt()).ok_or_else(|| {
-            AppError::invalid(
-                "model",
-                Fault::from(FaultKind::PromptTooLong).message(analysis.provider, &analysis.model),
-            )
-        })?;
+        let left_out = conversation.fit(window.room_for_prompt()).ok_or_else(|| AppError::invalid("model", window.too_small().message(analysis.provider, &analysis.model)))?;
         Ok(SentPrompt::new(&conversation, left_out))
     }
 

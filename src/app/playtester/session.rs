@@ -10,7 +10,7 @@ use futures_util::FutureExt;
 use super::desk::{Live, SERVER_STOPPED};
 use crate::app::App;
 use crate::playtester::conversation::{Conversation, estimate_tokens, next_turn};
-use crate::playtester::provider::{Chat, Fault, FaultKind, Progress, Provider, Window};
+use crate::playtester::provider::{Chat, Fault, FaultKind, Model, Progress, Provider};
 use crate::playtester::{AnalysisStatus, Turn, TurnKind, reply};
 
 /// The most of an answer that a crash can lose.
@@ -22,12 +22,6 @@ pub struct Session {
     pub app: App,
     pub live: Arc<Live>,
     provider: Provider,
-}
-
-/// The model that answers, and how much it holds.
-pub struct Model {
-    name: String,
-    window: Window,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,7 +76,7 @@ impl Session {
         self.say(format!("Waiting for {}", self.provider.kind.title()));
         let name = self.provider.resolve(&self.live.analysis().model).await?;
         self.live.change(|analysis| analysis.model.clone_from(&name));
-        let model = Model { window: self.provider.window(&name).await, name };
+        let model = self.provider.model(name).await;
         for tried in 1.. {
             let reply = self.ask(&model, Purpose::Answer).await?;
             self.change_turn(|turn| turn.is_whole = true);
@@ -106,7 +100,7 @@ impl Session {
         let analysis = self.live.analysis();
         let conversation = Conversation::new(&analysis.briefing, &analysis.turns, purpose == Purpose::Repair);
         let schema = (purpose == Purpose::Repair).then(reply::schema);
-        let mut room = model.window.room_for_prompt();
+        let (mut model, mut room, mut refusal) = (model.clone(), model.window.room_for_prompt(), None);
         for _ in 0..=MOST_REFITS {
             let Some(left_out) = conversation.fit(room) else { break };
             let messages = conversation.without(&left_out);
@@ -114,15 +108,18 @@ impl Session {
                 self.change_turn(|turn| turn.left_out = left_out);
                 self.say(format!("Waiting for {} to read the prompt", model.name));
             }
-            let chat = Chat { model: &model.name, messages: &messages, window: model.window, schema: schema.as_ref() };
+            let chat = Chat { model: &model, messages: &messages, schema: schema.as_ref() };
             match self.provider.chat(&chat, |progress| self.note(purpose, &progress)).await {
                 Err(fault) if fault.kind == FaultKind::PromptTooLong => {
-                    room = messages.iter().map(|message| estimate_tokens(&message.content)).sum::<usize>() * 3 / 4;
+                    let sent: usize = messages.iter().map(|message| estimate_tokens(&message.content)).sum();
+                    model.window = fault.context_size().map_or(model.window, |most| model.window.within(most));
+                    room = model.window.room_for_prompt().min(sent * 3 / 4);
+                    refusal = Some(fault);
                 }
                 ending => return ending,
             }
         }
-        Err(FaultKind::PromptTooLong.into())
+        Err(refusal.unwrap_or_else(|| model.window.too_small()))
     }
 
     fn note(&self, purpose: Purpose, progress: &Progress<'_>) {

@@ -5,13 +5,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::session::{Model, Purpose, Session};
+use super::session::{Purpose, Session};
 use crate::app::{App, AppError, Visitor};
 use crate::engine::scenario::DEFAULT_TRIALS;
 use crate::engine::{Simulation, Warning, figures};
 use crate::jobs::{RunError, Runner, Stop};
 use crate::lab;
 use crate::playtester::conversation::{ask_for_proposals, ask_to_mend};
+use crate::playtester::provider::Model;
 use crate::playtester::reply::{self, MOST_SUGGESTIONS, Proposal, Proposals};
 use crate::playtester::{Bench, Candidate, MeasuredEffect, Repair, Suggestion, SuggestionStatus, TurnKind};
 

@@ -5,25 +5,26 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 
-use super::{Fault, FaultKind, Message, Provider, ProviderKind, Reader, Usage, Window, deepseek, ollama};
+use super::{Fault, FaultKind, Message, Model, Provider, ProviderKind, Reader, Usage, deepseek, ollama};
 
 const MOST_TRIES: u32 = 3;
+/// How often a request is put in another form, for a service that is only compatible.
+const MOST_ADAPTATIONS: u32 = 6;
 /// It doubles with each try.
 const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
 /// Before its first word a provider may queue the request, load the model and read the prompt, all in silence.
 const PATIENCE_BEFORE_FIRST_WORD: u32 = 5;
 
 pub struct Chat<'a> {
-    pub model: &'a str,
+    pub model: &'a Model,
     pub messages: &'a [Message],
-    pub window: Window,
     /// Asks for nothing but JSON, of this schema where the provider can hold a model to one.
     pub schema: Option<&'a Value>,
 }
 
 pub enum Progress<'a> {
     Thinking,
-    /// The whole answer so far. It starts again if a later try has more to say.
+    /// The whole answer so far. It starts again if it turns out to be reasoning, or if a later try has more to say.
     Text(&'a str),
     /// What one try cost.
     Spent(Usage),
@@ -38,7 +39,7 @@ impl Provider {
             ProviderKind::DeepSeek => (deepseek::CHAT, deepseek::body(chat)),
             ProviderKind::Ollama => (ollama::CHAT, ollama::body(chat)),
         };
-        let mut tries = 0;
+        let (mut tries, mut adaptations) = (0, 0);
         loop {
             let mut reader = Reader::new(self.kind);
             let attempt = timeout_at(deadline, self.stream(path, &body, &mut reader, &mut report)).await;
@@ -49,7 +50,9 @@ impl Provider {
             let Err(fault) = attempt.unwrap_or_else(|_| Err(FaultKind::Deadline.into())) else {
                 return Ok(reader.text().to_owned());
             };
-            if deepseek::drop_unknown_field(&mut body, &fault) {
+            let may_adapt = self.kind == ProviderKind::DeepSeek && !reader.has_text() && adaptations < MOST_ADAPTATIONS;
+            if may_adapt && deepseek::adapt(&mut body, &fault) {
+                adaptations += 1;
                 continue;
             }
             let back_off = fault.retry_after.unwrap_or_default().max(FIRST_BACK_OFF * 2_u32.pow(tries));
@@ -84,11 +87,12 @@ impl Provider {
                     break;
                 }
             };
-            let length = reader.text().len();
+            let before = reader.text().to_owned();
             reader.feed(&chunk);
-            if reader.text().len() > length && reader.has_text() {
+            if reader.text().trim() != before.trim() {
                 report(Progress::Text(reader.text()));
-            } else if reader.has_thought() && length == 0 {
+            }
+            if reader.has_thought() && !reader.has_text() {
                 report(Progress::Thinking);
             }
         }

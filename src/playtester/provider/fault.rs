@@ -8,6 +8,9 @@ use utoipa::ToSchema;
 
 use super::ProviderKind;
 
+/// What comes before the size of the context where a provider says that it is full, the most exact first.
+const CONTEXT_SIZES: [&str; 4] = ["n_ctx", "context length", "context size", "context window"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FaultKind {
@@ -29,6 +32,7 @@ pub enum FaultKind {
     Filtered,
     Empty,
     CutOff,
+    OnlyReasoning,
     TooLarge,
     Deadline,
 }
@@ -58,6 +62,9 @@ impl Fault {
         let lower = detail.to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| lower.contains(word));
         let kind = match status {
+            403 if says(&["moderat", "flagged", "guardrail"]) => FaultKind::Filtered,
+            403 if says(&["limit exceeded", "quota", "credit"]) => FaultKind::NoCredit,
+            403 if !detail.is_empty() && !says(&["key", "token", "auth"]) => FaultKind::Refused,
             // Its words quote a part of the key.
             401 | 403 => return FaultKind::WrongKey.into(),
             402 => FaultKind::NoCredit,
@@ -65,6 +72,7 @@ impl Fault {
             429 | 503 => FaultKind::Busy,
             413 => FaultKind::PromptTooLong,
             400 if says(&["context", "too long"]) => FaultKind::PromptTooLong,
+            422 | 500 if says(&CONTEXT_SIZES) => FaultKind::PromptTooLong,
             404 if says(&["model"]) => FaultKind::MissingModel,
             400 if says(&["model"]) && says(&["exist", "found", "unknown", "invalid", "model name"]) => {
                 FaultKind::MissingModel
@@ -74,6 +82,22 @@ impl Fault {
             _ => FaultKind::Refused,
         };
         Self::new(kind, if detail.is_empty() { format!("HTTP {status}") } else { detail })
+    }
+
+    /// Reads an error that a provider sends as a line of its stream, after it has answered 200.
+    pub(super) fn in_stream(line: &Value) -> Option<Self> {
+        error_text(line)?;
+        let status = line["error"]["code"].as_u64().and_then(|code| code.try_into().ok());
+        Some(Self::of_refusal(status.filter(|it| (400..600).contains(it)).unwrap_or(500), line.to_string().as_bytes()))
+    }
+
+    /// How many tokens the model holds, if the provider's words say.
+    pub fn context_size(&self) -> Option<usize> {
+        let lower = self.detail.to_lowercase();
+        CONTEXT_SIZES.iter().find_map(|words| {
+            let mut after = lower.split_once(words)?.1.split([' ', ':', '=', '(', ')', '.']).filter(|it| !it.is_empty());
+            after.find(|word| !["is", "of", "only"].contains(word))?.replace(',', "").parse().ok()
+        })
     }
 
     /// Text that has arrived is worth more than a new try that may fail too, unless the provider has disowned it.
@@ -91,7 +115,10 @@ impl Fault {
         let is_ollama = provider == ProviderKind::Ollama;
         let address = if is_ollama { "OLLAMA_HOST" } else { "DEEPSEEK_BASE_URL" };
         let message = match self.kind {
-            FaultKind::WrongKey if is_ollama => format!("Ollama's address refused the request. Check {address}."),
+            FaultKind::WrongKey if is_ollama => format!(
+                "Ollama wants a login. For a cloud model, run ollama signin on its machine. For any other, the refusal \
+                 is from a proxy at {address}."
+            ),
             FaultKind::WrongKey => "DeepSeek did not accept the key. Check DEEPSEEK_API_KEY.".to_owned(),
             FaultKind::NoCredit => format!("The {name} account has no credit left. Top it up and ask again."),
             FaultKind::MissingModel if is_ollama => {
@@ -100,7 +127,7 @@ impl Fault {
             FaultKind::MissingModel => {
                 format!("DeepSeek does not have the model \"{model}\". Choose another, or correct DEEPSEEK_MODEL.")
             }
-            FaultKind::NoModels => format!("{name} has no models yet. Fetch one with ollama pull."),
+            FaultKind::NoModels => format!("{name} has no chat model of its own yet. Fetch one with ollama pull."),
             FaultKind::WrongAddress if is_ollama => {
                 format!("There is no Ollama API at {address}. Give the address with no /v1 or /api at its end.")
             }
@@ -113,8 +140,11 @@ impl Fault {
             ),
             FaultKind::Unreachable => format!("DeepSeek cannot be reached. Check the server's network and {address}."),
             FaultKind::Refused => format!("{name} refused the request."),
+            FaultKind::PromptTooLong if self.detail.is_empty() => {
+                "The prompt does not fit the context, even with no combat logs. Raise PLAYTESTER_CONTEXT_TOKENS.".to_owned()
+            }
             FaultKind::PromptTooLong => "The prompt does not fit this model, even with no combat logs. \
-                 Choose a model with a larger context, or raise PLAYTESTER_CONTEXT_TOKENS."
+                 Choose another, or have the service load this one with a larger context."
                 .to_owned(),
             FaultKind::Stalled => format!(
                 "{name} went silent, so the answer was given up. For a slow model, raise PLAYTESTER_SILENCE_SECONDS."
@@ -123,10 +153,13 @@ impl Fault {
             FaultKind::EndedEarly => format!("{name} ended its answer early, without saying that it had finished."),
             FaultKind::Garbled => format!("What {name} sent cannot be read. Check that {address} is its API."),
             FaultKind::Interrupted => format!("{name} ran short of capacity and dropped the answer. Ask again later."),
-            FaultKind::Filtered => format!("{name}'s content filter stopped the answer."),
+            FaultKind::Filtered => format!("{name}'s content filter stopped the prompt or the answer."),
             FaultKind::Empty => "The model gave an empty answer. Ask again, or choose another model.".to_owned(),
             FaultKind::CutOff => "The answer was cut off at the length limit. \
                  Ask a narrower question, or raise PLAYTESTER_REPLY_TOKENS and PLAYTESTER_CONTEXT_TOKENS."
+                .to_owned(),
+            FaultKind::OnlyReasoning => "The model spent its whole reply on reasoning, and never began its answer. \
+                 Choose one that reasons less, or raise PLAYTESTER_REPLY_TOKENS and PLAYTESTER_CONTEXT_TOKENS."
                 .to_owned(),
             FaultKind::TooLarge => format!("{name} sent far more than was asked for, so the answer was stopped."),
             FaultKind::Deadline => {
@@ -137,9 +170,9 @@ impl Fault {
     }
 }
 
-/// The words of `{"error": "…"}` or `{"error": {"message": "…"}}`.
-pub(super) fn error_text(json: &Value) -> Option<String> {
-    let error = json.get("error").filter(|error| !error.is_null())?;
+/// The words of `{"error": "…"}`, `{"error": {"message": "…"}}` or `{"object": "error", "message": "…"}`.
+fn error_text(json: &Value) -> Option<String> {
+    let error = if json["object"] == "error" { json } else { json.get("error").filter(|error| !error.is_null())? };
     Some(error.as_str().or_else(|| error["message"].as_str()).unwrap_or_default().to_owned())
 }
 
@@ -155,12 +188,29 @@ mod tests {
             (400, r#"{"error":"the input length exceeds the context length"}"#, FaultKind::PromptTooLong),
             (400, r#"{"error":"\"small\" does not support thinking"}"#, FaultKind::Refused),
             (404, r#"{"error":"model 'nope' not found"}"#, FaultKind::MissingModel),
+            (400, r#"{"object":"error","message":"maximum context length is 8 tokens"}"#, FaultKind::PromptTooLong),
+            (403, r#"{"error":{"message":"Key limit exceeded"}}"#, FaultKind::NoCredit),
+            (403, r#"{"error":{"message":"This region is not supported"}}"#, FaultKind::Refused),
+            (403, r#"{"error":{"message":"Invalid API key sk-12"}}"#, FaultKind::WrongKey),
+            (500, r#"{"error":"context canceled"}"#, FaultKind::ProviderError),
             (404, "404 page not found", FaultKind::WrongAddress),
             (429, r#"{"error":{"message":"You exceeded your quota"}}"#, FaultKind::NoCredit),
             (429, "", FaultKind::Busy),
             (502, "<html>Bad gateway</html>", FaultKind::ProviderError),
         ] {
             assert_eq!(Fault::of_refusal(status, body.as_bytes()).kind, kind, "{status} {body}");
+        }
+    }
+
+    #[test]
+    fn the_size_of_a_context_is_told_from_the_size_of_the_prompt() {
+        for (detail, size) in [
+            ("This model's maximum context length is 8,192 tokens. You asked for 9000.", Some(8192)),
+            ("greater than the context length (n_keep: 9000 >= n_ctx: 4096)", Some(4096)),
+            ("request (9000 tokens) exceeds the available context size (4096 tokens)", Some(4096)),
+            ("the input exceeds the context length by 12 tokens", None),
+        ] {
+            assert_eq!(Fault::new(FaultKind::PromptTooLong, detail).context_size(), size, "{detail}");
         }
     }
 }

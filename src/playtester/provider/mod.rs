@@ -8,6 +8,7 @@ mod deepseek;
 mod fault;
 mod ollama;
 mod reader;
+mod reasoning;
 
 use std::time::Duration;
 
@@ -20,6 +21,7 @@ use utoipa::ToSchema;
 pub use chat::{Chat, Progress};
 pub use fault::{Fault, FaultKind};
 pub use reader::Reader;
+pub use reasoning::without_reasoning;
 
 use crate::config::{Config, PlaytesterConfig};
 
@@ -58,6 +60,8 @@ pub struct ProviderStatus {
     /// What stands in the way of using it, and the fix.
     pub problem: Option<String>,
     pub models: Vec<String>,
+    /// Those of Ollama's models that run on someone else's machine. None is used unless it is named.
+    pub cloud_models: Vec<String>,
     /// The model of an analysis that names none.
     pub default_model: Option<String>,
 }
@@ -84,11 +88,28 @@ pub struct Usage {
     pub completion_tokens: u64,
 }
 
+/// A model that a provider lists.
+#[derive(Clone)]
+struct Offer {
+    name: String,
+    is_cloud: bool,
+}
+
+/// The model that answers.
+#[derive(Clone)]
+pub struct Model {
+    pub name: String,
+    pub window: Window,
+    always_reasons: bool,
+}
+
 /// How many tokens a conversation may hold, and how many of them are kept free for the reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
     pub context: usize,
     pub reply: usize,
+    /// Whether the limit is the model's, so that no setting can raise it.
+    is_the_models: bool,
 }
 
 impl ProviderKind {
@@ -124,14 +145,17 @@ impl ProviderKind {
             reachable: false,
             problem: Some(self.how_to_set_up().to_owned()),
             models: Vec::new(),
+            cloud_models: Vec::new(),
             default_model: None,
         };
         let Some(provider) = Provider::new(self, config) else { return status };
         let listed = provider.models().await;
         status.configured = true;
         status.reachable = listed.is_ok();
-        status.models = listed.clone().unwrap_or_default();
-        status.default_model = provider.model.clone().or_else(|| status.models.first().cloned());
+        let offers = listed.clone().unwrap_or_default();
+        status.models = offers.iter().map(|it| it.name.clone()).collect();
+        status.cloud_models = offers.iter().filter(|it| it.is_cloud).map(|it| it.name.clone()).collect();
+        status.default_model = provider.model.clone().or_else(|| first_own(offers));
         let fault = listed.err().or_else(|| status.default_model.is_none().then(|| FaultKind::NoModels.into()));
         status.problem = fault.map(|fault| fault.message(self, status.default_model.as_deref().unwrap_or_default()));
         status
@@ -151,15 +175,15 @@ impl Provider {
         self.model.as_deref()
     }
 
-    /// `model`, or the provider's first if that is empty.
+    /// `model`, or the first of the provider's own if that is empty.
     pub async fn resolve(&self, model: &str) -> Result<String, Fault> {
         if !model.is_empty() {
             return Ok(model.to_owned());
         }
-        self.models().await?.into_iter().next().ok_or_else(|| FaultKind::NoModels.into())
+        first_own(self.models().await?).ok_or_else(|| FaultKind::NoModels.into())
     }
 
-    async fn models(&self) -> Result<Vec<String>, Fault> {
+    async fn models(&self) -> Result<Vec<Offer>, Fault> {
         match self.kind {
             ProviderKind::DeepSeek => Ok(deepseek::models(&self.look_up(deepseek::MODELS, None).await?)),
             ProviderKind::Ollama => Ok(ollama::models(&self.look_up(ollama::MODELS, None).await?)),
@@ -167,17 +191,18 @@ impl Provider {
     }
 
     /// A provider that cannot say how much its model holds gets the usual window, and refuses what is too long.
-    pub async fn window(&self, model: &str) -> Window {
-        let most = match self.kind {
+    pub async fn model(&self, name: String) -> Model {
+        let (most, always_reasons) = match self.kind {
             ProviderKind::DeepSeek => {
-                self.look_up(deepseek::MODELS, None).await.ok().and_then(|list| deepseek::context(&list, model))
+                (deepseek::context(&self.look_up(deepseek::MODELS, None).await.unwrap_or_default(), &name), false)
             }
             ProviderKind::Ollama => {
-                let body = serde_json::json!({"model": model});
-                self.look_up(ollama::SHOW, Some(&body)).await.ok().and_then(|shown| ollama::context(&shown))
+                let body = serde_json::json!({"model": name});
+                let shown = self.look_up(ollama::SHOW, Some(&body)).await.unwrap_or_default();
+                (ollama::context(&shown), ollama::always_reasons(&name, &shown))
             }
         };
-        Window::new(self.kind, &self.limits, most)
+        Model { name, window: Window::new(self.kind, &self.limits, most), always_reasons }
     }
 
     async fn look_up(&self, path: &str, body: Option<&Value>) -> Result<Value, Fault> {
@@ -233,8 +258,23 @@ impl Provider {
 impl Window {
     /// `most` is what the model can hold, if that is known.
     pub fn new(kind: ProviderKind, limits: &PlaytesterConfig, most: Option<usize>) -> Self {
-        let context = limits.context_tokens.unwrap_or(kind.usual_context()).min(most.unwrap_or(usize::MAX));
-        Self { context, reply: limits.reply_tokens.min(context / 6).max(1) }
+        let context = limits.context_tokens.unwrap_or(kind.usual_context());
+        let allowed = Self { context, reply: limits.reply_tokens.min(context / 6).max(1), is_the_models: false };
+        most.map_or(allowed, |most| allowed.within(most))
+    }
+
+    /// The window of a model that holds `most` tokens.
+    pub fn within(self, most: usize) -> Self {
+        if most > self.context {
+            return self;
+        }
+        Self { context: most, reply: self.reply.min(most / 6).max(1), is_the_models: true }
+    }
+
+    /// The fault of a prompt that cannot be made to fit.
+    pub fn too_small(self) -> Fault {
+        let detail = self.is_the_models.then(|| format!("it holds {} tokens", self.context));
+        Fault::new(FaultKind::PromptTooLong, detail.unwrap_or_default())
     }
 
     pub fn room_for_prompt(self) -> usize {
@@ -257,6 +297,10 @@ impl Usage {
         self.prompt_tokens = self.prompt_tokens.saturating_add(more.prompt_tokens);
         self.completion_tokens = self.completion_tokens.saturating_add(more.completion_tokens);
     }
+}
+
+fn first_own(offers: Vec<Offer>) -> Option<String> {
+    offers.into_iter().find(|offer| !offer.is_cloud).map(|offer| offer.name)
 }
 
 /// As much of a body as arrives, up to a limit.

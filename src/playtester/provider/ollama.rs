@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::fault::error_text;
 use super::reader::Event;
-use super::{Chat, Fault, FaultKind, Usage};
+use super::{Chat, Fault, FaultKind, Offer, Usage};
 
 pub const CHAT: &str = "api/chat";
 pub const MODELS: &str = "api/tags";
@@ -12,14 +11,14 @@ pub const SHOW: &str = "api/show";
 
 pub fn body(chat: &Chat<'_>) -> Value {
     let mut body = json!({
-        "model": chat.model,
+        "model": chat.model.name,
         "messages": chat.messages,
         "stream": true,
-        "think": false,
+        "think": if chat.model.always_reasons { json!("low") } else { json!(false) },
         // Without these two, a prompt that is too long silently loses its beginning.
         "truncate": false,
         "shift": false,
-        "options": {"num_ctx": chat.window.context, "num_predict": chat.window.reply},
+        "options": {"num_ctx": chat.model.window.context, "num_predict": chat.model.window.reply},
     });
     if let Some(schema) = chat.schema {
         body["format"] = schema.clone();
@@ -29,8 +28,8 @@ pub fn body(chat: &Chat<'_>) -> Value {
 
 pub fn read_line(line: &str) -> Option<Event> {
     let json: Value = serde_json::from_str(line).ok()?;
-    if let Some(error) = error_text(&json) {
-        return Some(Event::last(Err(Fault::new(FaultKind::ProviderError, error))));
+    if let Some(error) = Fault::in_stream(&json) {
+        return Some(Event::last(Err(error)));
     }
     let is_last = json["done"] == true;
     let count = |key: &str| json[key].as_u64().unwrap_or_default();
@@ -44,11 +43,30 @@ pub fn read_line(line: &str) -> Option<Event> {
     })
 }
 
-/// The models that can chat. The list does not say which only make embeddings, but their names and families do.
-pub fn models(tags: &Value) -> Vec<String> {
-    let all = tags["models"].as_array().into_iter().flatten();
-    let chatting = all.filter(|model| !model["details"]["family"].as_str().unwrap_or_default().contains("bert"));
-    chatting.filter_map(|model| model["name"].as_str()).filter(|name| !name.contains("embed")).map(Into::into).collect()
+/// The models that can chat, with the owner's own first.
+pub fn models(tags: &Value) -> Vec<Offer> {
+    let offer = |model: &Value| {
+        let name = model["name"].as_str().filter(|name| can_chat(name, model))?;
+        let is_remote = model["remote_host"].as_str().is_some_and(|host| !host.is_empty());
+        Some(Offer { name: name.to_owned(), is_cloud: is_remote || name.ends_with(":cloud") || name.ends_with("-cloud") })
+    };
+    let mut offers: Vec<Offer> = tags["models"].as_array().into_iter().flatten().filter_map(offer).collect();
+    offers.sort_by_key(|offer| offer.is_cloud);
+    offers
+}
+
+/// Older versions do not say which models only make embeddings, but their names and families do.
+fn can_chat(name: &str, model: &Value) -> bool {
+    let words = format!("{name} {}", model["details"]["family"]).to_lowercase();
+    match model["capabilities"].as_array().filter(|listed| !listed.is_empty()) {
+        Some(capabilities) => capabilities.contains(&json!("completion")),
+        None => !["embed", "bert", "rerank"].iter().any(|word| words.contains(word)),
+    }
+}
+
+/// gpt-oss ignores a `think` of false, and takes only a level.
+pub fn always_reasons(name: &str, shown: &Value) -> bool {
+    name.to_lowercase().contains("gpt-oss") || shown["model_info"]["general.architecture"] == "gptoss"
 }
 
 pub fn context(shown: &Value) -> Option<usize> {

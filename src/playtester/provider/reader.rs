@@ -1,6 +1,6 @@
 //! Turns a provider's stream into an answer. Pure: bytes in, text out, wherever the chunks happen to be split.
 
-use super::{Fault, FaultKind, ProviderKind, Usage, deepseek, ollama};
+use super::{Fault, FaultKind, ProviderKind, Usage, deepseek, ollama, without_reasoning};
 
 /// Far more than any reply within the token limit, for a provider that ignores it.
 const MOST_ANSWER_BYTES: usize = 256 << 10;
@@ -24,6 +24,8 @@ pub struct Reader {
     provider: ProviderKind,
     line: Vec<u8>,
     bytes_read: usize,
+    /// With any reasoning that the model wrote into it.
+    reply: String,
     text: String,
     has_thought: bool,
     usage: Usage,
@@ -43,6 +45,7 @@ impl Reader {
             provider,
             line: Vec::new(),
             bytes_read: 0,
+            reply: String::new(),
             text: String::new(),
             has_thought: false,
             usage: Usage::default(),
@@ -52,6 +55,14 @@ impl Reader {
     }
 
     pub fn feed(&mut self, chunk: &[u8]) {
+        let length = self.reply.len();
+        self.read_lines(chunk);
+        if self.reply.len() > length {
+            self.find_answer();
+        }
+    }
+
+    fn read_lines(&mut self, chunk: &[u8]) {
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
             if self.is_finished {
                 return;
@@ -73,9 +84,15 @@ impl Reader {
         // The last line may lack its line end, or be half a line.
         if let Some(event) = self.read_line().filter(|_| !self.is_finished) {
             self.take(event);
+            self.find_answer();
         }
-        self.ending.clone().unwrap_or(Err(otherwise.into()))?;
-        if self.has_text() { Ok(()) } else { Err(FaultKind::Empty.into()) }
+        match self.ending.clone().unwrap_or(Err(otherwise.into())) {
+            Ok(()) if !self.has_text() => Err(FaultKind::Empty.into()),
+            Err(fault) if fault.kind == FaultKind::CutOff && !self.has_text() && self.has_thought() => {
+                Err(FaultKind::OnlyReasoning.into())
+            }
+            ending => ending,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -87,7 +104,7 @@ impl Reader {
     }
 
     pub(super) fn has_thought(&self) -> bool {
-        self.has_thought
+        self.has_thought || self.text.len() < self.reply.trim().len()
     }
 
     pub(super) fn usage(&self) -> Usage {
@@ -107,9 +124,13 @@ impl Reader {
         }
     }
 
+    fn find_answer(&mut self) {
+        self.text = without_reasoning(&self.reply);
+    }
+
     fn take(&mut self, event: Event) {
-        let room = event.text.floor_char_boundary(MOST_ANSWER_BYTES - self.text.len());
-        self.text.push_str(&event.text[..room]);
+        let room = event.text.floor_char_boundary(MOST_ANSWER_BYTES - self.reply.len());
+        self.reply.push_str(&event.text[..room]);
         let event = if room < event.text.len() { Event::last(Err(FaultKind::TooLarge.into())) } else { event };
         self.has_thought |= event.is_thinking;
         self.usage = event.usage.unwrap_or(self.usage);

@@ -4,7 +4,7 @@ import { api } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { fill, h } from "../core/dom.js";
 import { clearProblems, showProblems } from "../core/problems.js";
-import { providerBadge } from "./providers.js";
+import { modelLabel, providerBadge } from "./providers.js";
 import { showPrompt } from "./sent-prompt.js";
 
 /** @import { Analysis, Provider } from "./types.js" */
@@ -98,12 +98,13 @@ export class AskForm {
     const configured = providers
       .filter((provider) => provider.configured)
       .sort((a, b) => Number(b.reachable) - Number(a.reachable));
-    const group = (/** @type {Provider} */ { key, title, models, default_model: usual }) => {
+    const group = (/** @type {Provider} */ provider) => {
+      const { key, title, models, default_model: usual } = provider;
       const names = [...new Set([usual ?? "", ...models])];
       return h(
         "optgroup",
         { label: title },
-        names.map((name) => h("option", { value: `${key}/${name}` }, name || "Its first model")),
+        names.map((name) => h("option", { value: `${key}/${name}` }, modelLabel(provider, name) || "Its first model of its own")),
       );
     };
     fill(this.#model, configured.map(group));

@@ -8,6 +8,11 @@ export function providerBadge({ configured, reachable }) {
   return h("span", { class: reachable ? "badge good" : "badge danger" }, reachable ? "reachable" : "cannot be used");
 }
 
+/** @type {(provider: import("./types.js").Provider, model: string) => string} */
+export function modelLabel(provider, model) {
+  return provider.cloud_models.includes(model) ? `${model} (in the cloud)` : model;
+}
+
 /** @param {import("./types.js").Provider} provider */
 export function providerBlock(provider) {
   return h(
@@ -19,7 +24,7 @@ export function providerBlock(provider) {
       h(
         "p",
         { class: "model-list" },
-        provider.models.map((model) => h("code", null, model)),
+        provider.models.map((model) => h("code", null, modelLabel(provider, model))),
       ),
   );
 }

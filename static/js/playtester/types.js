@@ -8,6 +8,7 @@
  * @property {boolean} reachable
  * @property {string | null} problem
  * @property {string[]} models
+ * @property {string[]} cloud_models
  * @property {string | null} default_model
  */
 

@@ -5,6 +5,7 @@ mod faults;
 mod lifecycle;
 mod logs;
 mod prompts;
+mod services;
 mod suggestions;
 
 use std::io::{BufRead, BufReader};
