@@ -164,6 +164,9 @@ mod tests {
 
         let swap = check_in(&duel(), &json!({"sides[0].fighters[0].base": "roshan"}));
         assert_eq!(swap.summary, ["Side 1: Kaveh -> Roshan"]);
+
+        let added = check_in(&duel(), &json!({"sides[1].fighters[1]": {"base": "roshan"}}));
+        assert_eq!(added.summary, ["Side 2: Bandit -> Bandit and Roshan"]);
     }
 
     #[test]
@@ -171,6 +174,8 @@ mod tests {
         for (changes, reason) in [
             (json!({"rules.gangup": true}), "Did you mean \"gang_up\"?"),
             (json!({"sides[0].fighters[0].count": 0}), "Enter a whole number"),
+            (json!({"sides[1].fighters[1].count": 2}), "To add one, end the path at [1]"),
+            (json!({"sides[1].fighters[2]": {"base": "roshan"}}), "To add one, end the path at [1]"),
             (json!({"formulas.toughness": "end +"}), "formulas.toughness"),
             (json!({"library.weapons.swrod.damage": 5}), "changes nothing"),
             (json!({"sides[0].fighters[0].count": 1}), "changes nothing"),

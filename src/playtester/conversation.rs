@@ -19,7 +19,15 @@ pub struct Conversation {
 struct Part {
     need: Need,
     name: String,
+    replaces: Option<String>,
     messages: Vec<Message>,
+}
+
+impl Part {
+    fn tokens(&self) -> usize {
+        let texts = self.messages.iter().map(|message| estimate_tokens(&message.content));
+        texts.sum::<usize>() + 2 * TOKENS_A_MESSAGE * (self.messages.len() - 1)
+    }
 }
 
 impl Conversation {
@@ -30,6 +38,7 @@ impl Conversation {
             .map(|piece| Part {
                 need: piece.need,
                 name: piece.name.clone(),
+                replaces: piece.replaces.clone(),
                 messages: vec![Message::user(&piece.text)],
             })
             .collect();
@@ -38,10 +47,10 @@ impl Conversation {
         for (index, turn) in earlier.iter().enumerate().filter(|(_, turn)| !turn.reply.is_empty()) {
             let need = if index + 1 == earlier.len() { Need::LatestExchange } else { Need::EarlierExchange };
             let messages = vec![said(turn), Message::assistant(&turn.reply)];
-            parts.push(Part { need, name: format!("answer {}", index + 1), messages });
+            parts.push(Part { need, name: format!("answer {}", index + 1), replaces: None, messages });
         }
         let mut always =
-            |message| parts.push(Part { need: Need::Always, name: String::new(), messages: vec![message] });
+            |message| parts.push(Part { need: Need::Always, name: String::new(), replaces: None, messages: vec![message] });
         always(said(current));
         if let Some(repair) = current.repair.as_ref().filter(|_| with_repair) {
             always(Message::assistant(&current.reply));
@@ -59,9 +68,12 @@ impl Conversation {
         let mut room = room.checked_sub(3 * TOKENS_A_MESSAGE)?;
         let mut left_out = Vec::new();
         for (_, part) in order {
-            let texts = part.messages.iter().map(|message| estimate_tokens(&message.content));
-            let tokens = texts.sum::<usize>() + 2 * TOKENS_A_MESSAGE * (part.messages.len() - 1);
-            match room.checked_sub(tokens) {
+            let shorter = self.parts.iter().find(|other| part.replaces.as_ref() == Some(&other.name));
+            if shorter.is_some_and(|shorter| left_out.contains(&shorter.name)) {
+                continue;
+            }
+            let tokens = part.tokens();
+            match (room + shorter.map_or(0, Part::tokens)).checked_sub(tokens) {
                 Some(rest) if tokens > 0 || part.need == Need::Always => room = rest,
                 _ if part.need == Need::Always => return None,
                 _ => left_out.push(part.name.clone()),
@@ -73,7 +85,10 @@ impl Conversation {
     /// The messages, in which the user and the model take turns.
     pub fn without(&self, left_out: &[String]) -> Vec<Message> {
         let mut messages: Vec<Message> = Vec::new();
-        for message in self.parts.iter().filter(|part| !left_out.contains(&part.name)).flat_map(|part| &part.messages) {
+        let fits = |part: &&Part| std::iter::once(&part.name).chain(&part.replaces).all(|it| !left_out.contains(it));
+        let replaced: Vec<&String> = self.parts.iter().filter(fits).flat_map(|part| &part.replaces).collect();
+        let sent = self.parts.iter().filter(fits).filter(|part| !replaced.contains(&&part.name));
+        for message in sent.flat_map(|part| &part.messages) {
             match messages.last_mut() {
                 Some(last) if last.role == message.role => last.content += &message.content,
                 _ => messages.push(message.clone()),
@@ -186,6 +201,19 @@ mod tests {
         assert_eq!(conversation.fit(99), None);
         let sent = &conversation.without(&["longest".to_owned()])[0].content;
         assert_eq!((sent.matches("usual").count(), sent.matches("long").count()), (200, 0));
+    }
+
+    #[test]
+    fn a_shorter_form_is_sent_only_where_the_whole_is_not() {
+        let whole = Piece { replaces: Some("log".into()), ..Piece::optional(Need::Log, "dice", &words("whole", 200)) };
+        let pieces = vec![Piece::optional(Need::CondensedLog, "log", &words("short", 100)), whole];
+        let conversation = Conversation::new(&Briefing { pieces, ..Briefing::default() }, &[Turn::default()], false);
+        for (room, left_out, counts) in [(250, &[][..], [0, 200]), (150, &["dice"], [100, 0]), (50, &["log"], [0, 0])] {
+            let fitted = conversation.fit(room).unwrap();
+            assert_eq!(fitted, left_out);
+            let sent = &conversation.without(&fitted)[0].content;
+            assert_eq!(["short", "whole"].map(|word| sent.matches(word).count()), counts);
+        }
     }
 
     #[test]

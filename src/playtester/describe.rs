@@ -4,7 +4,8 @@
 use serde_json::Value;
 
 use super::briefing::{Need, Piece};
-use crate::engine::rulebook::{FIGHTERS, Kind, Origin, Rule, in_effect};
+use super::glossary::{AS_ABOVE, Glossary};
+use crate::engine::rulebook::{ABILITIES, FIGHTERS, Kind, LibraryKind, Origin, Rule, in_effect};
 use crate::engine::ruleset::{EntryId, name_of};
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::{Field, Record, Scenario, is_in_use};
@@ -37,12 +38,18 @@ pub fn rules(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
     lines.push(format!("- A formula can use: {}.", variables.join(", ")));
 
     let mut pieces = vec![Piece::always(lines.join("\n"))];
+    let choices = words.choices_of(&on);
+    pieces.extend((!choices.is_empty()).then(|| Piece::optional(Need::Detail, "the rules' choices", &choices)));
     if !off.is_empty() {
-        let text = format!("Rules that are off:\n\n{}", join_lines(off.iter().map(|rule| words.rule(rule))));
+        let listed = join_lines(off.iter().map(|rule| words.rule(rule)));
+        let text = format!("Rules that are off:\n\n{listed}\n{}", words.choices_of(&off));
         pieces.push(Piece::optional(Need::Background, "the rules that are off", &text));
     }
-    let new_rule =
-        format!("To add a house rule, set `house_rules.ANY_KEY` to {}.", words.shape(&spec.house_rule_fields));
+    let meanings = Glossary::default().explain("Its", words.in_use(&spec.house_rule_fields)).join("\n");
+    let shape = words.shape(&spec.house_rule_fields);
+    let new_rule = format!("To add a house rule, set `house_rules.ANY_KEY` to {shape}.\n{meanings}");
+    let variables = join_lines(spec.variables.iter().map(|it| format!("- {}: {}", it.key, it.text)));
+    pieces.push(Piece::optional(Need::Extra, "what formulas can use", &format!("In a formula:\n{variables}")));
     pieces.push(Piece::optional(Need::Background, "how to write a house rule", &new_rule));
     pieces
 }
@@ -72,17 +79,40 @@ pub fn sheets(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
     if !gear.is_empty() {
         pieces.push(Piece::optional(Need::Detail, "the gear's numbers", &format!("Gear in use:\n{gear}")));
     }
-    pieces.push(Piece::optional(Need::Detail, "the list of choices", &words.choices()));
-    let all = spec.library.iter().flat_map(|kind| {
-        ruleset
-            .library(&kind.key)
-            .keys()
-            .take(MOST_KEYS_LISTED)
-            .map(|key| EntryId { kind: kind.key.clone(), key: key.clone() })
-    });
-    let spare = join_lines(all.filter(|id| !used.contains(id)).filter_map(|id| words.gear(&id)));
-    if !spare.is_empty() {
-        pieces.push(Piece::optional(Need::Extra, "the numbers of unused gear", &format!("Other gear:\n{spare}")));
+    let mut glossary = Glossary::default();
+    pieces.push(Piece::optional(Need::Detail, "the list of choices", &words.choices(&used, &mut glossary)));
+    pieces.extend(spare_gear(&words, &used, &mut glossary));
+    pieces
+}
+
+/// The gear that nobody carries, which is never named without its numbers. That of other eras is the first to go.
+fn spare_gear(words: &Words<'_>, used: &[EntryId], glossary: &mut Glossary) -> Vec<Piece> {
+    let (ruleset, spec) = (&words.scenario.ruleset, words.scenario.ruleset.spec());
+    let every_era: Vec<&str> = spec.eras.iter().map(|era| era.key).collect();
+    let is_of_other_era = |entry: &Record| {
+        entry.get("era").and_then(Value::as_str).is_some_and(|era| every_era.contains(&era) && !words.eras.contains(&era))
+    };
+    let shelves = [
+        (Need::Alternatives, "the numbers of unused gear", words, false),
+        (Need::Extra, "the gear of other eras", &Words { eras: &every_era, ..*words }, true),
+    ];
+    let mut pieces = Vec::new();
+    for (need, name, words, other_era) in shelves {
+        let mut lines = Vec::new();
+        for kind in spec.library.iter().filter(|kind| kind.key != FIGHTERS) {
+            let is_used = |key: &String| used.iter().any(|id| id.kind == kind.key && id.key == *key);
+            let spare = ruleset.library(&kind.key).iter().filter(|it| !is_used(it.0) && is_of_other_era(it.1) == other_era);
+            let entries: Vec<String> = spare.take(MOST_KEYS_LISTED).map(|it| words.briefly(kind, it.0, it.1)).collect();
+            if !entries.is_empty() {
+                let defaults: Record = kind.fields.iter().map(|it| (it.key.clone(), it.default.clone())).collect();
+                lines.push(format!("Other {}, with {} unless they say:", kind.key, words.values(&kind.fields, &defaults)));
+                lines.extend(entries);
+                let meanings = glossary.explain(&format!("{}:", kind.title), words.in_use(&kind.fields));
+                lines.extend(meanings.into_iter().filter(|line| !line.ends_with(AS_ABOVE)));
+            }
+        }
+        pieces.extend((!lines.is_empty()).then(|| Piece::optional(need, name, &lines.join("
+"))));
     }
     pieces
 }
@@ -93,6 +123,11 @@ struct Words<'a> {
 }
 
 impl Words<'_> {
+    /// The fields that can matter in this fight. Tags only describe, but house rules ask about them.
+    fn in_use<'f>(&self, fields: &'f [Field]) -> impl Iterator<Item = &'f Field> {
+        fields.iter().filter(|field| (!field.descriptive || field.kind == Kind::Tags) && is_in_use(field.era, self.eras))
+    }
+
     fn rule(&self, rule: &Rule) -> String {
         let values = self.values(&rule.params, &self.scenario.ruleset.rules()[&rule.key]);
         format!("- `rules.{}` {} ({}): {} {values}", rule.key, rule.title, rule.origin.label(), rule.text).trim().into()
@@ -127,7 +162,7 @@ impl Words<'_> {
         let members = fields.iter().filter(|field| is_in_use(field.era, self.eras)).map(|field| {
             let holds = match &field.kind {
                 Kind::Group { fields } => format!("any of {}", self.shape(fields)),
-                Kind::Choice { options } => options.iter().map(|it| &*it.key).collect::<Vec<_>>().join("|"),
+                Kind::Choice { .. } => "choice".to_owned(),
                 Kind::Bool => "bool".to_owned(),
                 Kind::Int { .. } | Kind::Decimal { .. } => "number".to_owned(),
                 _ => "text".to_owned(),
@@ -141,7 +176,7 @@ impl Words<'_> {
     fn values(&self, fields: &[Field], record: &Record) -> String {
         let (fields, record) = in_effect(fields, record);
         let pairs =
-            fields.iter().filter(|field| !field.descriptive && is_in_use(field.era, self.eras)).filter_map(|field| {
+            self.in_use(&fields).filter_map(|field| {
                 let text = match (&field.kind, record.get(&field.key)?) {
                     (_, Value::Null) => return None,
                     (_, Value::Array(items)) if items.is_empty() => return None,
@@ -156,35 +191,38 @@ impl Words<'_> {
         pairs.collect::<Vec<_>>().join(", ")
     }
 
-    /// What the fields that are not numbers can be set to.
-    fn choices(&self) -> String {
+    /// An entry by the values in which it differs from the defaults.
+    fn briefly(&self, kind: &LibraryKind, key: &str, entry: &Record) -> String {
+        let differs = |field: &&Field| entry.get(&field.key) != Some(&field.default);
+        let fields: Vec<Field> = kind.fields.iter().filter(differs).cloned().collect();
+        format!("- `library.{}.{key}`: {}", kind.key, self.values(&fields, entry))
+    }
+
+    /// What the rules' parameters that are choices can be set to.
+    fn choices_of(&self, rules: &[&Rule]) -> String {
+        let is_choice = |field: &&Field| matches!(field.kind, Kind::Choice { .. } | Kind::Choices { .. });
+        let mut glossary = Glossary::default();
+        join_lines(rules.iter().flat_map(|rule| {
+            glossary.explain(&format!("`rules.{}`", rule.key), self.in_use(&rule.params).filter(is_choice))
+        }))
+    }
+
+    /// What the fields of the fight and of the gear in use mean, and what they can be set to.
+    fn choices(&self, used: &[EntryId], glossary: &mut Glossary) -> String {
         let (ruleset, spec) = (&self.scenario.ruleset, self.scenario.ruleset.spec());
-        let group_fields = spec.group_fields();
-        let owners =
-            [("A fighter's", &group_fields), ("A side's", &spec.side_fields), ("The field's", &spec.ground_fields)];
-        let mut lines = vec!["Choices:".to_owned()];
-        for (owner, fields) in owners {
-            for field in fields.iter().filter(|field| !field.descriptive && is_in_use(field.era, self.eras)) {
-                let keys: Vec<&str> = match &field.kind {
-                    Kind::Choice { options } | Kind::Choices { options } => options.iter().map(|it| &*it.key).collect(),
-                    Kind::Ref { library } | Kind::Refs { library } => {
-                        ruleset.library(library).keys().take(MOST_KEYS_LISTED).map(String::as_str).collect()
-                    }
-                    _ => continue,
-                };
-                let is_list = matches!(field.kind, Kind::Choices { .. } | Kind::Refs { .. });
-                let keys = keys.join(" ");
-                let keys = match lines.iter().any(|line| line.ends_with(&keys)) && keys.len() > 100 {
-                    true => "the same as in the long list above".to_owned(),
-                    false => keys,
-                };
-                lines.push(format!("- {owner} {}{}: {keys}", field.key, if is_list { " (a list)" } else { "" }));
-            }
+        let mut lines = vec!["Fields and choices:".to_owned()];
+        lines.extend(glossary.explain("A fighter's", self.in_use(&spec.group_fields())));
+        lines.extend(glossary.explain("A side's", self.in_use(&spec.side_fields)));
+        lines.extend(glossary.explain("The field's", self.in_use(&spec.ground_fields)));
+        for kind in spec.library.iter().filter(|kind| kind.key != FIGHTERS && used.iter().any(|id| id.kind == kind.key)) {
+            lines.extend(glossary.explain(&format!("{}:", kind.title), self.in_use(&kind.fields)));
         }
-        if !ruleset.modes().is_empty() {
-            lines.push(format!("- `mode`: {}", ruleset.modes().keys().cloned().collect::<Vec<_>>().join(" ")));
-        }
-        lines.join("\n")
+        let modes = ruleset.modes().iter().take(MOST_KEYS_LISTED);
+        let modes: Vec<String> = modes.map(|(key, mode)| format!("{key} ({})", self.values(&spec.mode_fields, mode))).collect();
+        lines.extend((!modes.is_empty()).then(|| format!("- `mode`: {}.", modes.join(", "))));
+        lines.extend(glossary.explain("A mode's", self.in_use(&spec.mode_fields)));
+        lines.join("
+")
     }
 }
 

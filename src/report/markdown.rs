@@ -14,15 +14,20 @@ impl Report {
         for table in self.tables.values() {
             blocks.push(format!("## {}\n", escaped(&table.title)));
             blocks.extend((!table.note.is_empty()).then(|| format!("*{}*\n", escaped(&table.note))));
-            blocks.push(markdown_table(table));
+            blocks.push(table_with(table, escaped));
         }
         blocks.push(format!("{ABOUT_INTERVALS}\n"));
         blocks.join("\n")
     }
 }
 
+/// For a reader that sees the Markdown itself, as a language model does.
+pub fn plain_table(table: &Table) -> String {
+    table_with(table, |text| one_line(text).trim().replace('|', "/"))
+}
+
 /// The heading and rows alone, without the table's title and note.
-pub fn markdown_table(table: &Table) -> String {
+fn table_with(table: &Table, escaped: fn(&str) -> String) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let alignment = |unit| if unit == Unit::Text { "---" } else { "--:" }.to_owned();
     let mut text = line(table.columns.iter().map(|column| escaped(&column.label)).collect());

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use log::log_text;
-pub use markdown::markdown_table;
+pub use markdown::plain_table;
 pub use run::FinishedRun;
 pub use samples::SampleLog;
 pub use view::{ReportView, TableView};

@@ -80,6 +80,14 @@ impl Change {
                 let params = place.as_object().into_iter().flatten().filter(|(key, _)| normalize(key) != "enabled");
                 *place = params.map(|(key, value)| (key.clone(), value.clone())).collect();
             }
+            // Only a whole record adds an item, so that a slip in an index cannot bring in one of defaults.
+            if let Value::Array(items) = place
+                && step.index() == Some(items.len())
+                && depth + 1 == steps.len()
+                && self.value.is_object()
+            {
+                items.push(Value::Null);
+            }
             place = step_into(place, step)?;
         }
         match (&mut *place, &self.value) {
@@ -117,7 +125,8 @@ fn step_into<'a>(place: &'a mut Value, step: &Step) -> Result<&'a mut Value, Str
         (Value::Array(items), step) => {
             let length = items.len();
             let item = step.index().and_then(|index| items.get_mut(index));
-            item.ok_or_else(|| format!("The path leaves a list of {length}. Count its items from 0, as in [0]."))
+            let advice = format!("Count its items from 0. To add one, end the path at [{length}] and give an object.");
+            item.ok_or_else(|| format!("The path leaves a list of {length}. {advice}"))
         }
         (Value::Object(members), Step::Key(key)) => {
             let spelling = spelling_in(members, key).unwrap_or(key).clone();
