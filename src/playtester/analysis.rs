@@ -14,7 +14,8 @@ pub struct Analysis {
     pub format: u32,
     pub id: String,
     pub created_at: String,
-    pub provider: ProviderKind,
+    /// None where the designer pastes the replies.
+    pub provider: Option<ProviderKind>,
     /// Empty until the provider has named one, if neither the request nor the settings did.
     pub model: String,
     /// The title of the prompt.
@@ -93,6 +94,10 @@ impl Analysis {
     pub fn new_id(created_at: &str) -> String {
         let time = created_at.replace([':', '.', 'Z'], "").replace('T', "-");
         format!("{time}-{}", &store::random_id()[..6])
+    }
+
+    pub fn provider_title(&self) -> &'static str {
+        self.provider.map_or("Pasted by hand", ProviderKind::title)
     }
 
     pub fn status(&self) -> AnalysisStatus {

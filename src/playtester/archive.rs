@@ -53,7 +53,8 @@ pub struct AnalysisSummary {
     pub id: String,
     pub created_at: String,
     pub status: AnalysisStatus,
-    pub provider: ProviderKind,
+    /// Null where the replies were pasted.
+    pub provider: Option<ProviderKind>,
     pub model: String,
     pub prompt: String,
     pub run: AnalysedRun,
@@ -154,7 +155,7 @@ impl Archive {
 }
 
 fn matches(analysis: &Analysis, run: Option<&str>, words: &[&str]) -> bool {
-    let mut texts = vec![&*analysis.run.title, &analysis.prompt, &analysis.model, analysis.provider.title()];
+    let mut texts = vec![&*analysis.run.title, &analysis.prompt, &analysis.model, analysis.provider_title()];
     texts.extend(analysis.goal.as_deref());
     texts.extend(analysis.turns.iter().flat_map(|turn| [&*turn.question, &turn.reply]));
     texts.extend(

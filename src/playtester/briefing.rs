@@ -175,9 +175,15 @@ mod tests {
     /// The prompt, and what it left out.
     fn fitted(simulation: &Simulation, room: usize) -> (String, Vec<String>) {
         let report = Report::of_simulation(simulation, &simulation.result_of(1, 30), || true);
-        let subject =
-            Subject { scenario: simulation.scenario(), eras: &simulation.eras(), report: &report, question: "", goal: None };
-        let briefing = Briefing::new(&prompts::parse(include_str!("../../prompts/balance.md")).unwrap(), &subject, room);
+        let subject = Subject {
+            scenario: simulation.scenario(),
+            eras: &simulation.eras(),
+            report: &report,
+            question: "",
+            goal: None,
+        };
+        let briefing =
+            Briefing::new(&prompts::parse(include_str!("../../prompts/balance.md")).unwrap(), &subject, room);
         let conversation = Conversation::new(&briefing, &[Turn::default()], false);
         let left_out = conversation.fit(room).unwrap();
         (conversation.without(&left_out).remove(0).content, left_out)
@@ -188,7 +194,10 @@ mod tests {
         let mut wanting = Vec::new();
         for preset in Rulesets::built_in().iter().flat_map(|ruleset| ruleset.system().presets()) {
             let (text, left_out) = fitted(&Simulation::built_in(&preset.scenario), SMALL_ROOM);
-            if ["### The typical fight", "Round 1\n", "Fields and choices:", "| --- |"].iter().any(|it| !text.contains(it)) {
+            if ["### The typical fight", "Round 1\n", "Fields and choices:", "| --- |"]
+                .iter()
+                .any(|it| !text.contains(it))
+            {
                 wanting.push((preset.key.clone(), left_out));
             }
             assert!(!text.contains("&lt;") && !text.contains("&amp;"), "{}", preset.key);
@@ -199,7 +208,8 @@ mod tests {
     #[test]
     fn every_choice_comes_with_its_meaning_and_tags_are_shown() {
         let mage = json!({"base": "magus", "tags": ["elder"]});
-        let simulation = Simulation::built_in(&json!({"sides": [{"fighters": [mage]}, {"fighters": [{"base": "bandit"}]}]}));
+        let simulation =
+            Simulation::built_in(&json!({"sides": [{"fighters": [mage]}, {"fighters": [{"base": "bandit"}]}]}));
         let (text, _) = fitted(&simulation, usize::MAX / 2);
         let ruleset = &simulation.scenario().ruleset;
         let spec = ruleset.spec();
@@ -214,6 +224,9 @@ mod tests {
         for kind in ["spells", "mounts"] {
             assert!(ruleset.library(kind).keys().all(|key| text.contains(&format!("- `library.{kind}.{key}`: "))));
         }
-        assert!(text.contains("standard (zones_off={attacks=2, defenses=2}") && text.contains(r#"tags=["elder"]"#), "{text}");
+        assert!(
+            text.contains("standard (zones_off={attacks=2, defenses=2}") && text.contains(r#"tags=["elder"]"#),
+            "{text}"
+        );
     }
 }

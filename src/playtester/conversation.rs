@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::briefing::Need;
 use super::provider::Message;
-use super::{Briefing, Suggestion, Turn, TurnKind};
+use super::reply::{self, Proposals};
+use super::{Analysis, Briefing, Suggestion, Turn, TurnKind};
 
 /// For the chat template's markers around each message.
 const TOKENS_A_MESSAGE: usize = 8;
@@ -49,8 +50,9 @@ impl Conversation {
             let messages = vec![said(turn), Message::assistant(&turn.reply)];
             parts.push(Part { need, name: format!("answer {}", index + 1), replaces: None, messages });
         }
-        let mut always =
-            |message| parts.push(Part { need: Need::Always, name: String::new(), replaces: None, messages: vec![message] });
+        let mut always = |message| {
+            parts.push(Part { need: Need::Always, name: String::new(), replaces: None, messages: vec![message] });
+        };
         always(said(current));
         if let Some(repair) = current.repair.as_ref().filter(|_| with_repair) {
             always(Message::assistant(&current.reply));
@@ -135,6 +137,11 @@ pub fn next_turn(turns: &[Turn], kind: TurnKind, question: &str) -> Turn {
         TurnKind::Verdict => "There are no more tries. Say briefly which suggestion came closest to the goal, by its \
                               number, and how far off it is. Suggest nothing more."
             .to_owned(),
+        TurnKind::Opening | TurnKind::FollowUp if question.is_empty() => {
+            "Say briefly what follows from this. End with a json block of any new or mended suggestions. Each starts \
+             from the original fight again."
+                .to_owned()
+        }
         TurnKind::Opening | TurnKind::FollowUp => format!(
             "The designer asks: {question}\n\nAnswer as before, with a json block only if you have new suggestions."
         ),
@@ -144,6 +151,17 @@ pub fn next_turn(turns: &[Turn], kind: TurnKind, question: &str) -> Turn {
         false => format!("The simulator tested your suggestions.\n\n{}\n\n{request}", results.join("\n\n")),
     };
     Turn::new(kind, question, message)
+}
+
+/// The next turn of a chat that the designer carries on by hand. With no question, it asks what a provider would be asked.
+pub fn next_pasted_turn(analysis: &Analysis, question: Option<&str>) -> Turn {
+    let kind = if question.is_none() && analysis.goal.is_some() { TurnKind::Step } else { TurnKind::FollowUp };
+    let last = analysis.turns.last().filter(|_| question.is_none());
+    match last.map(|turn| reply::proposals(&turn.reply)) {
+        Some(Proposals::Missing) => Turn::new(kind, "", ask_for_proposals(None)),
+        Some(Proposals::Unreadable(why)) => Turn::new(kind, "", ask_for_proposals(Some(&why))),
+        Some(Proposals::Given(_)) | None => next_turn(&analysis.turns, kind, question.unwrap_or_default()),
+    }
 }
 
 const JSON_ALONE: &str = "Reply with json alone, and no prose, in this shape: {\"suggestions\": [{\"title\": \"…\", \

@@ -56,7 +56,7 @@ pub fn rules(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
 
 pub fn sheets(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
     let words = Words { scenario, eras };
-    let (ruleset, spec) = (&scenario.ruleset, scenario.ruleset.spec());
+    let spec = scenario.ruleset.spec();
     let ground = words.values(&spec.ground_fields, &scenario.field);
     let mut pieces = vec![Piece::always(format!(
         "A fight times out after {} rounds. `field`: {}",
@@ -90,7 +90,10 @@ fn spare_gear(words: &Words<'_>, used: &[EntryId], glossary: &mut Glossary) -> V
     let (ruleset, spec) = (&words.scenario.ruleset, words.scenario.ruleset.spec());
     let every_era: Vec<&str> = spec.eras.iter().map(|era| era.key).collect();
     let is_of_other_era = |entry: &Record| {
-        entry.get("era").and_then(Value::as_str).is_some_and(|era| every_era.contains(&era) && !words.eras.contains(&era))
+        entry
+            .get("era")
+            .and_then(Value::as_str)
+            .is_some_and(|era| every_era.contains(&era) && !words.eras.contains(&era))
     };
     let shelves = [
         (Need::Alternatives, "the numbers of unused gear", words, false),
@@ -101,18 +104,31 @@ fn spare_gear(words: &Words<'_>, used: &[EntryId], glossary: &mut Glossary) -> V
         let mut lines = Vec::new();
         for kind in spec.library.iter().filter(|kind| kind.key != FIGHTERS) {
             let is_used = |key: &String| used.iter().any(|id| id.kind == kind.key && id.key == *key);
-            let spare = ruleset.library(&kind.key).iter().filter(|it| !is_used(it.0) && is_of_other_era(it.1) == other_era);
+            let spare =
+                ruleset.library(&kind.key).iter().filter(|it| !is_used(it.0) && is_of_other_era(it.1) == other_era);
             let entries: Vec<String> = spare.take(MOST_KEYS_LISTED).map(|it| words.briefly(kind, it.0, it.1)).collect();
             if !entries.is_empty() {
                 let defaults: Record = kind.fields.iter().map(|it| (it.key.clone(), it.default.clone())).collect();
-                lines.push(format!("Other {}, with {} unless they say:", kind.key, words.values(&kind.fields, &defaults)));
+                lines.push(format!(
+                    "Other {}, with {} unless they say:",
+                    kind.key,
+                    words.values(&kind.fields, &defaults)
+                ));
                 lines.extend(entries);
                 let meanings = glossary.explain(&format!("{}:", kind.title), words.in_use(&kind.fields));
                 lines.extend(meanings.into_iter().filter(|line| !line.ends_with(AS_ABOVE)));
             }
         }
-        pieces.extend((!lines.is_empty()).then(|| Piece::optional(need, name, &lines.join("
-"))));
+        pieces.extend((!lines.is_empty()).then(|| {
+            Piece::optional(
+                need,
+                name,
+                &lines.join(
+                    "
+",
+                ),
+            )
+        }));
     }
     pieces
 }
@@ -125,7 +141,9 @@ struct Words<'a> {
 impl Words<'_> {
     /// The fields that can matter in this fight. Tags only describe, but house rules ask about them.
     fn in_use<'f>(&self, fields: &'f [Field]) -> impl Iterator<Item = &'f Field> {
-        fields.iter().filter(|field| (!field.descriptive || field.kind == Kind::Tags) && is_in_use(field.era, self.eras))
+        fields
+            .iter()
+            .filter(|field| (!field.descriptive || field.kind == Kind::Tags) && is_in_use(field.era, self.eras))
     }
 
     fn rule(&self, rule: &Rule) -> String {
@@ -214,15 +232,19 @@ impl Words<'_> {
         lines.extend(glossary.explain("A fighter's", self.in_use(&spec.group_fields())));
         lines.extend(glossary.explain("A side's", self.in_use(&spec.side_fields)));
         lines.extend(glossary.explain("The field's", self.in_use(&spec.ground_fields)));
-        for kind in spec.library.iter().filter(|kind| kind.key != FIGHTERS && used.iter().any(|id| id.kind == kind.key)) {
+        for kind in spec.library.iter().filter(|kind| kind.key != FIGHTERS && used.iter().any(|id| id.kind == kind.key))
+        {
             lines.extend(glossary.explain(&format!("{}:", kind.title), self.in_use(&kind.fields)));
         }
         let modes = ruleset.modes().iter().take(MOST_KEYS_LISTED);
-        let modes: Vec<String> = modes.map(|(key, mode)| format!("{key} ({})", self.values(&spec.mode_fields, mode))).collect();
+        let modes: Vec<String> =
+            modes.map(|(key, mode)| format!("{key} ({})", self.values(&spec.mode_fields, mode))).collect();
         lines.extend((!modes.is_empty()).then(|| format!("- `mode`: {}.", modes.join(", "))));
         lines.extend(glossary.explain("A mode's", self.in_use(&spec.mode_fields)));
-        lines.join("
-")
+        lines.join(
+            "
+",
+        )
     }
 }
 

@@ -16,7 +16,7 @@ pub fn write(analysis: &Analysis) -> serde_json::Result<String> {
     let mut facts = vec![
         format!("- Run: {}", analysis.run.id),
         format!("- Time: {}", analysis.created_at),
-        format!("- Provider: {}", analysis.provider.title()),
+        format!("- Provider: {}", analysis.provider_title()),
         format!("- Model: {}", analysis.model),
         format!("- Prompt: {}", analysis.prompt),
         format!("- Status: {}", analysis.status().label()),

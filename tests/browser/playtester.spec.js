@@ -125,3 +125,25 @@ base("with no provider, a prompt is edited, shown and copied", async ({ page, co
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(/^Tell the story of Kaveh v Roshan\./);
   await expectAccessible(page);
 });
+
+base("with no provider, a reply is pasted back, measured, and mended in the same chat", async ({ page, server, allowStatus }) => {
+  allowStatus(422);
+  const dialog = page.getByRole("dialog");
+  const paste = async (text) => {
+    await dialog.getByLabel("The model's reply").fill(text);
+    await button(dialog, "Measure its suggestions").click();
+  };
+  await openRun(page, server);
+  await button(page, "Show the prompt").click();
+  await paste(await dialog.locator("pre").innerText());
+  await expect(dialog).toContainText("This is the prompt.");
+  await expectAccessible(page);
+  await paste(answerWith([suggestion("Two foes", COUNT, 2), suggestion("Typo", "rules.gangup", true)]));
+  await expect(card(page, "Two foes")).toContainText(/−[\d.]+ ±\s[\d.]+ points/);
+
+  await button(page, "Show the next message").click();
+  await expect(dialog.locator("pre")).toContainText('Did you mean "gang_up"?');
+  await expectFitsPhone(page);
+  await paste(answerWith([suggestion("Crowds", "rules.gang_up", true)], "Mended."));
+  await expect(button(card(page, "Crowds"), "Apply…")).toBeVisible();
+});

@@ -1,8 +1,11 @@
 //! Starts an analysis from a stored run, or a further turn of one.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::desk::Live;
 use super::session::Session;
 use super::{AnalysisView, SentPrompt};
 use crate::app::{App, AppError};
@@ -13,11 +16,13 @@ use crate::playtester::provider::{Provider, ProviderKind, Window};
 use crate::playtester::{AnalysedRun, Analysis, AnalysisStatus, Briefing, FORMAT, Subject, Turn, TurnKind, prompts};
 use crate::store;
 
-const LONGEST_QUESTION: usize = 4000;
+pub(super) const LONGEST_QUESTION: usize = 4000;
 const LONGEST_MODEL: usize = 200;
 const USUAL_TRIES: u32 = 3;
 const MOST_TRIES: u32 = 5;
 const MOST_TURNS: usize = 30;
+/// A prompt for no provider in particular gets the context of this one.
+const ROOMIEST: ProviderKind = ProviderKind::DeepSeek;
 /// Suggestions are measured on the run's own fights, but on enough to tell something and not so many as to drag.
 const FIGHTS_MEASURED: (u64, u64) = (2_000, 100_000);
 
@@ -38,37 +43,72 @@ pub struct Ask {
     /// The most tries at the goal. The default is 3.
     #[schema(minimum = 1, maximum = 5)]
     pub tries: Option<u32>,
+    /// What a chat model answered to the previewed prompt. With it no provider is asked, and `model` is only a label.
+    pub reply: Option<String>,
+    /// With `reply`, the preview's `left_out`, so that the log has the prompt that was answered.
+    #[serde(default)]
+    pub left_out: Vec<String>,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FollowUp {
+    /// Where the replies are pasted, it may be empty: the message then only tells the model what came of its suggestions.
     pub question: String,
+    /// Where the replies are pasted, the answer to the previewed message.
+    pub reply: Option<String>,
 }
 
 impl App {
     /// Call it where it may block. The analysis goes on by itself.
     pub fn ask_playtester(&self, ask: &Ask) -> Result<AnalysisView, AppError> {
+        if let Some(reply) = &ask.reply {
+            return self.start_pasted(self.draft_analysis(ask, None, Problems::default())?, reply, &ask.left_out);
+        }
         let (provider, problems) = match self.provider_for(ask.provider) {
             Ok(provider) => (Some(provider), Problems::default()),
             Err(message) => (None, Problems::one("provider", message)),
         };
         let analysis = self.draft_analysis(ask, provider.as_ref(), problems)?;
-        let (id, provider) = (analysis.id.clone(), provider.ok_or_else(|| AppError::internal("no provider"))?);
-        self.cite_run(&ask.run, &id)?;
+        self.start_analysis(analysis, provider, ask.tries.unwrap_or(USUAL_TRIES))
+    }
+
+    pub(super) fn start_analysis(
+        &self,
+        analysis: Analysis,
+        provider: Option<Provider>,
+        tries: u32,
+    ) -> Result<AnalysisView, AppError> {
+        let id = analysis.id.clone();
+        self.cite_run(&analysis.run.id, &id)?;
         let live = self.playtester.admit(self.shutdown.child_token(), || Ok(analysis)).inspect_err(|_| {
             self.uncite_run(&id).ok();
         })?;
-        Session::start(self, live, provider, ask.tries.unwrap_or(USUAL_TRIES));
+        Session::start(self, live, provider, tries);
         self.analysis_view(&id)
     }
 
     pub fn follow_up(&self, id: &str, follow_up: &FollowUp) -> Result<AnalysisView, AppError> {
+        let Some(kind) = self.playtester.analysis(id)?.provider else { return self.follow_up_pasted(id, follow_up) };
         let mut problems = Problems::default();
+        if follow_up.reply.is_some() {
+            problems.add("reply", format!("{} answers in this analysis. Leave this out.", kind.title()));
+        }
         let question = words(Some(&follow_up.question), "question", LONGEST_QUESTION, &mut problems);
         let question = problems.or(question)?.ok_or_else(|| AppError::invalid("question", "Enter a question."))?;
-        let provider = self.provider_for(Some(self.playtester.analysis(id)?.provider)).map_err(AppError::Conflict)?;
-        let live = self.playtester.admit(self.shutdown.child_token(), || {
+        let provider = self.provider_for(Some(kind)).map_err(AppError::Conflict)?;
+        let live = self.admit_turn(id, |analysis| Ok(next_turn(&analysis.turns, TurnKind::FollowUp, question)))?;
+        Session::start(self, live, Some(provider), 0);
+        self.analysis_view(id)
+    }
+
+    /// Adds a turn to an analysis that has ended, and so starts it again.
+    pub(super) fn admit_turn(
+        &self,
+        id: &str,
+        next: impl FnOnce(&Analysis) -> Result<Turn, AppError>,
+    ) -> Result<Arc<Live>, AppError> {
+        self.playtester.admit(self.shutdown.child_token(), || {
             let mut analysis = self.playtester.analysis(id)?;
             if analysis.status() == AnalysisStatus::Running {
                 return Err(AppError::Conflict("The playtester is still answering. Wait, or cancel it.".to_owned()));
@@ -77,11 +117,9 @@ impl App {
                 let message = format!("A conversation has at most {MOST_TURNS} answers. Start a new analysis.");
                 return Err(AppError::Conflict(message));
             }
-            analysis.turns.push(next_turn(&analysis.turns, TurnKind::FollowUp, question));
+            analysis.turns.push(next(&analysis)?);
             Ok(analysis)
-        })?;
-        Session::start(self, live, provider, 0);
-        self.analysis_view(id)
+        })
     }
 
     /// The prompt that `ask` would send. It needs no provider, and asks one only how much its model holds.
@@ -89,12 +127,15 @@ impl App {
         let provider = self.provider_for(ask.provider).ok();
         let chosen = provider.clone();
         let analysis = self.blocking(move |app| app.draft_analysis(&ask, chosen.as_ref(), Problems::default())).await?;
+        let kind = analysis.provider.unwrap_or(ROOMIEST);
         let window = match provider {
             Some(provider) => provider.model(provider.resolve(&analysis.model).await.unwrap_or_default()).await.window,
-            None => Window::new(analysis.provider, &self.config.playtester, None),
+            None => Window::new(kind, &self.config.playtester, None),
         };
         let conversation = Conversation::new(&analysis.briefing, &analysis.turns, false);
-        let left_out = conversation.fit(window.room_for_prompt()).ok_or_else(|| AppError::invalid("model", window.too_small().message(analysis.provider, &analysis.model)))?;
+        let left_out = conversation
+            .fit(window.room_for_prompt())
+            .ok_or_else(|| AppError::invalid("model", window.too_small().message(kind, &analysis.model)))?;
         Ok(SentPrompt::new(&conversation, left_out))
     }
 
@@ -143,8 +184,8 @@ impl App {
         let simulation = Simulation::new(Scenario { seed, trials, precision: None, ..scenario })?;
         let subject =
             Subject { scenario: simulation.scenario(), eras: &simulation.eras(), report: &run.report, question, goal };
-        let kind = provider.map_or(ProviderKind::DeepSeek, |provider| provider.kind);
-        let most_tokens = Window::new(kind, &self.config.playtester, None).context;
+        let kind = provider.map(|provider| provider.kind);
+        let most_tokens = Window::new(kind.unwrap_or(ROOMIEST), &self.config.playtester, None).context;
         let created_at = store::now();
         Ok(Analysis {
             format: FORMAT,
@@ -166,7 +207,7 @@ impl App {
 }
 
 /// Trimmed, and none if that leaves nothing.
-fn words<'a>(text: Option<&'a str>, path: &str, longest: usize, problems: &mut Problems) -> Option<&'a str> {
+pub(super) fn words<'a>(text: Option<&'a str>, path: &str, longest: usize, problems: &mut Problems) -> Option<&'a str> {
     let text = text.map(str::trim).filter(|text| !text.is_empty())?;
     if text.chars().count() > longest {
         problems.add(path, format!("Enter at most {longest} characters."));

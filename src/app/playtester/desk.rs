@@ -79,14 +79,19 @@ impl Desk {
     ) -> Result<Arc<Live>, AppError> {
         let mut ledger = lock(&self.ledger);
         let analysis = prepare()?;
-        self.check_limits(&mut ledger)?;
+        // A pasted reply has cost the owner nothing.
+        let is_counted = analysis.provider.is_some();
+        self.check_at_once()?;
+        if is_counted {
+            self.check_per_hour(&mut ledger)?;
+        }
         let state = State { analysis: analysis.clone(), activity: "Starting".to_owned(), revision: 0 };
         let live = Arc::new(Live { state: watch::Sender::new(state), cancel });
         // Locked before the file says "running", so that no reader takes it for one left by a dead server.
         let mut all = lock(&self.live);
         self.archive.save(&analysis)?;
         all.insert(analysis.id, Arc::clone(&live));
-        ledger.push_back(Instant::now());
+        ledger.extend(is_counted.then(Instant::now));
         Ok(live)
     }
 
@@ -184,8 +189,8 @@ impl Desk {
         Some(opened)
     }
 
-    fn check_limits(&self, ledger: &mut VecDeque<Instant>) -> Result<(), AppError> {
-        let PlaytesterConfig { at_once, per_hour, .. } = self.limits;
+    fn check_at_once(&self) -> Result<(), AppError> {
+        let at_once = self.limits.at_once;
         if lock(&self.live).values().filter(|live| live.is_running()).count() >= at_once {
             let message = format!(
                 "The playtester is already answering {}. Wait, cancel one, or raise PLAYTESTER_AT_ONCE.",
@@ -193,6 +198,11 @@ impl Desk {
             );
             return Err(AppError::TooMany { message, retry_after: USUAL_LENGTH });
         }
+        Ok(())
+    }
+
+    fn check_per_hour(&self, ledger: &mut VecDeque<Instant>) -> Result<(), AppError> {
+        let per_hour = self.limits.per_hour;
         ledger.retain(|asked| asked.elapsed() < HOUR);
         let Some(oldest) = ledger.front().filter(|_| ledger.len() >= per_hour) else { return Ok(()) };
         let retry_after = HOUR.saturating_sub(oldest.elapsed());

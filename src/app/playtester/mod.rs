@@ -3,6 +3,7 @@
 mod apply;
 mod ask;
 mod desk;
+mod paste;
 mod prompts;
 mod session;
 mod targets;

@@ -21,7 +21,12 @@ const MOST_REFITS: usize = 3;
 pub struct Session {
     pub app: App,
     pub live: Arc<Live>,
+}
+
+/// A model, and the provider that runs it.
+pub struct Adviser {
     provider: Provider,
+    model: Model,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,17 +37,22 @@ pub enum Purpose {
 
 impl Session {
     /// Answers the analysis's latest turn. `tries` is how many turns in all may make suggestions for its goal.
-    pub fn start(app: &App, live: Arc<Live>, provider: Provider, tries: u32) {
-        let session = Self { app: app.clone(), live, provider };
+    /// With no provider, the turn has its reply already.
+    pub fn start(app: &App, live: Arc<Live>, provider: Option<Provider>, tries: u32) {
+        let session = Self { app: app.clone(), live };
         tokio::spawn(async move {
-            let (status, fault, error) = session.outcome(tries).await;
-            let Self { app, live, .. } = session;
+            let (status, fault, error) = session.outcome(provider, tries).await;
+            let Self { app, live } = session;
             let finish = move || app.playtester.finish(&live, |analysis| analysis.end(status, fault, error));
             tokio::task::spawn_blocking(finish).await.ok();
         });
     }
 
-    async fn outcome(&self, tries: u32) -> (AnalysisStatus, Option<FaultKind>, Option<String>) {
+    async fn outcome(
+        &self,
+        provider: Option<Provider>,
+        tries: u32,
+    ) -> (AnalysisStatus, Option<FaultKind>, Option<String>) {
         let failed = |fault, message: &str| (AnalysisStatus::Failed, fault, Some(message.to_owned()));
         tokio::select! {
             biased;
@@ -50,7 +60,7 @@ impl Session {
                 true => failed(None, SERVER_STOPPED),
                 false => (AnalysisStatus::Cancelled, None, None),
             },
-            ending = AssertUnwindSafe(self.converse(tries)).catch_unwind() => match ending {
+            ending = AssertUnwindSafe(self.converse(provider, tries)).catch_unwind() => match ending {
                 Ok(Ok(())) => (AnalysisStatus::Done, None, None),
                 Ok(Err(fault)) => failed(Some(fault.kind), &self.describe(&fault)),
                 Err(_) => failed(None, "The server had a fault of its own. Its log has more."),
@@ -72,17 +82,22 @@ impl Session {
         }
     }
 
-    async fn converse(&self, tries: u32) -> Result<(), Fault> {
-        self.say(format!("Waiting for {}", self.provider.kind.title()));
-        let name = self.provider.resolve(&self.live.analysis().model).await?;
+    async fn converse(&self, provider: Option<Provider>, tries: u32) -> Result<(), Fault> {
+        let Some(provider) = provider else {
+            let turn = self.live.analysis().turns.pop().unwrap_or_default();
+            self.try_out(None, &turn.reply, turn.kind).await;
+            return Ok(());
+        };
+        self.say(format!("Waiting for {}", provider.kind.title()));
+        let name = provider.resolve(&self.live.analysis().model).await?;
         self.live.change(|analysis| analysis.model.clone_from(&name));
-        let model = self.provider.model(name).await;
+        let adviser = Adviser { model: provider.model(name).await, provider };
         for tried in 1.. {
-            let reply = self.ask(&model, Purpose::Answer).await?;
+            let reply = self.ask(&adviser, Purpose::Answer).await?;
             self.change_turn(|turn| turn.is_whole = true);
             let analysis = self.live.analysis();
             let kind = analysis.turns.last().map(|turn| turn.kind).unwrap_or_default();
-            let suggested = kind != TurnKind::Verdict && self.try_out(&model, &reply, kind).await;
+            let suggested = kind != TurnKind::Verdict && self.try_out(Some(&adviser), &reply, kind).await;
             if !suggested || analysis.goal.is_none() || kind == TurnKind::FollowUp {
                 break;
             }
@@ -96,7 +111,7 @@ impl Session {
     }
 
     /// Fits the conversation to the model and gets one reply.
-    pub(super) async fn ask(&self, model: &Model, purpose: Purpose) -> Result<String, Fault> {
+    pub(super) async fn ask(&self, Adviser { provider, model }: &Adviser, purpose: Purpose) -> Result<String, Fault> {
         let analysis = self.live.analysis();
         let conversation = Conversation::new(&analysis.briefing, &analysis.turns, purpose == Purpose::Repair);
         let schema = (purpose == Purpose::Repair).then(reply::schema);
@@ -109,7 +124,7 @@ impl Session {
                 self.say(format!("Waiting for {} to read the prompt", model.name));
             }
             let chat = Chat { model: &model, messages: &messages, schema: schema.as_ref() };
-            match self.provider.chat(&chat, |progress| self.note(purpose, &progress)).await {
+            match provider.chat(&chat, |progress| self.note(purpose, &progress)).await {
                 Err(fault) if fault.kind == FaultKind::PromptTooLong => {
                     let sent: usize = messages.iter().map(|message| estimate_tokens(&message.content)).sum();
                     model.window = fault.context_size().map_or(model.window, |most| model.window.within(most));
@@ -147,7 +162,8 @@ impl Session {
     }
 
     pub(super) fn describe(&self, fault: &Fault) -> String {
-        fault.message(self.provider.kind, &self.live.state.borrow().analysis.model)
+        let analysis = &self.live.state.borrow().analysis;
+        analysis.provider.map(|provider| fault.message(provider, &analysis.model)).unwrap_or_default()
     }
 
     pub(super) fn say(&self, activity: impl Into<String>) {

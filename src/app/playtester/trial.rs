@@ -5,14 +5,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::session::{Purpose, Session};
+use super::session::{Adviser, Purpose, Session};
 use crate::app::{App, AppError, Visitor};
 use crate::engine::scenario::DEFAULT_TRIALS;
 use crate::engine::{Simulation, Warning, figures};
 use crate::jobs::{RunError, Runner, Stop};
 use crate::lab;
 use crate::playtester::conversation::{ask_for_proposals, ask_to_mend};
-use crate::playtester::provider::Model;
 use crate::playtester::reply::{self, MOST_SUGGESTIONS, Proposal, Proposals};
 use crate::playtester::{Bench, Candidate, MeasuredEffect, Repair, Suggestion, SuggestionStatus, TurnKind};
 
@@ -20,30 +19,43 @@ use crate::playtester::{Bench, Candidate, MeasuredEffect, Repair, Suggestion, Su
 const WAITS_FOR_ROOM: (usize, Duration) = (60, Duration::from_secs(2));
 
 impl Session {
-    /// Says whether there were any.
-    pub(super) async fn try_out(&self, model: &Model, reply: &str, kind: TurnKind) -> bool {
+    /// Says whether there were any. With no adviser, nothing is mended.
+    pub(super) async fn try_out(&self, adviser: Option<&Adviser>, reply: &str, kind: TurnKind) -> bool {
         let proposals = reply::proposals(reply);
         if proposals == Proposals::Missing && kind == TurnKind::FollowUp {
             return false;
         }
-        self.test(model, proposals).await.unwrap_or_else(|error| {
+        self.test(adviser, proposals).await.unwrap_or_else(|error| {
             self.add_note(format!("The suggestions could not be tested. {}", self.explain(&error)));
             false
         })
     }
 
-    async fn test(&self, model: &Model, proposals: Proposals) -> Result<bool, AppError> {
+    async fn test(&self, adviser: Option<&Adviser>, proposals: Proposals) -> Result<bool, AppError> {
         let scenario = self.live.analysis().briefing.scenario;
         let bench =
             self.app.blocking(move |app| Ok(Arc::new(Bench::new(&scenario, app.workspace().rulesets())?))).await?;
-        let mut candidates = match proposals {
-            Proposals::Given(proposals) => {
+        let mut candidates = match (proposals, adviser) {
+            (Proposals::Given(proposals), None) => self.check(&bench, proposals).await?,
+            (Proposals::Given(proposals), Some(adviser)) => {
                 let candidates = self.check(&bench, proposals).await?;
-                self.mend(model, &bench, candidates).await?
+                self.mend(adviser, &bench, candidates).await?
             }
-            Proposals::Missing => self.check(&bench, self.repair(model, ask_for_proposals(None)).await).await?,
-            Proposals::Unreadable(why) => {
-                self.check(&bench, self.repair(model, ask_for_proposals(Some(&why))).await).await?
+            (Proposals::Missing, Some(adviser)) => {
+                self.check(&bench, self.repair(adviser, ask_for_proposals(None)).await).await?
+            }
+            (Proposals::Unreadable(why), Some(adviser)) => {
+                self.check(&bench, self.repair(adviser, ask_for_proposals(Some(&why))).await).await?
+            }
+            (Proposals::Missing, None) => {
+                self.add_note("This reply has no block of suggestions. The next message can ask for one.".to_owned());
+                Vec::new()
+            }
+            (Proposals::Unreadable(why), None) => {
+                self.add_note(format!(
+                    "The suggestions cannot be read. {why} The next message can ask for them again."
+                ));
+                Vec::new()
             }
         };
         let first_number = self.live.analysis().suggestions().count() + 1;
@@ -70,7 +82,7 @@ impl Session {
     /// Puts the model's second go in the place of each rejected candidate.
     async fn mend(
         &self,
-        model: &Model,
+        adviser: &Adviser,
         bench: &Arc<Bench>,
         mut all: Vec<Candidate>,
     ) -> Result<Vec<Candidate>, AppError> {
@@ -79,7 +91,7 @@ impl Session {
         if rejected.is_empty() {
             return Ok(all);
         }
-        let mut proposals = self.repair(model, ask_to_mend(rejected.iter().map(|&it| &all[it].suggestion))).await;
+        let mut proposals = self.repair(adviser, ask_to_mend(rejected.iter().map(|&it| &all[it].suggestion))).await;
         // Models often send the sound ones again too.
         proposals.retain(|proposal| sound.iter().all(|&it| all[it].suggestion.changes != proposal.changes));
         let mut mended = self.check(bench, proposals).await?;
@@ -92,10 +104,10 @@ impl Session {
         Ok(all)
     }
 
-    async fn repair(&self, model: &Model, message: String) -> Vec<Proposal> {
+    async fn repair(&self, adviser: &Adviser, message: String) -> Vec<Proposal> {
         self.say("Asking the model for suggestions that can be tested");
         self.change_turn(|turn| turn.repair = Some(Repair { message, reply: String::new() }));
-        let why = match self.ask(model, Purpose::Repair).await.map(|reply| reply::proposals(&reply)) {
+        let why = match self.ask(adviser, Purpose::Repair).await.map(|reply| reply::proposals(&reply)) {
             Ok(Proposals::Given(proposals)) => return proposals,
             Ok(Proposals::Missing) => "Its reply held none.".to_owned(),
             Ok(Proposals::Unreadable(why)) => format!("Its JSON cannot be read. {why}"),

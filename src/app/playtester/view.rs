@@ -30,7 +30,8 @@ pub struct AnalysisView {
     /// What it is doing, while it runs.
     pub activity: Option<String>,
     pub created_at: String,
-    pub provider: ProviderKind,
+    /// Null where the replies are pasted.
+    pub provider: Option<ProviderKind>,
     pub provider_title: &'static str,
     pub model: String,
     /// The title of the prompt.
@@ -158,10 +159,10 @@ impl AnalysisView {
             error: last.and_then(|turn| turn.error.clone()),
             activity: (status == AnalysisStatus::Running).then_some(activity),
             usage: analysis.usage(),
+            provider_title: analysis.provider_title(),
             id: analysis.id,
             created_at: analysis.created_at,
             provider: analysis.provider,
-            provider_title: analysis.provider.title(),
             model: analysis.model,
             prompt: analysis.prompt,
             run: analysis.run,
@@ -196,7 +197,10 @@ impl TurnView {
 
 impl SentPrompt {
     pub(super) fn new(conversation: &Conversation, left_out: Vec<String>) -> Self {
-        let messages = conversation.without(&left_out);
+        Self::of(conversation.without(&left_out), left_out)
+    }
+
+    pub(super) fn of(messages: Vec<Message>, left_out: Vec<String>) -> Self {
         let headed = |message: &Message| match (messages.len(), message.role) {
             (1, _) => message.content.clone(),
             (_, Role::User) => format!("[To the model]\n\n{}", message.content),

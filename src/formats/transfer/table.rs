@@ -71,7 +71,7 @@ impl Table {
         for (index, line) in self.lines.iter().enumerate().filter(|(_, line)| !is_ruled(line)) {
             let place = format!("Row {}", line.number);
             let mut note = |what| {
-                preview.notes.push(format!("{place} ({}) {what}.", quoted(line.filled().next().map_or("", |it| it))))
+                preview.notes.push(format!("{place} ({}) {what}.", quoted(line.filled().next().map_or("", |it| it))));
             };
             if has_header && index == self.top {
                 is_in_doubt.then(|| note("is read as the header, and not as an entry".to_owned()));

@@ -9,7 +9,8 @@ pub const CHAT: &str = "chat/completions";
 pub const MODELS: &str = "models";
 
 /// The fields of a request that another service may refuse, and that it can do without.
-const OPTIONAL: [&str; 5] = ["chat_template_kwargs", "reasoning_effort", "thinking", "response_format", "stream_options"];
+const OPTIONAL: [&str; 5] =
+    ["chat_template_kwargs", "reasoning_effort", "thinking", "response_format", "stream_options"];
 
 pub fn body(chat: &Chat<'_>) -> Value {
     let mut body = json!({
@@ -87,7 +88,10 @@ pub fn read_line(line: &str) -> Option<Event> {
 }
 
 pub fn models(list: &Value) -> Vec<Offer> {
-    entries(list).filter_map(|model| model["id"].as_str()).map(|name| Offer { name: name.to_owned(), is_cloud: false }).collect()
+    entries(list)
+        .filter_map(|model| model["id"].as_str())
+        .map(|name| Offer { name: name.to_owned(), is_cloud: false })
+        .collect()
 }
 
 pub fn context(list: &Value, model: &str) -> Option<usize> {

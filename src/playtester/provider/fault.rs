@@ -95,7 +95,8 @@ impl Fault {
     pub fn context_size(&self) -> Option<usize> {
         let lower = self.detail.to_lowercase();
         CONTEXT_SIZES.iter().find_map(|words| {
-            let mut after = lower.split_once(words)?.1.split([' ', ':', '=', '(', ')', '.']).filter(|it| !it.is_empty());
+            let mut after =
+                lower.split_once(words)?.1.split([' ', ':', '=', '(', ')', '.']).filter(|it| !it.is_empty());
             after.find(|word| !["is", "of", "only"].contains(word))?.replace(',', "").parse().ok()
         })
     }
@@ -141,7 +142,8 @@ impl Fault {
             FaultKind::Unreachable => format!("DeepSeek cannot be reached. Check the server's network and {address}."),
             FaultKind::Refused => format!("{name} refused the request."),
             FaultKind::PromptTooLong if self.detail.is_empty() => {
-                "The prompt does not fit the context, even with no combat logs. Raise PLAYTESTER_CONTEXT_TOKENS.".to_owned()
+                "The prompt does not fit the context, even with no combat logs. Raise PLAYTESTER_CONTEXT_TOKENS."
+                    .to_owned()
             }
             FaultKind::PromptTooLong => "The prompt does not fit this model, even with no combat logs. \
                  Choose another, or have the service load this one with a larger context."

@@ -48,7 +48,10 @@ pub fn models(tags: &Value) -> Vec<Offer> {
     let offer = |model: &Value| {
         let name = model["name"].as_str().filter(|name| can_chat(name, model))?;
         let is_remote = model["remote_host"].as_str().is_some_and(|host| !host.is_empty());
-        Some(Offer { name: name.to_owned(), is_cloud: is_remote || name.ends_with(":cloud") || name.ends_with("-cloud") })
+        Some(Offer {
+            name: name.to_owned(),
+            is_cloud: is_remote || name.ends_with(":cloud") || name.ends_with("-cloud"),
+        })
     };
     let mut offers: Vec<Offer> = tags["models"].as_array().into_iter().flatten().filter_map(offer).collect();
     offers.sort_by_key(|offer| offer.is_cloud);

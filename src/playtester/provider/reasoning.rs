@@ -39,7 +39,14 @@ pub fn without_reasoning(reply: &str) -> String {
         answer += &reply[from..];
     }
     let is_half_a_mark = MARKS.iter().any(|(opening, _)| opening.starts_with(answer.trim()));
-    if is_half_a_mark { "" } else if from > 0 { answer.trim_start() } else { &answer }.to_owned()
+    if is_half_a_mark {
+        ""
+    } else if from > 0 {
+        answer.trim_start()
+    } else {
+        &answer
+    }
+    .to_owned()
 }
 
 #[cfg(test)]

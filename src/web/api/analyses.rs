@@ -31,6 +31,7 @@ pub fn routes() -> Routes {
         .api(Access::Owner, routes!(events))
         .api(Access::Owner, routes!(cancel))
         .api(Access::Owner, routes!(follow_up))
+        .api(Access::Owner, routes!(preview_follow_up))
         .api(Access::Owner, routes!(export))
         .api(Access::Owner, routes!(sent_prompt))
         .api(Access::Owner, routes!(plan, apply))
@@ -145,6 +146,18 @@ async fn follow_up(
     Json(question): Json<FollowUp>,
 ) -> Result<(StatusCode, Json<AnalysisView>), AppError> {
     Ok((StatusCode::ACCEPTED, Json(app.blocking(move |app| app.follow_up(&id, &question)).await?)))
+}
+
+/// Show the next message for a chat model whose replies are pasted
+#[utoipa::path(post, path = "/api/v1/analyses/{id}/questions/preview", tag = "Playtester",
+    params(("id" = String, Path)), request_body = FollowUp,
+    responses((status = 200, description = "The message alone, for the same chat.", body = SentPrompt)))]
+async fn preview_follow_up(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    Json(question): Json<FollowUp>,
+) -> Result<Json<SentPrompt>, AppError> {
+    app.blocking(move |app| app.preview_follow_up(&id, &question)).await.map(Json)
 }
 
 /// Download an analysis

@@ -57,9 +57,15 @@ export class AskForm {
   /** @param {(analysis: Analysis) => void} onStart */
   constructor(onStart) {
     this.#triesField.hidden = true;
-    this.#goal.addEventListener("input", () => (this.#triesField.hidden = this.#goal.value.trim() === ""));
+    this.#goal.addEventListener("input", () => (this.#triesField.hidden = this.#goal.value.trim() === "" || this.#ask.disabled));
     this.#model.addEventListener("change", () => localStorage.setItem(LAST_MODEL, this.#model.value));
-    this.#preview.addEventListener("click", () => this.#send(this.#preview, "/api/v1/analyses/preview", showPrompt));
+    this.#preview.addEventListener("click", () =>
+      this.#send(this.#preview, "/api/v1/analyses/preview", (prompt, request) => {
+        const answered = { ...request, provider: null, model: null, left_out: prompt.left_out };
+        const onReply = (/** @type {string} */ reply) => api.post("/api/v1/analyses", { ...answered, reply }).then(onStart);
+        showPrompt(prompt, { chat: "any chat model, and bring the reply back here", onReply });
+      }),
+    );
     this.element.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
       if (key === "Enter" && (ctrlKey || metaKey)) this.#ask.click();
     });
@@ -111,6 +117,8 @@ export class AskForm {
     const last = localStorage.getItem(LAST_MODEL);
     if (last && [...this.#model.options].some((option) => option.value === last)) this.#model.value = last;
     this.#modelField.hidden = this.#ask.disabled = configured.length === 0;
+    this.#preview.classList.toggle("primary", configured.length === 0);
+    this.#ask.classList.toggle("primary", configured.length > 0);
 
     const again = h(
       "button",
@@ -131,12 +139,12 @@ export class AskForm {
     const advice = h(
       "p",
       { class: "notice info" },
-      "No provider is set up yet. Until one is, you can copy the prompt and paste it into any chat model.",
+      "No provider is set up yet. Until one is, show the prompt, give it to any chat model, and paste the reply back.",
     );
     fill(this.#providers, configured.length === 0 ? [advice, providers.map(line)] : configured.map(line));
   }
 
-  /** @type {(button: HTMLElement, url: string, onAnswer: (answer: any) => void) => Promise<void>} */
+  /** @type {(button: HTMLElement, url: string, onAnswer: (answer: any, request: object) => void) => Promise<void>} */
   #send(button, url, onAnswer) {
     return whileBusy(button, async () => {
       clearProblems(this.element);
@@ -151,7 +159,10 @@ export class AskForm {
         goal: this.#goal.value,
         tries: Number(this.#tries.value),
       };
-      await api.post(url, request).then(onAnswer, (error) => showProblems(this.element, error));
+      await api.post(url, request).then(
+        (answer) => onAnswer(answer, request),
+        (error) => showProblems(this.element, error),
+      );
     });
   }
 }

@@ -48,6 +48,11 @@ export class Conversation {
   constructor(analysis, onTry = (scenario) => openInSimulator(scenario, { run: true })) {
     this.analysis = analysis;
     this.#onTry = onTry;
+    if (analysis.provider === null) {
+      this.#question.required = false;
+      this.#question.placeholder = "Or leave it empty, to tell the model what came of its suggestions";
+      this.#send.textContent = "Show the next message";
+    }
     this.#cancel.addEventListener("click", () =>
       whileBusy(this.#cancel, async () => this.#show(await api.post(`${this.#url}/cancel`))),
     );
@@ -80,9 +85,14 @@ export class Conversation {
   async #ask() {
     clearProblems(this.#followUp);
     try {
-      const analysis = await api.post(`${this.#url}/questions`, { question: this.#question.value });
-      this.#question.value = "";
-      this.#show(analysis);
+      const question = this.#question.value;
+      const send = async (/** @type {string | undefined} */ reply) => {
+        const analysis = await api.post(`${this.#url}/questions`, { question, reply });
+        this.#question.value = "";
+        this.#show(analysis);
+      };
+      if (this.analysis.provider !== null) await send(undefined);
+      else showPrompt(await api.post(`${this.#url}/questions/preview`, { question }), { chat: "the same chat", onReply: send });
     } catch (error) {
       showProblems(this.#followUp, error);
     }

@@ -70,6 +70,7 @@
  * @property {Status} status
  * @property {string | null} activity
  * @property {string} created_at
+ * @property {string | null} provider Null where the replies are pasted.
  * @property {string} provider_title
  * @property {string} model
  * @property {{id: string, title: string, finding: string}} run

@@ -4,6 +4,7 @@ mod conversation;
 mod faults;
 mod lifecycle;
 mod logs;
+mod pasted;
 mod prompts;
 mod services;
 mod suggestions;

@@ -84,7 +84,8 @@ fn a_full_context_reported_inside_a_stream_is_fitted_at_once() {
 
 #[test]
 fn a_models_own_limit_is_kept_to_and_no_setting_is_blamed_for_it() {
-    let models = json!([{"id": "deepseek-flash", "max_model_len": 12_000}, {"id": "deepseek-tiny", "max_model_len": 900}]);
+    let models =
+        json!([{"id": "deepseek-flash", "max_model_len": 12_000}, {"id": "deepseek-tiny", "max_model_len": 900}]);
     let rig = with_lists(&json!({"/models": {"data": models}}));
     rig.ask(json!({"provider": "deepseek"}));
     assert_eq!(rig.chats()[0]["body"]["max_tokens"], 2000);

@@ -4,7 +4,7 @@ use super::*;
 
 macro_rules! fixtures {
     ($($name:literal),+) => {
-        [$(&include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/spreadsheets/", $name))[..]),+]
+        [$(include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/spreadsheets/", $name)).as_slice()),+]
     };
 }
 
