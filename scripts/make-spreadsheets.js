@@ -46,10 +46,10 @@ const WORKBOOKS = {
       ["Seax", 3, "—", formula("FALSE()")],
     ]),
     sheet("Armour", [["Name", "Protection"], ["Brigandine", 3]]),
-    sheet("Skills", [["Name", "Melee"], ["Ann", percentage(0.07)], ["Bob", percentage(1)]]),
+    sheet("Skills", [["Name", "Ranged"], ["Ann", percentage(0.07)], ["Bob", percentage(1)]]),
     sheet("Mishaps", [
       ["Name", "Damage"],
-      ["Flail", cell('office:value-type="date" office:date-value="2026-01-06"')],
+      ["Flail", cell('table:style-name="day" office:value-type="date" office:date-value="2026-01-06"')],
       ["Maul", formula("1/0")],
     ]),
   ],
@@ -64,10 +64,13 @@ const WORKBOOKS = {
 
 /** @type {(sheets: string[]) => string} */
 function flatWorkbook(sheets) {
-  const spaces = ["office", "table", "text"].map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`);
+  const spaces = ["office", "style", "table", "text"].map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`);
   spaces.push('xmlns:of="urn:oasis:names:tc:opendocument:xmlns:of:1.2"');
+  spaces.push('xmlns:number="urn:oasis:names:tc:opendocument:xmlns:datastyle:1.0"');
   return `<?xml version="1.0" encoding="UTF-8"?>
 <office:document ${spaces.join(" ")} office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.spreadsheet">
+<office:automatic-styles><number:date-style style:name="date"><number:month/><number:text>-</number:text><number:day/></number:date-style>
+<style:style style:name="day" style:family="table-cell" style:data-style-name="date"/></office:automatic-styles>
 <office:body><office:spreadsheet>${sheets.join("")}</office:spreadsheet></office:body></office:document>`;
 }
 

@@ -95,14 +95,17 @@ fn spare_gear(words: &Words<'_>, used: &[EntryId], glossary: &mut Glossary) -> V
             .and_then(Value::as_str)
             .is_some_and(|era| every_era.contains(&era) && !words.eras.contains(&era))
     };
+    let (abilities, gear): (Vec<&LibraryKind>, Vec<&LibraryKind>) =
+        spec.library.iter().filter(|kind| kind.key != FIGHTERS).partition(|kind| kind.key == ABILITIES);
     let shelves = [
-        (Need::Alternatives, "the numbers of unused gear", words, false),
-        (Need::Extra, "the gear of other eras", &Words { eras: &every_era, ..*words }, true),
+        (Need::Alternatives, "the numbers of unused gear", &gear, words, false),
+        (Need::Extra, "the gear of other eras", &gear, &Words { eras: &every_era, ..*words }, true),
+        (Need::Extra, "the unused abilities", &abilities, words, false),
     ];
     let mut pieces = Vec::new();
-    for (need, name, words, other_era) in shelves {
+    for (need, name, kinds, words, other_era) in shelves {
         let mut lines = Vec::new();
-        for kind in spec.library.iter().filter(|kind| kind.key != FIGHTERS) {
+        for kind in kinds {
             let is_used = |key: &String| used.iter().any(|id| id.kind == kind.key && id.key == *key);
             let spare =
                 ruleset.library(&kind.key).iter().filter(|it| !is_used(it.0) && is_of_other_era(it.1) == other_era);
@@ -193,19 +196,18 @@ impl Words<'_> {
     /// `key=value` for each field that matters here and has a value.
     fn values(&self, fields: &[Field], record: &Record) -> String {
         let (fields, record) = in_effect(fields, record);
-        let pairs =
-            self.in_use(&fields).filter_map(|field| {
-                let text = match (&field.kind, record.get(&field.key)?) {
-                    (_, Value::Null) => return None,
-                    (_, Value::Array(items)) if items.is_empty() => return None,
-                    (Kind::Group { fields }, Value::Object(inner)) => {
-                        format!("{{{}}}", Some(self.values(fields, inner)).filter(|text| !text.is_empty())?)
-                    }
-                    (Kind::Choice { .. } | Kind::Ref { .. }, Value::String(key)) => key.clone(),
-                    (_, value) => value.to_string(),
-                };
-                Some(format!("{}={text}", field.key))
-            });
+        let pairs = self.in_use(&fields).filter_map(|field| {
+            let text = match (&field.kind, record.get(&field.key)?) {
+                (_, Value::Null) => return None,
+                (_, Value::Array(items)) if items.is_empty() => return None,
+                (Kind::Group { fields }, Value::Object(inner)) => {
+                    format!("{{{}}}", Some(self.values(fields, inner)).filter(|text| !text.is_empty())?)
+                }
+                (Kind::Choice { .. } | Kind::Ref { .. }, Value::String(key)) => key.clone(),
+                (_, value) => value.to_string(),
+            };
+            Some(format!("{}={text}", field.key))
+        });
         pairs.collect::<Vec<_>>().join(", ")
     }
 

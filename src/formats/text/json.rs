@@ -32,7 +32,12 @@ const SPELLINGS: [(&str, &str); 10] = [
 pub fn parse_json(text: &str) -> Result<Value, TextError> {
     let text = respelled(text);
     // Without a comma, `[1 000]` would be two numbers. With more escapes, `C:\dice` would lose a character.
-    let options = ParseOptions { allow_missing_commas: false, allow_non_finite_numbers: false, allow_extended_string_escapes: false, ..Default::default() };
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+        ..Default::default()
+    };
     let parsed = parse_to_ast(&text, &CollectOptions::default(), &options).map_err(|error| explained(&text, &error))?;
     value_of(parsed.value.ok_or_else(|| TextError("The file is empty.".to_owned()))?, &text, 0)
 }

@@ -50,7 +50,9 @@ pub fn read(field: &Field, written: &str, ruleset: &Ruleset) -> Result<Value, St
         Kind::Dice => number(&cell, true)?.into(),
         Kind::Bool => yes_or_no(&cell).map_or_else(|| cell.into(), Value::from),
         Kind::Choice { .. } | Kind::Ref { .. } | Kind::Tag => cell.into(),
-        _ if matches!(field.kind, Kind::Table { .. } | Kind::Parameters) || (is_list(field) && cell.starts_with('[')) => {
+        _ if matches!(field.kind, Kind::Table { .. } | Kind::Parameters)
+            || (is_list(field) && cell.starts_with('[')) =>
+        {
             parse_json(written).map_err(|error| format!("This cell must hold JSON. {error}"))?
         }
         _ if is_list(field) => written.replace('\n', ",").chars().map(narrowed).collect::<String>().into(),
@@ -71,7 +73,8 @@ pub fn unguarded(cell: &str) -> &str {
 /// A spreadsheet makes 7 of `007` and a date of `1-6`, in quotes or not, and an import makes nothing of a dash.
 fn looks_like_a_value(text: &str) -> bool {
     let text = text.trim_start_matches('\'');
-    let is_figures = text.parse::<f64>().is_ok() || text.chars().all(|c| c.is_ascii_digit() || " .,:/%$()-".contains(c));
+    let is_figures =
+        text.parse::<f64>().is_ok() || text.chars().all(|c| c.is_ascii_digit() || " .,:/%$()-".contains(c));
     (is_figures && text.contains(|c: char| c.is_ascii_digit()))
         || is_dash(text)
         || ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word))

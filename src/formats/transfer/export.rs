@@ -11,8 +11,7 @@ use crate::engine::rulebook::LibraryKind;
 pub fn to_csv(ruleset: &Ruleset, kind: &LibraryKind) -> csv::Result<Vec<u8>> {
     let leaves = leaves(&kind.fields);
     // Quotes keep text in one cell whichever separators a spreadsheet looks for.
-    // Quotes keep text in one cell whichever separators a spreadsheet looks for.
-    let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric)
+    let mut table = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
         .terminator(csv::Terminator::CRLF)
         .from_writer("\u{FEFF}".as_bytes().to_vec());

@@ -43,7 +43,7 @@ fn the_first_sheet_with_entries_is_read_unless_a_sheet_or_a_kind_is_chosen() {
 fn a_cell_formatted_as_a_percentage_is_read_as_it_is_shown() {
     for file in CAMPAIGN {
         let read = import(file, Rulesets::built_in().get("hack100").unwrap(), &of_sheet("Skills")).preview;
-        assert_eq!(listed(&read), ["Ann: melee 7", "Bob: melee 100"]);
+        assert_eq!(listed(&read), ["Ann: ranged 7", "Bob: ranged 100"]);
     }
 }
 
