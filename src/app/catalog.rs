@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::{App, AppError, Visitor};
 use crate::engine::rulebook::{LibraryKind, Origin};
 use crate::engine::ruleset::Entries;
-use crate::engine::scenario::{DEFAULT_TRIALS, MOST_FIGHTERS_A_SIDE, run_fields};
+use crate::engine::scenario::{DEFAULT_TRIALS, MOST_ENCOUNTERS, MOST_FIGHTERS_A_SIDE, run_fields};
 use crate::engine::system::Preset;
 use crate::engine::{Field, Record, Ruleset, Rulesets, Spec};
 use crate::workspace::presets_for;
@@ -33,6 +33,8 @@ pub struct Catalog {
     /// The number of fights in a run whose scenario gives neither `trials` nor `precision`.
     default_trials: u64,
     most_fighters_a_side: u32,
+    /// In a day, the first included.
+    most_encounters: usize,
     /// What each `origin` of a rule means.
     origins: Vec<OriginMeaning>,
     #[schema(value_type = Object)]
@@ -81,6 +83,7 @@ impl Catalog {
             run_fields: run_fields(),
             default_trials: DEFAULT_TRIALS,
             most_fighters_a_side: MOST_FIGHTERS_A_SIDE,
+            most_encounters: MOST_ENCOUNTERS,
             origins: origins.map(|key| OriginMeaning { key, label: key.label(), meaning: key.meaning() }).into(),
             custom_stats: ruleset.custom_stats().clone(),
             rules: ruleset.rules().clone(),

@@ -29,6 +29,8 @@ pub struct CheckedScenario {
 struct ScenarioPreview {
     title: String,
     sides: Vec<SidePreview>,
+    /// The foes of a day's later encounters.
+    later_foes: Vec<SidePreview>,
     /// The eras whose rules and fields can change this fight.
     eras: Vec<&'static str>,
     warnings: Vec<Warning>,
@@ -119,15 +121,16 @@ impl ScenarioPreview {
     fn of(scenario: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
         let simulation = Simulation::read(scenario, rulesets)?;
         let scenario = simulation.scenario();
-        let mut sides: Vec<SidePreview> = (scenario.sides.iter())
+        let mut sides: Vec<SidePreview> = (scenario.all_sides())
             .map(|side| SidePreview { name: side.name.clone(), head_count: side.head_count(), sheets: Vec::new() })
             .collect();
-        for (id, group) in scenario.groups() {
+        for (id, group) in scenario.all_groups() {
             let sheet = scenario.ruleset.sheet(&group.values).map_err(|problems| problems.under(&id.path()))?;
             sides[id.side].sheets.push(sheet);
         }
         Ok(Self {
             title: scenario.title(),
+            later_foes: sides.split_off(2),
             sides,
             eras: simulation.eras(),
             warnings: simulation.warnings().to_vec(),

@@ -54,7 +54,7 @@ impl App {
     pub fn keep_run(&self, run: NewRun<'_>) -> Result<String, AppError> {
         let NewRun { kind, scenario, standalone, request, result, report } = run;
         let preset = preset_of(scenario, self.workspace().rulesets());
-        let names: Vec<&str> = scenario.groups().map(|(_, group)| group.name()).collect();
+        let names: Vec<&str> = scenario.all_groups().map(|(_, group)| group.name()).collect();
         let contents =
             Contents { engine_version: ENGINE_VERSION, scenario: standalone, request, result, report, is_whole: true };
         let packed = contents.pack(preset, &names.join(" "))?;

@@ -86,7 +86,7 @@ fn print_one(check: &TargetCheck, out: &mut impl Write) -> io::Result<()> {
     for (index, figure) in check.measurement.figures.iter().enumerate() {
         let (Some(expected), Some(verdict)) = (&figure.expected_text, figure.verdict) else { continue };
         let of_whom = check.first_side.as_ref().filter(|_| figure.quantity == Quantity::WinRate);
-        let label = of_whom.map_or_else(|| figure.label.to_owned(), |side| format!("{} of {side}", figure.label));
+        let label = of_whom.map_or_else(|| figure.label.clone(), |side| format!("{} of {side}", figure.label));
         write!(out, "  {label}: {}, expected {expected}: {}", figure.measured_text, verdict.label())?;
         match &check.beside {
             Some(beside) => writeln!(out, ". In {}: {}", beside.mode, beside.figures[index].measured_text)?,

@@ -6,6 +6,7 @@
 
 #[cfg(test)]
 mod checks;
+mod day;
 #[allow(dead_code)]
 pub mod defined;
 pub mod dice;
@@ -17,6 +18,7 @@ pub mod names;
 mod problem;
 mod reading;
 pub mod result;
+pub mod round_odds;
 pub mod rulebook;
 pub mod ruleset;
 pub mod scenario;

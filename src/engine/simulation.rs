@@ -5,13 +5,18 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::scenario::GroupId;
+use super::day::Day;
+use super::result::EncounterResult;
+use super::round_odds::RoundOdds;
+use super::scenario::{GroupId, Rest};
+use super::stats::Estimate;
 use super::system::Plan;
 use super::{FightLog, Outcome, Problems, Rulesets, RunResult, Scenario, Table, Tally, Warning};
 
 pub struct Simulation {
     scenario: Scenario,
     plan: Box<dyn Plan>,
+    warnings: Vec<Warning>,
 }
 
 impl Simulation {
@@ -21,8 +26,17 @@ impl Simulation {
     }
 
     pub fn new(scenario: Scenario) -> Result<Self, Problems> {
-        let plan = scenario.ruleset.system().plan(&scenario)?;
-        Ok(Self { scenario, plan })
+        let (plan, mut warnings): (Box<dyn Plan>, _) = if scenario.is_a_day() {
+            (Box::new(Day::new(&scenario)?), Vec::new())
+        } else {
+            (scenario.ruleset.system().plan(&scenario)?, scenario.staging_warnings())
+        };
+        warnings.extend_from_slice(plan.warnings());
+        Ok(Self { scenario, plan, warnings })
+    }
+
+    pub(super) fn plan(&self) -> &dyn Plan {
+        &*self.plan
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -40,8 +54,26 @@ impl Simulation {
     }
 
     pub fn result(&self, seed: u64, tally: &Tally) -> RunResult {
-        let warnings = [self.warnings(), &self.plan.warnings_after(tally)].concat();
-        RunResult::new(&self.scenario, seed, tally, |tally| self.plan.metrics(&self.scenario, tally), &warnings)
+        let rests = std::iter::once(Rest::None).chain(self.scenario.then.iter().map(|encounter| encounter.rest));
+        let encounters =
+            self.plan.encounters().into_iter().zip(rests).enumerate().map(|(number, (encounter, rest))| {
+                let played = tally.of_encounter(number);
+                EncounterResult {
+                    rest,
+                    reached: Estimate::rate(played.fights, tally.fights),
+                    result: encounter.result(seed, &played),
+                }
+            });
+        let warnings = [self.warnings(), &self.warnings_after(tally)].concat();
+        let own_metrics = |tally: &Tally| self.plan.metrics(&self.scenario, tally);
+        RunResult {
+            encounters: encounters.collect(),
+            ..RunResult::new(&self.scenario, seed, tally, own_metrics, &warnings)
+        }
+    }
+
+    pub(super) fn warnings_after(&self, tally: &Tally) -> Vec<Warning> {
+        if tally.fights == 0 { Vec::new() } else { self.plan.warnings_after(tally) }
     }
 
     pub fn replay(&self, seed: u64, fight: u64) -> FightLog {
@@ -51,6 +83,11 @@ impl Simulation {
     /// The exact odds of one attack by a fighter of the group `attacker` on one of the other side's group `defender`.
     pub fn attack_odds(&self, attacker: GroupId, defender: usize) -> Result<IndexMap<String, Table>, Problems> {
         Ok(self.plan.attack_odds(&self.scenario, attacker, self.foe_of(attacker, defender)?))
+    }
+
+    /// The odds of a whole round between those two, in a game whose round is more than one attack each.
+    pub fn round_odds(&self, attacker: GroupId, defender: usize) -> Result<Option<RoundOdds>, Problems> {
+        Ok(self.plan.round_odds(&self.scenario, attacker, self.foe_of(attacker, defender)?))
     }
 
     fn foe_of(&self, attacker: GroupId, defender: usize) -> Result<GroupId, Problems> {
@@ -70,7 +107,7 @@ impl Simulation {
     }
 
     pub fn warnings(&self) -> &[Warning] {
-        self.plan.warnings()
+        &self.warnings
     }
 
     /// The keys of the eras that the fight uses. Rules and fields of other eras cannot change it.

@@ -9,10 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::fight::Bout;
 use super::language::Vocabulary;
 use super::log::Track;
+use super::round_odds::RoundOdds;
 use super::scenario::GroupId;
-use super::{Field, FightLog, Outcome, Problems, Record, Ruleset, Scenario, Spec, Table, Tally, Warning};
+use super::{Field, FightLog, Outcome, Problems, Record, Ruleset, Scenario, Simulation, Spec, Table, Tally, Warning};
 
 pub trait System: Send + Sync {
     /// Its rules and fields, before a designer adds stats of their own.
@@ -71,6 +73,24 @@ pub trait Plan: Send + Sync {
 
     /// The exact odds of one attack, from the code that fights use. The two groups are on opposite sides.
     fn attack_odds(&self, scenario: &Scenario, attacker: GroupId, defender: GroupId) -> IndexMap<String, Table>;
+
+    /// The odds of a whole round between one fighter of each, if that is more than one attack tells.
+    fn round_odds(&self, _scenario: &Scenario, _attacker: GroupId, _defender: GroupId) -> Option<RoundOdds> {
+        None
+    }
+
+    /// Its fight as an encounter of a day. A day itself is none.
+    fn bout(&self) -> Option<Box<dyn Bout + '_>> {
+        None
+    }
+
+    /// Hands `play` the same with a narrator, for day number `day` of the run `seed`.
+    fn narrate_bout(&self, _scenario: &Scenario, _seed: u64, _day: u64, _play: &mut dyn FnMut(&mut dyn Bout)) {}
+
+    /// Those of a day.
+    fn encounters(&self) -> Vec<&Simulation> {
+        Vec::new()
+    }
 
     fn warnings(&self) -> &[Warning];
 

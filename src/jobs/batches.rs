@@ -46,7 +46,7 @@ pub(super) fn cut(study: &Study, sums: &Sums, length: u64) -> Vec<Batch> {
 /// Of each variant. One more fight that reaches the round limit is assumed, since a few short ones prove little.
 fn work_a_fight(study: &Study, sums: &Sums) -> impl Iterator<Item = f64> {
     study.simulations.iter().zip(&sums.variants).map(|(simulation, sample)| {
-        let rounds = sample.tally.round_moments().sum + u64::from(simulation.scenario().max_rounds);
+        let rounds = sample.tally.round_moments().sum + u64::from(simulation.scenario().most_rounds());
         work_of(simulation, rounds) as f64 / (sums.fights + 1) as f64
     })
 }

@@ -86,7 +86,7 @@ fn twenty_variants_that_differ_only_in_luck_are_seldom_called_different() {
         Study { simulations: vec![Arc::clone(&simulation); variants], pairs, seed: 0, stop: Stop::count(fights) };
     let mut seeds = 0..;
     let mut by_luck_alone = || {
-        let played = seeds.by_ref().take(variants).map(|seed| Sample::play(&simulation, seed, 0..fights, true));
+        let played = seeds.by_ref().take(variants).map(|seed| Sample::play(&simulation, seed, 0..fights, true, false));
         let (variants, outcomes): (_, Vec<_>) = played.map(|(sample, outcomes)| (sample, vec![outcomes])).unzip();
         let pairs = Sums::new(&study).pairs.into_iter().map(|pair| pair.with(&outcomes)).collect();
         Sums { fights, variants, pairs }.effects()

@@ -2,6 +2,7 @@
 
 use super::Stop;
 use crate::engine::figures::{count, fights};
+use crate::engine::scenario::Side;
 use crate::engine::{Problems, Scenario, Simulation};
 
 /// A run that might pass the limit first plays at most this much, to learn how long its fights are.
@@ -29,8 +30,11 @@ impl Limits {
     /// Refuses a set of variants that is too large to hold. Call it as the set grows.
     pub fn check_size<'a>(self, variants: impl IntoIterator<Item = &'a Scenario>) -> Result<(), Problems> {
         let size = |it: &Scenario| {
-            let pairings = it.sides[0].groups.len() * it.sides[1].groups.len();
-            u64::from(it.head_count()) + pairings as u64 + u64::from(it.max_rounds)
+            let party = &it.sides[0];
+            let against = |foes: &Side| {
+                u64::from(party.head_count() + foes.head_count()) + (party.groups.len() * foes.groups.len()) as u64
+            };
+            it.all_sides().skip(1).map(against).sum::<u64>() + u64::from(it.most_rounds())
         };
         if variants.into_iter().map(size).sum::<u64>() <= self.size {
             return Ok(());

@@ -32,6 +32,9 @@ pub struct Figures {
     pub all_rolls: Estimate,
     /// Of every kind.
     pub rolls_per_round: Estimate,
+    /// One more figure, which an experiment was asked to measure.
+    #[serde(skip)]
+    pub measured: Option<Estimate>,
 }
 
 /// A variant's figures less its baseline's.
@@ -151,6 +154,7 @@ impl Sums {
             rolls: tally.total_rolls.mean(fights).into(),
             all_rolls: tally.all_rolls.mean(fights).into(),
             rolls_per_round: Estimate { value: per_round, low: per_round - half, high: per_round + half },
+            measured: None,
         }
     }
 

@@ -20,6 +20,7 @@ pub struct Runner {
     limits: Limits,
     watcher: Arc<dyn Watcher>,
     state: Arc<Mutex<State>>,
+    keeps_groups: bool,
 }
 
 #[derive(Default)]
@@ -67,7 +68,12 @@ pub enum RunError {
 
 impl Runner {
     pub fn new(cores: Arc<dyn Cores>, limits: Limits, watcher: Arc<dyn Watcher>) -> Self {
-        Self { cores, limits, watcher, state: Arc::default() }
+        Self { cores, limits, watcher, state: Arc::default(), keeps_groups: false }
+    }
+
+    /// The same job, whose tallies [keep groups](Tally::keeping_groups) if `wanted`.
+    pub fn keeping_groups(&self, wanted: bool) -> Self {
+        Self { keeps_groups: wanted, ..self.clone() }
     }
 
     pub fn limits(&self) -> Limits {
@@ -152,7 +158,7 @@ impl Runner {
     pub fn run_with(&self, simulation: &Arc<Simulation>, seed: u64, stop: Stop) -> Result<Run, RunError> {
         let study = Study { simulations: vec![Arc::clone(simulation)], pairs: Vec::new(), seed, stop };
         let share = |sums: &Sums| self.share_partial(&simulation.result(seed, &sums.variants[0].tally));
-        let (mut sums, stopped) = self.play(&Arc::new(study), false, share)?;
+        let (mut sums, stopped) = self.keeping_groups(true).play(&Arc::new(study), false, share)?;
         Ok(Run { seed, tally: sums.variants.swap_remove(0).tally, stopped })
     }
 
@@ -200,7 +206,7 @@ impl Runner {
     /// If the study might pass the limit, plays its first fights, and refuses it if they show that it would.
     fn pilot(&self, study: &Arc<Study>, keeps_outcomes: bool, sums: &mut Sums) -> Result<(), RunError> {
         let (spent, expected) = (self.work_spent(), study.stop.expected_fights(!study.pairs.is_empty()));
-        let most_a_fight = study.simulations.iter().map(|it| work_of(it, it.scenario().max_rounds.into())).sum();
+        let most_a_fight = study.simulations.iter().map(|it| work_of(it, it.scenario().most_rounds().into())).sum();
         if let (Some(length), Next::Play { check_at, .. }) =
             (self.limits.pilot(most_a_fight, expected, spent), study.stop.next(sums))
         {
@@ -225,7 +231,8 @@ impl Runner {
             let (Batch { variant, fights }, within_limit) = (&batches[number], !runner.is_overrun());
             within_limit.then(|| {
                 let simulation = &shared.simulations[*variant];
-                let (sample, outcomes) = Sample::play(simulation, shared.seed, fights.clone(), keeps_outcomes);
+                let (sample, outcomes) =
+                    Sample::play(simulation, shared.seed, fights.clone(), keeps_outcomes, runner.keeps_groups);
                 runner.count_play(simulation, &sample.tally);
                 (*variant, sample, if shared.pairs.is_empty() { Vec::new() } else { outcomes })
             })

@@ -51,16 +51,16 @@ impl Sums {
 
 impl Sample {
     /// Plays some fights. The outcomes, and what only they can give, are left out unless `keeps_outcomes`.
-    /// Without them it is a plain run, whose metrics are shown and so need their intervals.
     pub(super) fn play(
         simulation: &Simulation,
         seed: u64,
         fights: Range<u64>,
         keeps_outcomes: bool,
+        keeps_groups: bool,
     ) -> (Self, Vec<Outcome>) {
         let room = if keeps_outcomes { fights.end - fights.start } else { 0 };
         let mut outcomes = Vec::with_capacity(room as usize);
-        let mut tally = if keeps_outcomes { simulation.new_tally() } else { simulation.new_tally().keeping_groups() };
+        let mut tally = if keeps_groups { simulation.new_tally().keeping_groups() } else { simulation.new_tally() };
         simulation.run(seed, fights, &mut tally, keeps_outcomes.then_some(&mut outcomes));
         let rolls_by_rounds = outcomes.iter().map(|fight| rolls_by_rounds(fight, fight)).sum();
         (Self { tally, rolls_by_rounds }, outcomes)

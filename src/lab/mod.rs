@@ -9,6 +9,7 @@ pub mod compare;
 mod comparison;
 #[cfg(test)]
 mod cost_tests;
+mod gauge;
 mod idle;
 pub mod impact;
 mod kept;

@@ -1,4 +1,4 @@
-//! Exact odds of one attack. The engine runs its own attack code over every roll; this only words the answer.
+//! Exact odds of one round and of one attack. The engine runs its own code over every roll; this only words the answer.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -24,7 +24,13 @@ pub struct Request {
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let (id, _) = setup.group(request.attacker, "attacker")?;
     setup.group(Some(GroupId { side: 1 - id.side, index: request.defender }), "defender")?;
-    let tables = setup.base.attack_odds(id, request.defender)?;
-    let finding = tables.first().map(|(_, table)| claims::odds(table)).unwrap_or_default();
+    let mut tables = setup.base.attack_odds(id, request.defender)?;
+    let finding = match setup.base.round_odds(id, request.defender)? {
+        Some(round) => {
+            tables.shift_insert(0, "round".to_owned(), round.table());
+            claims::round_odds(&round)
+        }
+        None => tables.first().map(|(_, table)| claims::odds(table)).unwrap_or_default(),
+    };
     Ok(Answer { tables, warnings: setup.base.warnings().to_vec(), ..Answer::new(finding) })
 }

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::settings;
 use crate::engine::Simulation;
+use crate::engine::result::Measurable;
 use crate::engine::rulebook::{Field, Kind};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{GroupId, Setting};
@@ -25,6 +26,8 @@ pub struct Offer {
     fighters: Vec<Line>,
     /// All that can be changed and can matter in this fight.
     settings: Vec<Offered>,
+    /// What a sweep, a balance search or a target can measure beyond the usual figures.
+    measures: Vec<Measurable>,
     /// The system's usual variants.
     #[schema(value_type = Vec<Object>)]
     comparisons: Value,
@@ -74,6 +77,7 @@ impl Offer {
             precision: scenario.precision,
             fighters: scenario.groups().map(|(id, group)| Line { id, path: id.path(), label: group.label() }).collect(),
             settings: settings::in_play(simulation).into_iter().map(offered).collect(),
+            measures: simulation.measurables(),
             comparisons: if spec.comparisons.is_array() { spec.comparisons.clone() } else { json!([]) },
             library: spec.library.iter().map(|kind| (kind.key.clone(), names(&kind.key))).collect(),
         }

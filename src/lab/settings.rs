@@ -54,7 +54,7 @@ pub fn label(setting: &Setting) -> String {
     let (subject, field) = (&setting.subject, &setting.field);
     match (setting.path.split(['.', '[']).next(), field.key.as_str()) {
         (_, "enabled") => subject.clone(),
-        (Some("sides"), "count") => format!("{subject} count"),
+        (Some("sides" | "then"), "count") => format!("{subject} count"),
         (Some("sides" | "library"), _) if !subject.contains(',') => format!("{subject}'s {}", field.label),
         (Some("field" | "mode" | "max_rounds"), _) => field.label.clone(),
         _ => format!("{subject}: {}", field.label),

@@ -1,6 +1,6 @@
 //! What all experiments share: the scenario they start from, its variants, and playing them on one seed.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -32,6 +32,7 @@ pub struct Setup<'a> {
     original: Arc<Original>,
     settings: OnceCell<Vec<Setting>>,
     kept: RefCell<Kept>,
+    keeps_groups: Cell<bool>,
 }
 
 /// A study's fights, so far or in all.
@@ -42,6 +43,10 @@ pub struct Played<'a> {
 }
 
 impl Played<'_> {
+    pub fn has_ended(&self) -> bool {
+        self.ended.is_some()
+    }
+
     /// For pairs of variants whose fights were all the same: why, where that can be found.
     pub fn why_idle(&self, pairs: &[(usize, usize)]) -> Vec<Option<Idle>> {
         let found = self.ended.map(|(runner, study)| idle::reasons(runner, study, self.sums.fights, pairs));
@@ -72,11 +77,21 @@ impl<'a> Setup<'a> {
             original,
             settings: OnceCell::new(),
             kept: RefCell::default(),
+            keeps_groups: Cell::new(false),
         })
     }
 
     pub fn scenario(&self) -> &Scenario {
         self.base.scenario()
+    }
+
+    /// Has its studies give the metrics their intervals.
+    pub fn keep_groups(&self) {
+        self.keeps_groups.set(true);
+    }
+
+    pub fn study_runner(&self) -> Runner {
+        self.lab.runner.keeping_groups(self.keeps_groups.get())
     }
 
     pub fn settings(&self) -> &[Setting] {
@@ -166,7 +181,7 @@ impl<'a> Setup<'a> {
             answer.warnings.extend(warnings::of_fights(sums));
             answer
         };
-        let played = runner.run_study(study, |sums| self.share(counted(sums, None)));
+        let played = self.study_runner().run_study(study, |sums| self.share(counted(sums, None)));
         let (sums, stopped) = played.map_err(|error| match error {
             RunError::Invalid(problems) => problems.under("scenario").into(),
             other => other,
@@ -257,6 +272,9 @@ pub fn blame(path: &str, problems: Problems, settings: &[Setting]) -> Problems {
 /// Names for the sides that hold in every variant. A name made from a head count or a fighter that varies does not.
 pub fn side_names(simulations: &[Arc<Simulation>]) -> [String; 2] {
     let names = [0, 1].map(|side| {
+        if let Some(day) = simulations.iter().map(|it| it.scenario()).find(|it| side == 1 && it.is_a_day()) {
+            return Some(day.side_names()[1].to_owned());
+        }
         let sides = || simulations.iter().map(|simulation| &simulation.scenario().sides[side]);
         let uncounted = sides().map(|it| names::listed(&it.groups.iter().take(3).map(Group::name).collect::<Vec<_>>()));
         the_same(sides().map(|it| it.name.clone())).or_else(|| the_same(uncounted).map(|name| format!("{name}'s side")))

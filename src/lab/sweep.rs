@@ -1,12 +1,15 @@
 //! Sweep: one setting over its values as a line, or two as a heat map.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::claims::{Idle, Reading, Series, Values, capitalized};
 use super::comparison::against_first;
-use super::measure::{Measure, figure_row, with_figure_columns};
+use super::gauge::{AskedMeasure, Gauge};
+use super::measure::Measure;
 use super::result::Point;
 use super::settings::{self, MOST_VALUES};
 use super::setup::{Played, blame, side_names};
@@ -14,7 +17,7 @@ use super::{Answer, Setup, switches};
 use crate::engine::rulebook::Kind;
 use crate::engine::scenario::Setting;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
-use crate::engine::{Change, Problems};
+use crate::engine::{Change, Problems, Simulation};
 use crate::jobs::{Figures, RunError};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -27,7 +30,7 @@ pub struct Request {
     #[serde(default)]
     pub axes: Vec<Axis>,
     #[serde(default)]
-    pub measure: Measure,
+    pub measure: AskedMeasure,
 }
 
 /// A setting with `values`, or `from` and `to`. With neither, its choices or the numbers around its value are tried.
@@ -57,11 +60,13 @@ struct Scale {
 
 struct Grid {
     scales: Vec<Scale>,
-    measure: Measure,
+    gauge: Gauge,
 }
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
-    let grid = Grid { scales: scales(setup, &request.axes)?, measure: request.measure };
+    let scales = scales(setup, &request.axes)?;
+    let gauge = Gauge::of(setup, &request.measure, scales.iter().map(|scale| scale.values.len()).product())?;
+    let grid = Grid { scales, gauge };
     let (mut simulations, mut faulty) = (Vec::new(), [None, None]);
     for planned in setup.variants((0..grid.len()).map(|cell| grid.changes(cell)))? {
         match planned {
@@ -83,10 +88,10 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     let sides = side_names(&simulations);
     let notes = grid.notes(setup);
     setup.study(
-        simulations,
+        simulations.clone(),
         against_first(grid.len()),
         |cell| Some(grid.title(cell)),
-        |played| grid.answer(&sides, played).notes(notes.clone()),
+        |played| grid.answer(&sides, &simulations, played).notes(notes.clone()),
     )
 }
 
@@ -190,8 +195,13 @@ impl Grid {
         rules.into_iter().map(note).collect()
     }
 
-    fn answer(&self, sides: &[String; 2], played: &Played<'_>) -> Answer {
-        let figures: Vec<Figures> = (0..self.len()).map(|cell| played.sums.figures(cell)).collect();
+    fn answer(&self, sides: &[String; 2], cells: &[Arc<Simulation>], played: &Played<'_>) -> Answer {
+        // Such a figure takes each cell's whole result, which is too much to make again and again.
+        if self.gauge.usual().is_none() && !played.has_ended() {
+            return Answer::new(format!("Measuring {}.", self.gauge.quantity(&sides[0]).phrase));
+        }
+        let figures: Vec<Figures> =
+            (0..).zip(cells).map(|(cell, it)| self.gauge.figures(played.sums, cell, it)).collect();
         let idle = self.idle_scales(&figures, played);
         let mut answer = if idle.len() == self.scales.len() {
             Answer::new(idle.join(" "))
@@ -226,34 +236,37 @@ impl Grid {
     }
 
     fn finding(&self, sides: [&str; 2], figures: &[Figures], played: &Played<'_>) -> String {
-        let (measure, sums, is_a_line) = (self.measure, played.sums, self.scales.len() == 1);
-        let reading = |(cell, figures): (usize, _)| Reading {
-            label: if is_a_line { self.scales[0].labels[cell].clone() } else { self.title(cell) },
-            figure: measure.of(figures),
+        let (measure, sums, is_a_line) = (self.gauge.usual(), played.sums, self.scales.len() == 1);
+        let reading = |(cell, figures): (usize, _)| {
+            let label = if is_a_line { self.scales[0].labels[cell].clone() } else { self.title(cell) };
+            Some(Reading { label, figure: self.gauge.reading(figures)? })
         };
         let series = Series {
             setting: &self.scales.iter().map(|scale| scale.name.as_str()).collect::<Vec<_>>().join(" or "),
-            quantity: measure.quantity(sides[0]),
-            readings: figures.iter().enumerate().map(reading).collect(),
+            quantity: self.gauge.quantity(sides[0]),
+            readings: figures.iter().enumerate().filter_map(reading).collect(),
             values: match &self.scales[..] {
                 [scale] if scale.is_numeric() => Values::Numbers,
                 [_] => Values::Choices,
                 _ => Values::Grid,
             },
-            wins: (measure == Measure::WinRate).then_some((figures, sides)),
+            wins: (measure == Some(Measure::WinRate)).then_some((figures, sides)),
         };
-        series.told(sums, sums.effects().iter().any(|it| measure.change(it).is_clear()))
+        if series.readings.len() < 2 {
+            return format!("Too few of these fights had anything to measure for {}.", series.quantity.phrase);
+        }
+        series.told(sums, measure.is_some_and(|measure| sums.effects().iter().any(|it| measure.change(it).is_clear())))
     }
 
     fn heat_map(&self, across: &Scale, down: &Scale, side: &str, figures: &[Figures]) -> Table {
         let keys: Vec<String> = (0..across.values.len()).map(column_key).collect();
         let note = format!("Across: {}. Down: {}.", across.name, down.name);
-        let mut table = down.with_column(Table::new(capitalized(&self.measure.phrase(side)), note), "y");
+        let mut table = down.with_column(Table::new(capitalized(&self.gauge.quantity(side).phrase), note), "y");
         for (key, label) in keys.iter().zip(&across.labels) {
-            table = table.column(key, label, self.measure.unit());
+            table = table.column(key, label, self.gauge.unit());
         }
         let row = |(place, cells): (usize, &[Figures])| {
-            [down.cell(place)].into_iter().chain(cells.iter().map(|it| self.measure.of(it).into())).collect()
+            [down.cell(place)].into_iter().chain(cells.iter().map(|it| self.gauge.cell(it))).collect()
         };
         table
             .chart(ChartKind::HeatMap, &keys.iter().map(String::as_str).collect::<Vec<_>>())
@@ -264,12 +277,12 @@ impl Grid {
         let title = if let [scale] = &self.scales[..] { format!("By {}", scale.name) } else { "Every cell".to_owned() };
         let table = Table::new(title, "Every value plays the same fights of one seed.");
         let table = self.scales.iter().zip(["x", "y"]).fold(table, |table, (scale, key)| scale.with_column(table, key));
-        let row = |(cell, figures)| figure_row(self.places(cell).map(|(scale, place)| scale.cell(place)), figures);
-        let table = with_figure_columns(table, sides).rows(figures.iter().enumerate().map(row));
+        let row = |(cell, figures)| self.gauge.row(self.places(cell).map(|(scale, place)| scale.cell(place)), figures);
+        let table = self.gauge.with_columns(table, sides).rows(figures.iter().enumerate().map(row));
         match &self.scales[..] {
-            [scale] if !scale.is_numeric() => table.chart(ChartKind::HorizontalBars, &[self.measure.column()]),
-            [_] if self.measure == Measure::WinRate => table.chart(ChartKind::Lines, &["first", "second"]),
-            [_] => table.chart(ChartKind::Lines, &[self.measure.column()]),
+            [scale] if !scale.is_numeric() => table.chart(ChartKind::HorizontalBars, &[self.gauge.column()]),
+            [_] if self.gauge.usual() == Some(Measure::WinRate) => table.chart(ChartKind::Lines, &["first", "second"]),
+            [_] => table.chart(ChartKind::Lines, &[self.gauge.column()]),
             _ => table,
         }
     }

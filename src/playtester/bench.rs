@@ -10,14 +10,14 @@ use super::{Suggestion, SuggestionStatus};
 use crate::engine::names::listed;
 use crate::engine::rulebook::{Step, parse_path};
 use crate::engine::ruleset::{Difference, SECTIONS};
-use crate::engine::scenario::{Group, Setting, Side, apply_changes};
+use crate::engine::scenario::{Group, GroupId, Setting, Side, apply_changes};
 use crate::engine::{Change, Problems, Rulesets, Scenario, Simulation};
 use crate::workspace::is_in;
 
 const MOST_CHANGES: usize = 20;
 const MOST_PROBLEMS: usize = 6;
 /// With the ruleset's sections, all that a suggestion may change. The seed and the number of fights are not its own.
-const ENCOUNTER: [&str; 4] = ["sides", "field", "mode", "max_rounds"];
+const ENCOUNTER: [&str; 5] = ["sides", "field", "then", "mode", "max_rounds"];
 
 pub struct Bench {
     pub original: Arc<Simulation>,
@@ -113,18 +113,22 @@ fn is_under(change: &Change, roots: &[&str]) -> bool {
 
 fn encounter_changes(before: &Scenario, after: &Scenario) -> Vec<String> {
     let mut lines = Vec::new();
+    if before.then.len() != after.then.len() {
+        lines.push(format!("Encounters: {} -> {}", before.then.len() + 1, after.then.len() + 1));
+    }
     let mut old: HashMap<String, Setting> = before.settings().into_iter().map(|it| (it.path.clone(), it)).collect();
-    for (index, (was, now)) in before.sides.iter().zip(&after.sides).enumerate() {
+    for (index, (was, now)) in before.all_sides().zip(after.all_sides()).enumerate() {
         let roster = |side: &Side| listed(&side.groups.iter().map(Group::label).collect::<Vec<_>>());
         let who =
             |side: &Side| side.groups.iter().map(|it| (it.base.clone(), it.name().to_owned())).collect::<Vec<_>>();
         let (old_roster, new_roster) = (who(was), who(now));
         if old_roster != new_roster {
-            lines.push(format!("Side {}: {} -> {}", index + 1, roster(was), roster(now)));
+            let whose = if index < 2 { format!("Side {}", index + 1) } else { format!("Encounter {index}") };
+            lines.push(format!("{whose}: {} -> {}", roster(was), roster(now)));
         }
         // One fighter in place of another differs in every stat, which the roster has said more briefly.
         for line in (0..old_roster.len()).filter(|&line| new_roster.get(line) != old_roster.get(line)) {
-            old.retain(|path, _| !path.starts_with(&format!("sides[{index}].fighters[{line}]")));
+            old.retain(|path, _| !path.starts_with(&GroupId { side: index, index: line }.path()));
         }
     }
     for new in after.settings().into_iter().filter(|it| is_under(&Change::new(&it.path, Value::Null), &ENCOUNTER)) {

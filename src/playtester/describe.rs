@@ -7,7 +7,7 @@ use super::briefing::{Need, Piece};
 use super::glossary::{AS_ABOVE, Glossary};
 use crate::engine::rulebook::{ABILITIES, FIGHTERS, Kind, LibraryKind, Origin, Rule, in_effect};
 use crate::engine::ruleset::{EntryId, name_of};
-use crate::engine::scenario::{Group, GroupId};
+use crate::engine::scenario::{Group, GroupId, side_path};
 use crate::engine::{Field, Record, Scenario, is_in_use};
 
 /// Further lines of a side's roster are left out of a prompt that has no room for them.
@@ -63,12 +63,26 @@ pub fn sheets(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
         scenario.max_rounds,
         if ground.is_empty() { "plain" } else { &ground }
     ))];
-    for (index, side) in scenario.sides.iter().enumerate() {
-        let groups = scenario.groups().filter(|(id, _)| id.side == index);
+    if scenario.is_a_day() {
+        let day = "\n\nThis is a day: the first side meets the second, then the foes of each of `then`, and must win them \
+                   all. Wounds carry over, and whoever is out stays out. A `rest` is none or short.";
+        let later = scenario.then.iter().enumerate().map(|(index, it)| {
+            let ground = words.values(&spec.ground_fields, &it.field);
+            format!("\n- `then[{index}]`: rest={}, field={{{ground}}}", serde_json::json!(it.rest))
+        });
+        pieces.push(Piece::always(day.to_owned() + &later.collect::<String>()));
+    }
+    for (index, side) in scenario.all_sides().enumerate() {
+        let groups = scenario.all_groups().filter(|(id, _)| id.side == index);
         let mut lines: Vec<String> = groups.map(|(id, group)| words.group(id, group)).collect();
         let further = lines.split_off(GROUPS_ALWAYS_SENT.min(lines.len()));
         let settings = words.values(&spec.side_fields, &side.settings);
-        pieces.push(Piece::always(format!("\n\n`sides[{index}]` {}: {settings}\n{}", side.name, lines.join("\n"))));
+        pieces.push(Piece::always(format!(
+            "\n\n`{}` {}: {settings}\n{}",
+            side_path(index),
+            side.name,
+            lines.join("\n")
+        )));
         if !further.is_empty() {
             let name = format!("the sheets of the later fighters of {}", side.name);
             pieces.push(Piece::optional(Need::Detail, name, &further.join("\n")));

@@ -1,13 +1,16 @@
 //! A fight's log as plain text.
 
 use super::one_line;
-use crate::engine::log::{FighterState, Line, LoggedDie, LoggedRoll, Status, Track};
+use crate::engine::log::{FighterState, Line, LoggedDie, LoggedRoll, Opening, Status, Track};
 use crate::engine::{FightLog, figures};
 
 pub fn log_text(log: &FightLog) -> String {
     let mut lines = vec![format!("{} v {}: fight {} of seed {}", log.sides[0], log.sides[1], log.trial, log.seed)];
     let is_remarkable = |state: &&FighterState| {
-        state.position.is_some() || !state.notes.is_empty() || state.tracks.iter().any(|track| track.marked > 0)
+        state.status == Status::Out
+            || state.position.is_some()
+            || !state.notes.is_empty()
+            || state.tracks.iter().any(|track| track.marked > 0)
     };
     let start: Vec<String> = log.start.iter().filter(is_remarkable).map(|state| state_text(log, state)).collect();
     if !start.is_empty() {
@@ -16,9 +19,14 @@ pub fn log_text(log: &FightLog) -> String {
     }
     let is_cut = log.lines_left_out > 0;
     for round in log.rounds.iter().filter(|round| !is_cut || !round.lines.is_empty() || !round.changes.is_empty()) {
+        let opening = round.opens.as_ref().map_or(&[][..], |it| &it.states);
+        if let Some(Opening { title, encounter, .. }) = &round.opens {
+            lines.extend([String::new(), title.clone()]);
+            lines.extend(opening.iter().filter(|it| *encounter > 0 && is_remarkable(it)).map(|it| state_text(log, it)));
+        }
         lines.extend([String::new(), format!("Round {}", round.number)]);
         lines.extend(round.lines.iter().map(line_text));
-        lines.extend(round.changes.iter().map(|state| state_text(log, state)));
+        lines.extend(round.changes.iter().filter(|it| !opening.contains(it)).map(|state| state_text(log, state)));
     }
     lines.push(String::new());
     if is_cut {
@@ -60,6 +68,7 @@ fn state_text(log: &FightLog, state: &FighterState) -> String {
     let status = match state.status {
         Status::Standing => None,
         Status::Out => Some("out".to_owned()),
+        Status::Waiting => Some("yet to arrive".to_owned()),
         Status::Fled => Some("fled".to_owned()),
     };
     let track = |track: &Track| format!("{} {} of {} marked", track.name, track.marked, track.size);

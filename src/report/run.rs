@@ -51,8 +51,10 @@ impl Report {
         if have_swapped {
             earlier.swap(0, 1);
         }
-        for (now, before) in report.highlights.iter_mut().zip(earlier) {
-            now.change = match (&now.figure, before.figure) {
+        for (place, now) in report.highlights.iter_mut().enumerate() {
+            let is_the_same = |it: &&Highlight| it.ending.is_none() && it.label == now.label;
+            let before = if now.ending.is_some() { earlier.get(place) } else { earlier.iter().find(is_the_same) };
+            now.change = match (&now.figure, before.map_or(Cell::Empty, |it| it.figure.clone())) {
                 _ if is_a_repeat => Some(Estimate { value: 0.0, low: 0.0, high: 0.0 }),
                 (Cell::Estimate(now), Cell::Estimate(before)) => Some(difference(*now, before)),
                 _ => None,
@@ -65,7 +67,8 @@ impl Report {
 
     fn titled(title: String, mode: Option<String>, result: &RunResult) -> Self {
         let game = Rulesets::shipped(&result.system).map_or(&result.system, |ruleset| &ruleset.spec().title);
-        let metrics = result.metrics.iter().map(|(key, table)| (key.clone(), table.clone().with_intervals()));
+        let metrics = result.metrics.iter().filter(|(_, table)| has_something_in_it(table));
+        let metrics = metrics.map(|(key, table)| (key.clone(), table.clone().with_intervals()));
         let mut tables: indexmap::IndexMap<_, _> = metrics.collect();
         // A result may come from a client, and inserting a key that is there already can panic.
         tables.shift_remove("averages");
@@ -80,8 +83,19 @@ impl Report {
         };
         let report = mode.into_iter().fold(report, |report, mode| report.fact("Mode", mode));
         let report = report.targeting("Targeting", result.sides.each_ref().map(|side| side.targeting.as_str()));
-        report.fact("Fights", figures::count(result.trials)).fact("Seed", result.seed)
+        report
+            .fact(if result.encounters.is_empty() { "Fights" } else { "Days" }, figures::count(result.trials))
+            .fact("Seed", result.seed)
     }
+}
+
+fn has_something_in_it(table: &Table) -> bool {
+    table.rows.iter().flat_map(|row| row.iter().skip(1)).any(|cell| cell.value().is_some_and(|value| value != 0.0))
+}
+
+/// What one trial is.
+fn trial_noun(result: &RunResult) -> &'static str {
+    if result.encounters.is_empty() { "fight" } else { "day" }
 }
 
 fn matchup(result: &RunResult) -> String {
@@ -116,7 +130,7 @@ fn averages(result: &RunResult) -> Table {
                 How much fights vary is their standard deviation, which does not.";
     let spread = |mean: Mean| if result.trials > 1 { mean.sd.into() } else { Cell::Empty };
     Table::new("Averages", note)
-        .column("measure", "Per fight", Unit::Text)
+        .column("measure", format!("Per {}", trial_noun(result)), Unit::Text)
         .column("mean", "Average", Unit::Number)
         .column("sd", "How much fights vary", Unit::Number)
         .rows(means(result).map(|(label, mean)| vec![label.into(), mean.into(), spread(mean)]))
@@ -130,23 +144,37 @@ fn highlights(result: &RunResult) -> Vec<Highlight> {
         (Ending::Draw, "Draws", result.draws, result.draw_rate),
         (Ending::Timeout, "Timeouts", result.timeouts, result.timeout_rate),
     ];
+    let noun = trial_noun(result);
     let shares = endings.into_iter().map(|(ending, label, count, rate)| Highlight {
         label: label.to_owned(),
         ending: Some(ending),
         unit: Unit::Rate,
         figure: rate.into(),
-        detail: figures::fights(count),
+        detail: format!("{} {noun}{}", figures::count(count), if count == 1 { "" } else { "s" }),
         change: None,
     });
     let averages = means(result).map(|(label, mean)| Highlight {
-        label: format!("{label} per fight"),
+        label: format!("{label} per {noun}"),
         ending: None,
         unit: Unit::Number,
         figure: mean.into(),
-        detail: if result.trials > 1 { format!("fights vary by {}", figures::rough(mean.sd)) } else { String::new() },
+        detail: if result.trials > 1 { format!("{noun}s vary by {}", figures::rough(mean.sd)) } else { String::new() },
         change: None,
     });
-    shares.chain(averages).collect()
+    let risks = result
+        .risk
+        .filter(|_| first.fighters > 1)
+        .into_iter()
+        .flat_map(|risk| [("Anyone falls", risk.anyone_falls, "at least one"), ("Wipe", risk.wipe, "all")]);
+    let risks = risks.map(|(label, rate, how_many)| Highlight {
+        label: label.to_owned(),
+        ending: None,
+        unit: Unit::Rate,
+        figure: rate.into(),
+        detail: format!("{how_many} of the {} out", first.fighters),
+        change: None,
+    });
+    shares.chain(risks).chain(averages).collect()
 }
 
 /// Newcombe's method, which also holds for the lopsided intervals of rates near none or all.
@@ -195,6 +223,8 @@ mod tests {
             metrics: IndexMap::new(),
             notable: NotableFights { typical: 3, shortest: 0, longest: 9, upset: None },
             warnings: Vec::new(),
+            risk: None,
+            encounters: Vec::new(),
         }
     }
 
@@ -271,6 +301,16 @@ mod tests {
         let mut run = result([56, 14, 0, 0]);
         run.metrics.insert("averages".to_owned(), Table::new("Mine", ""));
         assert_eq!(Report::of_run(&run).tables["averages"], averages(&run));
+    }
+
+    #[test]
+    fn a_partys_headline_has_its_risk_and_a_table_of_nothing_is_left_out() {
+        let side = |count| serde_json::json!({"fighters": [{"end": 30, "count": count}]});
+        let result =
+            Simulation::built_in(&serde_json::json!({"sides": [side(2), side(1)], "max_rounds": 2})).result_of(1, 20);
+        let report = Report::of_run(&result);
+        assert!(report.highlights.iter().any(|it| it.label == "Anyone falls" && it.figure.value() == Some(0.0)));
+        assert!(result.metrics.contains_key("wounds") && !report.tables.contains_key("wounds"));
     }
 
     #[test]

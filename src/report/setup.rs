@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Report;
 use crate::engine::rulebook::{Kind, Rule, in_effect};
 use crate::engine::ruleset::name_of;
-use crate::engine::scenario::{Group, GroupId, Side};
+use crate::engine::scenario::{Group, GroupId, Rest, Side};
 use crate::engine::table::{Cell, Unit};
 use crate::engine::{Field, Record, Scenario, Simulation, Table, is_in_use};
 
@@ -21,9 +21,9 @@ impl Report {
         let filled = tables.into_iter().filter(|(_, table)| !table.rows.is_empty());
         let labels =
             if self.trials.is_some() { ["Fighters", "Ground"] } else { ["Scenario's fighters", "Scenario's ground"] };
-        let [first, second] = setup.scenario.sides.each_ref().map(Side::head_count);
+        let counts: Vec<String> = setup.scenario.all_sides().map(|side| Side::head_count(side).to_string()).collect();
         let report = Self { setup: filled.map(|(key, table)| (key.to_owned(), table)).collect(), ..self };
-        let report = report.fact(labels[0], format!("{first} v {second}"));
+        let report = report.fact(labels[0], format!("{} v {}", counts[0], counts[1..].join(", then ")));
         setup.ground().into_iter().fold(report, |report, ground| report.fact(labels[1], ground))
     }
 }
@@ -47,9 +47,16 @@ impl Setup<'_> {
     fn roster(&self) -> Table {
         let row = |(id, group): (GroupId, &Group)| {
             let (gear, numbers) = self.stat_line(group);
-            vec![group.label().into(), self.scenario.sides[id.side].name.as_str().into(), gear.into(), numbers.into()]
+            let arrives = Some(group.arrives()).filter(|&round| round > 1).map(|round| format!(", from round {round}"));
+            let label = group.label() + &arrives.unwrap_or_default();
+            vec![label.into(), self.side_name(id.side).into(), gear.into(), numbers.into()]
         };
-        text_table("Who fought", "", &["Fighter", "Side", "Gear", "Sheet"]).rows(self.scenario.groups().map(row))
+        text_table("Who fought", "", &["Fighter", "Side", "Gear", "Sheet"]).rows(self.scenario.all_groups().map(row))
+    }
+
+    fn side_name(&self, side: usize) -> String {
+        let name = &self.scenario.side(side).name;
+        if side > 0 && self.scenario.is_a_day() { format!("Encounter {side}: {name}") } else { name.clone() }
     }
 
     fn stat_line(&self, group: &Group) -> (String, String) {
@@ -62,15 +69,25 @@ impl Setup<'_> {
 
     fn settings(&self) -> Table {
         let (scenario, spec) = (self.scenario, self.scenario.ruleset.spec());
-        let sides =
-            scenario.sides.iter().map(|side| (side.name.clone(), self.values(&spec.side_fields, &side.settings)));
+        let sides = scenario
+            .all_sides()
+            .enumerate()
+            .map(|(side, it)| (self.side_name(side), self.values(&spec.side_fields, &it.settings)));
+        let later = (2..).zip(&scenario.then).map(|(number, it): (usize, _)| {
+            let rest = if it.rest == Rest::Short { "After a short rest" } else { "With no rest" };
+            let ground = self.values(&spec.ground_fields, &it.field);
+            (
+                format!("Encounter {number}"),
+                if ground.is_empty() { rest.to_owned() } else { format!("{rest} · {ground}") },
+            )
+        });
         let mode =
             scenario.mode_record().map(|it| (format!("Mode: {}", name_of(it)), self.values(&spec.mode_fields, it)));
         let rest = [
             ("Ground".to_owned(), self.values(&spec.ground_fields, &scenario.field)),
             ("Round limit".to_owned(), scenario.max_rounds.to_string()),
         ];
-        let rows = sides.chain(mode).chain(rest).filter(|(_, values)| !values.is_empty());
+        let rows = sides.chain(mode).chain(rest).chain(later).filter(|(_, values)| !values.is_empty());
         text_table("Settings", "", &["Of", "Values"]).rows(rows.map(|(name, values)| vec![name.into(), values.into()]))
     }
 

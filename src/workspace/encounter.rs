@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::engine::rulebook::{FIGHTERS, entries};
 use crate::engine::ruleset::SECTIONS;
+use crate::engine::scenario::side_in;
 use crate::engine::{Problems, Record, Rulesets, Scenario};
 
 /// Checks a scenario, and gives it with its kept form.
@@ -23,11 +24,15 @@ pub(super) fn read(given: &Value, rulesets: &Rulesets) -> Result<(Scenario, Valu
             (_, layer) => kept[section] = layer.clone(),
         }
     }
-    for (id, group) in scenario.groups() {
+    for (id, group) in scenario.all_groups() {
         let base = group.base.as_ref().and_then(|key| scenario.ruleset.library(FIGHTERS).get(key));
-        let given = &member(&member(given, "sides")[id.side], "fighters")[id.index];
+        let side = match id.side.checked_sub(2) {
+            None => &member(given, "sides")[id.side],
+            Some(later) => member(&member(given, "then")[later], "foes"),
+        };
+        let given = &member(side, "fighters")[id.index];
         if let Some(base) = base {
-            keep_given(&mut kept["sides"][id.side]["fighters"][id.index], given, &group.values, base);
+            keep_given(&mut side_in(&mut kept, id.side)["fighters"][id.index], given, &group.values, base);
         }
     }
     Ok((scenario, kept))
@@ -38,14 +43,20 @@ pub(super) fn spelled_out(kept: &Value, rulesets: &Rulesets) -> Value {
     let mut json = kept.clone();
     let Ok(scenario) = Scenario::read(kept, rulesets) else { return json };
     json["field"] = json!(scenario.field);
-    for (index, side) in scenario.sides.iter().enumerate() {
-        side.settings.iter().for_each(|(key, value)| json["sides"][index][key] = value.clone());
+    for (index, encounter) in scenario.then.iter().enumerate() {
+        json["then"][index]["field"] = json!(encounter.field);
+    }
+    let is_mixed = scenario.has_a_mixed_side();
+    for (index, side) in scenario.all_sides().enumerate() {
+        // To name it would silence the warning that the order of the lists decides.
+        let settings = side.settings.iter().filter(|(key, _)| *key != "targeting" || side.names_targeting || !is_mixed);
+        settings.for_each(|(key, value)| side_in(&mut json, index)[key] = value.clone());
     }
     let placement = &scenario.ruleset.spec().placement_fields;
-    for (id, group) in scenario.groups() {
+    for (id, group) in scenario.all_groups() {
         let is_own = |key: &str| group.base.is_none() || placement.iter().any(|field| field.key == key);
         for (key, value) in group.values.iter().filter(|(key, _)| is_own(key)) {
-            json["sides"][id.side]["fighters"][id.index][key] = value.clone();
+            side_in(&mut json, id.side)["fighters"][id.index][key] = value.clone();
         }
     }
     json

@@ -7,7 +7,7 @@ use super::is_in;
 use crate::engine::names::{listed, normalize};
 use crate::engine::rulebook::CUSTOM_STATS;
 use crate::engine::ruleset::{SECTIONS, align, contrast, contrast_texts};
-use crate::engine::scenario::{Group, Setting};
+use crate::engine::scenario::{Group, Setting, side_in};
 use crate::engine::{Rulesets, Scenario, join_path};
 
 /// Sentences, each with the path of the value that it is about.
@@ -19,7 +19,8 @@ pub fn scenario_differences(old: &Scenario, new: &Scenario) -> Vec<String> {
         return vec![systems];
     }
     let mut pair = [old.clone(), new.clone()];
-    let mut found = Vec::from_iter((0..2).filter_map(|side| Some(match_roster(&mut pair, side)?.0)));
+    let mut found = Vec::from_iter(encounters_edit(&pair));
+    found.extend((0..shared_sides(&pair)).filter_map(|side| Some(match_roster(&mut pair, side)?.0)));
     // The rulesets word these better, and also know of table rows and house rules that come or go.
     let is_of_rules = |path: &str| ["rules", "formulas", "house_rules"].iter().any(|part| is_in(path, part));
     let of_rules = old.ruleset.differences(&new.ruleset).into_iter().filter(|it| is_of_rules(&it.path));
@@ -35,10 +36,18 @@ pub(super) fn kept_differences(kept: [&Value; 2], rulesets: [&Rulesets; 2]) -> O
         return Some(vec![systems]);
     }
     let (mut kept, mut found) = (kept.map(Value::clone), Vec::new());
-    for side in 0..2 {
+    found.extend(encounters_edit(&pair));
+    let shared = shared_sides(&pair);
+    for later in kept.iter_mut().filter_map(|json| json.get_mut("then")?.as_array_mut()) {
+        later.truncate(shared - 2);
+    }
+    for json in kept.iter_mut().filter_map(Value::as_object_mut).filter(|_| shared == 2) {
+        json.shift_remove("then");
+    }
+    for side in 0..shared {
         let Some((text, origins)) = match_roster(&mut pair, side) else { continue };
-        let [old, new] = kept.each_ref().map(|json| &json["sides"][side]["fighters"]);
-        kept[0]["sides"][side]["fighters"] = origins.iter().map(|&(end, line)| [old, new][end][line].clone()).collect();
+        let ends = kept.each_mut().map(|json| side_in(json, side)["fighters"].clone());
+        side_in(&mut kept[0], side)["fighters"] = origins.iter().map(|&(end, line)| ends[end][line].clone()).collect();
         found.push(text);
     }
     let [old_cells, new_cells] = kept.each_ref().map(cells);
@@ -65,6 +74,17 @@ pub(super) fn edit<T: ToString>(label: &str, values: [Option<T>; 2]) -> Option<S
     (old != new).then(|| format!("{label} {old} -> {new}"))
 }
 
+/// How many of a day's sides both have.
+fn shared_sides([old, new]: &[Scenario; 2]) -> usize {
+    2 + old.then.len().min(new.then.len())
+}
+
+fn encounters_edit(pair: &[Scenario; 2]) -> Option<String> {
+    let foes = |day: &Scenario| Some(listed(&day.then.iter().map(|it| it.foes.name.as_str()).collect::<Vec<_>>()));
+    let later = pair.each_ref().map(|day| foes(day).filter(|_| day.is_a_day()));
+    edit("later encounters", later).filter(|_| pair[0].then.len() != pair[1].then.len())
+}
+
 fn system_edit(pair: [&Scenario; 2]) -> Option<String> {
     edit("system", pair.map(|it| Some(&it.ruleset.spec().title)))
 }
@@ -72,7 +92,7 @@ fn system_edit(pair: [&Scenario; 2]) -> Option<String> {
 /// If lines of a side's roster come or go, tells so, and gives the old roster the new one's shape, so that the lines
 /// that stay can be compared in place. Each of its lines is then from one of the pair, at some place in that roster.
 fn match_roster(pair: &mut [Scenario; 2], side: usize) -> Option<(String, Vec<(usize, usize)>)> {
-    let [old, new] = pair.each_ref().map(|scenario| &scenario.sides[side].groups);
+    let [old, new] = pair.each_ref().map(|scenario| &scenario.side(side).groups);
     if old.iter().map(|group| &group.base).eq(new.iter().map(|group| &group.base)) {
         return None;
     }
@@ -82,7 +102,11 @@ fn match_roster(pair: &mut [Scenario; 2], side: usize) -> Option<(String, Vec<(u
     let mut staying = (0..old.len()).filter(|&line| !diff.is_removed(line as u32));
     let origin = |line: usize| if diff.is_added(line as u32) { Some((1, line)) } else { Some((0, staying.next()?)) };
     let origins: Vec<(usize, usize)> = (0..new.len()).filter_map(origin).collect();
-    pair[0].sides[side].groups = origins.iter().map(|&(end, line)| [old, new][end][line].clone()).collect();
+    let groups = origins.iter().map(|&(end, line)| [old, new][end][line].clone()).collect();
+    match side.checked_sub(2) {
+        None => pair[0].sides[side].groups = groups,
+        Some(later) => pair[0].then[later].foes.groups = groups,
+    }
     Some((text, origins))
 }
 

@@ -1,12 +1,13 @@
 //! A target: what the designer expects of a scenario.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::encounter::member;
 use super::saved::{Heading, read_scenario};
-use crate::engine::rulebook::Checker;
+use crate::engine::rulebook::{Checker, entries};
 use crate::engine::system::BuiltInTarget;
 use crate::engine::{Field, Problems, Rulesets, Scenario, names};
 
@@ -14,6 +15,9 @@ const DEFAULT_FIGHTS: u64 = 100_000;
 /// With fewer, fights that happen to be alike would give an average an interval of no width.
 const FEWEST_FIGHTS: u64 = 100;
 const DEFAULT_SEED: u64 = 1;
+const MOST_METRICS: usize = 20;
+const LONGEST_METRIC_KEY: usize = 200;
+const LARGEST_FIGURE: f64 = 1e7;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Target {
@@ -32,6 +36,10 @@ pub struct Target {
     pub rounds: Option<Expectation>,
     /// The average of a result's `total` rolls.
     pub rolls: Option<Expectation>,
+    /// Other figures by their keys, such as `anyone_falls`. A scenario's options in the Lab list them.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[schema(value_type = std::collections::HashMap<String, Expectation>)]
+    pub metrics: IndexMap<String, Expectation>,
     /// A mode whose figures are shown beside the target's own.
     pub beside_mode: Option<String>,
     /// It follows the workspace's rules. Its `trials` (100,000 unless given) and `seed` (1) make every check the same.
@@ -52,6 +60,8 @@ pub enum Quantity {
     WinRate,
     Rounds,
     Rolls,
+    /// One of its `metrics`.
+    Metric,
 }
 
 impl Quantity {
@@ -62,6 +72,7 @@ impl Quantity {
             Self::WinRate => "win_rate",
             Self::Rounds => "rounds",
             Self::Rolls => "rolls",
+            Self::Metric => "metrics",
         }
     }
 
@@ -70,6 +81,7 @@ impl Quantity {
             Self::WinRate => "Win rate",
             Self::Rounds => "Rounds",
             Self::Rolls => "Main rolls",
+            Self::Metric => "Metric",
         }
     }
 
@@ -82,15 +94,15 @@ impl Quantity {
     }
 
     fn most(self) -> f64 {
-        if self == Self::WinRate { 1.0 } else { 1e7 }
+        if self == Self::WinRate { 1.0 } else { LARGEST_FIGURE }
     }
 
-    fn read(self, target: &Value, checker: &mut Checker<'_>) -> Option<Expectation> {
-        let given = Some(member(target, self.key())).filter(|given| !given.is_null())?;
+    fn read(self, given: &Value, path: &str, checker: &mut Checker<'_>) -> Option<Expectation> {
+        let given = Some(given).filter(|given| !given.is_null())?;
         let fields = ["value", "tolerance"].map(|key| Field::decimal(key, key, 0.0..=self.most(), 0.0).optional());
-        let record = checker.record(&fields, None, given, self.key());
+        let record = checker.record(&fields, None, given, path);
         let mut number = |key: &str, is_usable: fn(f64) -> bool, advice: &str| {
-            let (path, number) = (format!("{}.{key}", self.key()), record[key].as_f64().filter(|&it| is_usable(it)));
+            let (path, number) = (format!("{path}.{key}"), record[key].as_f64().filter(|&it| is_usable(it)));
             if number.is_none() && !checker.problems.iter().any(|problem| problem.path == path) {
                 checker.problems.add(path, advice);
             }
@@ -109,6 +121,7 @@ impl Target {
             Quantity::WinRate => self.win_rate,
             Quantity::Rounds => self.rounds,
             Quantity::Rolls => self.rolls,
+            Quantity::Metric => None,
         }
     }
 
@@ -125,18 +138,24 @@ impl Target {
         // A form turns a share into a percentage and back.
         let is_kept =
             |it| self.expectation(it).zip(other.expectation(it)).is_some_and(|(a, b)| (a.value - b.value).abs() < 1e-9);
-        Quantity::ALL.into_iter().any(is_kept) && fight(self) == fight(other)
+        let is_still_pinned = |(key, old): (&String, &Expectation)| {
+            other.metrics.get(key).is_some_and(|new| (old.value - new.value).abs() < 1e-9)
+        };
+        (Quantity::ALL.into_iter().any(is_kept) || self.metrics.iter().any(is_still_pinned))
+            && fight(self) == fight(other)
     }
 
     pub(super) fn read(json: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let fields = [Field::bool("calibration", "Calibration", false), Field::text("beside_mode", "Mode", 80)];
-        let others = [Quantity::ALL.map(Quantity::key).as_slice(), &["scenario"]].concat();
+        let others = [Quantity::ALL.map(Quantity::key).as_slice(), &["metrics", "scenario"]].concat();
         let Heading { name, notes, more } = Heading::read(json, &fields, &others, rulesets, &mut problems);
         let mut checker = Checker { ruleset: rulesets.first(), problems: &mut problems };
-        let [win_rate, rounds, rolls] = Quantity::ALL.map(|quantity| quantity.read(json, &mut checker));
-        if win_rate.or(rounds).or(rolls).is_none() {
-            problems.add("", "Pin at least one figure: the win rate, the rounds or the rolls.");
+        let [win_rate, rounds, rolls] =
+            Quantity::ALL.map(|quantity| quantity.read(member(json, quantity.key()), quantity.key(), &mut checker));
+        let metrics = read_metrics(member(json, "metrics"), &mut checker);
+        if win_rate.or(rounds).or(rolls).is_none() && metrics.is_empty() {
+            problems.add("", "Pin at least one figure: the win rate, the rounds, the rolls or another.");
         }
         let (checked, mut scenario) = read_scenario(json, rulesets, &problems)?;
         fix_sample(&mut scenario, &checked, &mut problems);
@@ -147,7 +166,7 @@ impl Target {
                 .add("beside_mode", names::unknown("mode", mode, checked.ruleset.modes().keys().map(String::as_str)));
         }
         let (system, calibration) = (checked.ruleset.spec().key.to_owned(), more["calibration"] == true);
-        problems.or(Self { name, notes, system, calibration, win_rate, rounds, rolls, beside_mode, scenario })
+        problems.or(Self { name, notes, system, calibration, win_rate, rounds, rolls, metrics, beside_mode, scenario })
     }
 
     pub(super) fn json_of(shipped: &BuiltInTarget) -> Value {
@@ -161,6 +180,19 @@ impl Target {
             "scenario": shipped.scenario,
         })
     }
+}
+
+/// Which keys there are depends on the rules in force, so a check finds out whether each is one.
+fn read_metrics(given: &Value, checker: &mut Checker<'_>) -> IndexMap<String, Expectation> {
+    let given = entries(given, "metrics", checker.problems);
+    if given.len() > MOST_METRICS || given.keys().any(|key| key.len() > LONGEST_METRIC_KEY) {
+        checker.problems.add("metrics", format!("Pin at most {MOST_METRICS} figures, each by its key."));
+        return IndexMap::new();
+    }
+    let read = |(key, value): (String, &Value)| {
+        Some((key.clone(), Quantity::Metric.read(value, &format!("metrics.{key}"), checker)?))
+    };
+    given.into_iter().filter_map(read).collect()
 }
 
 /// Gives the scenario a count and a seed, so that a verdict changes only when the game does.

@@ -141,7 +141,8 @@ impl Workspace {
         let (spec, system) = (ruleset.spec(), encounter.system);
         let modes = encounter.scenario["mode"].as_str().into_iter().chain(encounter.beside_mode);
         let mut named: Vec<String> = modes.map(|mode| format!("{system}.modes.{mode}")).collect();
-        let sides = encounter.scenario["sides"].as_array().into_iter().flatten();
+        let later_foes = encounter.scenario["then"].as_array().into_iter().flatten().map(|later| &later["foes"]);
+        let sides = encounter.scenario["sides"].as_array().into_iter().flatten().chain(later_foes);
         for group in sides.filter_map(|side| side["fighters"].as_array()).flatten().filter_map(Value::as_object) {
             let base = group.get("base").and_then(Value::as_str);
             named.extend(base.map(|key| item_of(ruleset, FIGHTERS, key)));

@@ -91,6 +91,12 @@ impl Workspace {
             let shown = [old, new].map(|target| target.expectation(quantity).map(|it| quantity.show(it)));
             edits.extend(edit(&quantity.label().to_lowercase(), shown));
         }
+        for key in old.metrics.keys().chain(new.metrics.keys().filter(|&key| !old.metrics.contains_key(key))) {
+            edits.extend(edit(
+                key,
+                [old, new].map(|target| target.metrics.get(key).map(|&it| Quantity::Metric.show(it))),
+            ));
+        }
         edits.extend(edit("shown beside", [old, new].map(|target| target.beside_mode.as_deref().map(title_for))));
         edits.extend(edit("calibration", [old, new].map(|it| Some(if it.calibration { "yes" } else { "no" }))));
         edits.extend(self.encounter_edits(after, &old.scenario, &new.scenario));

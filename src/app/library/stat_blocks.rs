@@ -51,9 +51,10 @@ impl App {
     pub fn stat_blocks(&self, visitor: Visitor, scenario: &Value) -> Result<StatBlocks, AppError> {
         let scenario = Scenario::read(scenario, &self.rulesets_for(visitor))?;
         let (ruleset, spec) = (&scenario.ruleset, scenario.ruleset.spec());
-        let mut sides = scenario.side_names().map(|name| SideBlocks { name: name.to_owned(), blocks: Vec::new() });
+        let mut sides: Vec<_> =
+            scenario.all_sides().map(|it| SideBlocks { name: it.name.clone(), blocks: Vec::new() }).collect();
         let roster = scenario.roster();
-        for (id, group) in scenario.groups() {
+        for (id, group) in scenario.all_groups() {
             let members = roster.iter().filter(|member| member.group == id).map(|member| member.name.clone());
             sides[id.side].blocks.push(block(&scenario, id, group, members.collect())?);
         }
@@ -65,7 +66,7 @@ impl App {
             title: scenario.title(),
             notes: scenario.notes.clone(),
             setting: [spec.title.to_owned()].into_iter().chain(mode).chain(ground).collect(),
-            sides: sides.into(),
+            sides,
             rule_changes: changes.map(|change| change.text).collect(),
             house_rules: ruleset
                 .house_rules()

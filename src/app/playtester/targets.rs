@@ -60,6 +60,8 @@ fn target_move(target: &TargetEffect) -> TargetMove {
             Quantity::WinRate => MeasuredFigure::rate(key, &label, both, effect.win_rate),
             Quantity::Rounds => MeasuredFigure::mean(key, &label, both, effect.rounds),
             Quantity::Rolls => MeasuredFigure::mean(key, &label, both, effect.rolls),
+            // It counts in the verdict, but has no paired difference to show.
+            Quantity::Metric => return None,
         })
     });
     let name = |verdict: TargetVerdict| serde_json::json!(verdict).as_str().unwrap_or_default().to_owned();

@@ -174,8 +174,8 @@ fn measure_all(
                 if timeouts.low > comparison.baseline.timeout_rate.high {
                     warnings.push(format!("{} of fights time out.", figures::rate(timeouts)));
                 }
-                let sides = [0, 1].map(|side| match [scenario, changed.scenario()].map(|it| &it.sides[side].name) {
-                    [before, after] if before == after => before.clone(),
+                let sides = [0, 1].map(|side| match [scenario, changed.scenario()].map(|it| it.side_names()[side]) {
+                    [before, after] if before == after => before.to_owned(),
                     [before, after] => format!("{before} -> {after}"),
                 });
                 let mut effect = MeasuredEffect::new(&comparison, variant, [&sides[0], &sides[1]], warnings);

@@ -3,12 +3,15 @@
 //! A figure holds when its whole 95% interval is within the tolerance, and has drifted when the whole interval is
 //! outside it. Anything else is too close to call, so chance alone seldom raises an alarm or hides one.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::engine::figures;
 use crate::engine::stats::Estimate;
-use crate::jobs::Figures;
+use crate::engine::table::Unit;
+use crate::engine::{Problems, Simulation, figures};
+use crate::jobs::{Figures, RunError, Runner};
 use crate::workspace::{Expectation, Quantity, Target};
 
 /// Far less than any interval, and more than the error in adding two decimals.
@@ -29,14 +32,17 @@ pub enum TargetVerdict {
 #[schema(as = TargetMeasurement)]
 pub struct Measurement {
     pub verdict: TargetVerdict,
-    /// The win rate, the rounds and the rolls, whether pinned or not. None if it cannot run.
+    /// The win rate, the rounds and the rolls, whether pinned or not, then the pinned metrics. None if it cannot run.
     pub figures: Vec<TargetFigure>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct TargetFigure {
     pub quantity: Quantity,
-    pub label: &'static str,
+    /// The key of one of the target's `metrics`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metric: Option<String>,
+    pub label: String,
     pub measured: Estimate,
     /// The same in words: "68.2% ± 0.3".
     pub measured_text: String,
@@ -72,24 +78,23 @@ impl TargetVerdict {
 impl Measurement {
     pub(super) const CANNOT_RUN: Self = Self { verdict: TargetVerdict::CannotRun, figures: Vec::new() };
 
-    pub(super) fn of(target: &Target, played: &Figures) -> Self {
-        let figures = TargetFigure::all(played, |quantity| target.expectation(quantity));
+    pub(super) fn of(target: &Target, played: &Figures, metrics: Vec<TargetFigure>) -> Self {
+        let mut figures = TargetFigure::all(played, |quantity| target.expectation(quantity));
+        figures.extend(metrics);
         Self { verdict: figures.iter().filter_map(|it| it.verdict).max().unwrap_or(TargetVerdict::Holds), figures }
     }
 }
 
 impl TargetFigure {
     pub(super) fn all(played: &Figures, expectation: impl Fn(Quantity) -> Option<Expectation>) -> Vec<Self> {
-        let figure = |quantity| {
-            let (measured, measured_text) = match quantity {
-                Quantity::WinRate => (played.win_rate, figures::rate(played.win_rate)),
-                Quantity::Rounds => (played.rounds, figures::number(played.rounds)),
-                Quantity::Rolls => (played.rolls, figures::number(played.rolls)),
-            };
+        let figure = |(quantity, measured): (Quantity, Estimate)| {
+            let measured_text =
+                if quantity == Quantity::WinRate { figures::rate(measured) } else { figures::number(measured) };
             let expected = expectation(quantity);
             Self {
                 quantity,
-                label: quantity.label(),
+                metric: None,
+                label: quantity.label().to_owned(),
                 measured,
                 measured_text,
                 expected,
@@ -97,7 +102,38 @@ impl TargetFigure {
                 verdict: expected.map(|expected| TargetVerdict::of(measured, expected)),
             }
         };
-        Quantity::ALL.map(figure).into()
+        Quantity::ALL.into_iter().zip([played.win_rate, played.rounds, played.rolls]).map(figure).collect()
+    }
+
+    /// The target's pinned metrics. They take a run of their own, since their intervals need a whole result.
+    pub(super) fn of_metrics(
+        runner: &Runner,
+        target: &Target,
+        simulation: &Arc<Simulation>,
+    ) -> Result<Vec<Self>, RunError> {
+        if target.metrics.is_empty() {
+            return Ok(Vec::new());
+        }
+        let run = runner.run(simulation)?;
+        let result = simulation.result(run.seed, &run.tally);
+        let figure = |(key, &expected): (&String, &Expectation)| -> Result<Self, RunError> {
+            let fault = |message: String| Problems::one(format!("metrics.{key}"), message);
+            let metric = simulation.measurable(key, &[]).map_err(fault)?;
+            let measured =
+                result.measure(&metric.key).ok_or_else(|| fault("No fight had anything to measure for it.".into()))?;
+            let shown_like = if metric.unit == Unit::Rate { Quantity::WinRate } else { Quantity::Metric };
+            Ok(Self {
+                quantity: Quantity::Metric,
+                metric: Some(key.clone()),
+                label: if key.contains('.') { format!("{} ({})", metric.label, metric.group) } else { metric.label },
+                measured,
+                measured_text: figures::figure(metric.unit, &measured.into()),
+                expected: Some(expected),
+                expected_text: Some(shown_like.show(expected)),
+                verdict: Some(TargetVerdict::of(measured, expected)),
+            })
+        };
+        target.metrics.iter().map(figure).collect()
     }
 }
 

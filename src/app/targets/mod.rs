@@ -107,7 +107,8 @@ pub fn check(
     }
     problems.or(())?;
     let chosen: Vec<_> = all.iter().filter(|(key, _)| wanted.is_empty() || wanted.contains(key)).collect();
-    let runs = |target: &Target| 1 + u64::from(target.beside_mode.is_some());
+    let runs =
+        |target: &Target| (1 + u64::from(target.beside_mode.is_some())) * (1 + u64::from(!target.metrics.is_empty()));
     runner.expect_fights(chosen.iter().map(|(_, it)| runs(it) * it.scenario["trials"].as_u64().unwrap_or(0)).sum());
     let mut targets = Vec::new();
     for (key, target) in chosen {
@@ -139,11 +140,15 @@ pub fn measure_effect(runner: &Runner, before: &Workspace, after: &Rulesets) -> 
         let both: Vec<Arc<Simulation>> = [old].into_iter().chain(new).map(Arc::new).collect();
         let compared = lab::measure(runner, &both, seed, stop)?;
         let changed = compared.variants.first();
+        let measured = |place: usize, figures: &Figures| match TargetFigure::of_metrics(runner, target, &both[place]) {
+            Err(RunError::Invalid(_)) => Ok(Measurement::CANNOT_RUN),
+            metrics => metrics.map(|metrics| Measurement::of(target, figures, metrics)),
+        };
         effects.push(TargetEffect {
             key: key.clone(),
             name: target.name.clone(),
-            before: Measurement::of(target, &compared.baseline),
-            after: changed.map_or(Measurement::CANNOT_RUN, |it| Measurement::of(target, &it.figures)),
+            before: measured(0, &compared.baseline)?,
+            after: changed.map_or(Ok(Measurement::CANNOT_RUN), |it| measured(1, &it.figures))?,
             effect: changed.map(|it| it.effect),
         });
     }
@@ -174,13 +179,15 @@ impl TargetCheck {
             let mut scenario = target.scenario.clone();
             scenario["mode"] = json!(mode);
             let other = Arc::new(Simulation::read(&scenario, rulesets)?);
-            let figures = TargetFigure::all(&figures_of(runner, &other)?, |_| None);
+            let mut figures = TargetFigure::all(&figures_of(runner, &other)?, |_| None);
+            let unjudged = |it| TargetFigure { expected: None, expected_text: None, verdict: None, ..it };
+            figures.extend(TargetFigure::of_metrics(runner, target, &other)?.into_iter().map(unjudged));
             self.beside = mode_of(&other).map(|mode| Beside { mode, figures });
         }
         self.first_side = Some(simulation.scenario().sides[0].name.clone());
         self.mode = mode_of(&simulation);
         self.trials = Stop::of(simulation.scenario()).most;
-        self.measurement = Measurement::of(target, &played);
+        self.measurement = Measurement::of(target, &played, TargetFigure::of_metrics(runner, target, &simulation)?);
         Ok(())
     }
 }
@@ -229,6 +236,24 @@ mod tests {
     fn no_built_in_target_is_lost_to_a_fault_or_a_shared_key() {
         let shipped: usize = Rulesets::built_in().iter().map(|it| it.system().targets().len()).sum();
         assert_eq!(Workspace::built_in().targets().len(), shipped);
+    }
+
+    #[test]
+    fn a_target_can_pin_a_days_risk_and_a_games_own_metric() {
+        let foes = json!({"fighters": [{"base": "bandit", "count": 6}]});
+        let scenario = json!({"sides": [{"fighters": [{"base": "kaveh", "count": 2}]}, foes], "then": [{"foes": foes}], "trials": 300});
+        let verdicts = |metrics: serde_json::Value| {
+            let mut workspace = Workspace::built_in().clone();
+            workspace.put_target("day", &json!({"name": "Day", "metrics": metrics, "scenario": scenario})).unwrap();
+            let choice = TargetChoice { targets: vec!["day".to_owned()] };
+            let Measurement { verdict, figures } =
+                check(&Runner::for_tests(), &workspace, &choice, None).unwrap().targets.remove(0).measurement;
+            (verdict, figures.iter().filter_map(|figure| figure.verdict).collect::<Vec<_>>())
+        };
+        let (never, mostly) = (json!({"value": 0, "tolerance": 0.001}), json!({"value": 0.75, "tolerance": 0.25}));
+        let pinned = json!({"anyone_falls": never, "rates.attack_checks_that_succeed.first": mostly});
+        assert_eq!(verdicts(pinned), (Drifted, vec![Drifted, Holds]));
+        assert_eq!(verdicts(json!({"party.roshan.falls": never})).0, TargetVerdict::CannotRun);
     }
 
     #[test]

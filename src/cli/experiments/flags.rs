@@ -40,6 +40,11 @@ pub fn listed_values(text: &str) -> (&str, Vec<Value>) {
     text.split_once('=').map_or((text, Vec::new()), |(name, list)| (name, parts(list).into_iter().map(value).collect()))
 }
 
+/// A number, or a share as a percentage.
+pub fn figure(text: &str) -> Result<f64, String> {
+    text.strip_suffix('%').map_or_else(|| number(text), |percent| number(percent).map(|percent| percent / 100.0))
+}
+
 pub fn number(text: &str) -> Result<f64, String> {
     text.trim()
         .parse()

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use super::options::{RunOptions, read_snapshot};
 use super::{Failure, output, progress};
-use crate::engine::scenario::GroupId;
+use crate::engine::result::Measurable;
+use crate::engine::scenario::{GroupId, Setting};
 use crate::engine::{Problem, Rulesets, Scenario, Simulation};
 use crate::jobs::RunError;
 use crate::lab::{Archive, Conducted, Experiment, Lab, settings};
@@ -49,14 +50,17 @@ pub enum Command {
         #[command(flatten)]
         run: RunOptions,
         /// A setting, and its values as 1..8, 0..100:10 or a,b,c [default values: its choices, or those nearby]
-        #[arg(long, value_name = "PATH[=VALUES]", value_parser = flags::axis, required_unless_present = "list")]
+        #[arg(long, value_name = "PATH[=VALUES]", value_parser = flags::axis, required_unless_present_any = ["list", "list_measures"])]
         vary: Vec<Value>,
-        /// The figure to report on
-        #[arg(long, value_name = "FIGURE", value_parser = MEASURES, default_value = MEASURES[0])]
+        /// The figure to report on: win_rate, rounds, rolls, or one that --list-measures shows
+        #[arg(long, value_name = "FIGURE", default_value = MEASURES[0])]
         measure: String,
         /// Only list the paths of the scenario's settings
         #[arg(long, conflicts_with = "vary")]
         list: bool,
+        /// Only list the further figures that can be measured, such as anyone_falls
+        #[arg(long, conflicts_with_all = ["vary", "list"])]
+        list_measures: bool,
     },
     /// Find what +1 to each of a fighter's stats, and each swap of gear, is worth
     Weights {
@@ -99,8 +103,14 @@ pub enum Command {
         /// The wanted average length
         #[arg(long, value_name = "N", value_parser = flags::number, conflicts_with = "win_rate")]
         rounds: Option<f64>,
+        /// Another figure to aim at, such as anyone_falls; `sweep --list-measures` shows them
+        #[arg(long, value_name = "FIGURE", requires = "value", conflicts_with_all = ["win_rate", "rounds"])]
+        measure: Option<String>,
+        /// What that figure should come to, as 0.25, 25% or 2
+        #[arg(long, value_name = "N", value_parser = flags::figure, requires = "measure")]
+        value: Option<f64>,
     },
-    /// Work out the exact odds of one attack
+    /// Work out the exact odds of one round, and of one attack
     Odds {
         #[command(flatten)]
         run: RunOptions,
@@ -119,6 +129,10 @@ pub fn run(command: &Command) -> Result<(), Failure> {
     let simulation = Simulation::read(&json, &rulesets)?;
     if matches!(command, Command::Sweep { list: true, .. }) {
         return list_settings(&simulation);
+    }
+    if matches!(command, Command::Sweep { list_measures: true, .. }) {
+        let named = |it: Measurable| (it.key, format!("{}. {}", it.group, it.label));
+        return list(&simulation.measurables().into_iter().map(named).collect::<Vec<_>>());
     }
     let mut request = command.request(simulation.scenario())?;
     request["scenario"] = json;
@@ -181,9 +195,14 @@ impl Command {
                 let fighter = find("--fighter", fighter, None)?;
                 json!({"fighters": fighters, "fighter": fighter, "vary": field, "values": values.unwrap_or_default()})
             }
-            Self::Balance { vary, win_rate, rounds, .. } => {
+            Self::Balance { vary, win_rate, rounds, measure, value, .. } => {
                 let vary = vary.clone().unwrap_or_default();
-                json!({"path": vary["path"], "from": vary["from"], "to": vary["to"], "win_rate": win_rate, "rounds": rounds})
+                let mut request = json!({"path": vary["path"], "from": vary["from"], "to": vary["to"]});
+                (request["win_rate"], request["rounds"]) = (json!(win_rate), json!(rounds));
+                if measure.is_some() {
+                    (request["measure"], request["value"]) = (json!(measure), json!(value));
+                }
+                request
             }
             Self::Odds { attacker, defender, .. } => {
                 let attacker = find("--attacker", attacker, None)?;
@@ -196,12 +215,16 @@ impl Command {
 }
 
 fn list_settings(simulation: &Simulation) -> Result<(), Failure> {
-    let all = settings::in_play(simulation);
-    let width = all.iter().map(|setting| setting.path.len()).max().unwrap_or_default();
+    let named = |it: &Setting| (it.path.clone(), format!("{}: {}", settings::label(it), it.field.show(&it.value)));
+    list(&settings::in_play(simulation).iter().map(named).collect::<Vec<_>>())
+}
+
+/// Names, each with what it is.
+fn list(all: &[(String, String)]) -> Result<(), Failure> {
+    let width = all.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     let mut lines = String::new();
-    for setting in &all {
-        let about = format!("{}: {}", settings::label(setting), setting.field.show(&setting.value));
-        writeln!(lines, "{:width$}  {}", setting.path, about.replace(char::is_control, " ")).ok();
+    for (name, about) in all {
+        writeln!(lines, "{name:width$}  {}", about.replace(char::is_control, " ")).ok();
     }
     output::print(&lines)
 }

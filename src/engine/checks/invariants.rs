@@ -96,10 +96,11 @@ fn a_replay_is_the_fight_that_was_counted_and_the_logs_add_up_to_the_figures() {
                     "{scenario}"
                 );
             }
-            let mut statuses = vec![Status::Standing; fates.len()];
+            let mut statuses: Vec<Status> = log.start.iter().map(|state| state.status).collect();
             log.rounds.iter().flat_map(|round| &round.changes).for_each(|state| statuses[state.fighter] = state.status);
             let standing = [0, 1].map(|side| {
-                statuses.iter().zip(&log.fighters).filter(|it| *it.0 == Status::Standing && it.1.side == side).count()
+                let is_left = |status| matches!(status, Status::Standing | Status::Waiting);
+                statuses.iter().zip(&log.fighters).filter(|it| is_left(*it.0) && it.1.side == side).count()
             });
             assert_eq!(Ending::with_standing(standing).unwrap_or(Ending::Timeout), log.ending, "{scenario}");
             for (fate, status) in fates.iter_mut().zip(statuses) {

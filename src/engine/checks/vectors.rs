@@ -12,7 +12,7 @@ const TOLERANCE: f64 = 4.0;
 fn every_vector_agrees_within_sampling_error() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/vectors")).unwrap();
     let paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
-    assert_eq!(paths.len(), 40);
+    assert_eq!(paths.len(), 44);
     for path in paths {
         let vector: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
         let (result, expect) = (Simulation::built_in(&vector["scenario"]).result_of(1, FIGHTS), &vector["expect"]);

@@ -11,7 +11,7 @@ use super::hooks::{At, hooks};
 use super::reports::{self, Sum};
 use super::{Game, odds, sheet};
 use crate::engine::dice::SeededDice;
-use crate::engine::fight::{self, Narrator, Targeting};
+use crate::engine::fight::{self, Bout, Narrator, Staging, Targeting};
 use crate::engine::language::{Cast, IS_OUT, Program, Shown, Weight};
 use crate::engine::rulebook::typed;
 use crate::engine::scenario::GroupId;
@@ -33,6 +33,7 @@ pub struct GamePlan {
     pub targeting: [Targeting; 2],
     pub head_counts: [usize; 2],
     pub max_rounds: u16,
+    pub staging: Staging,
     /// The conditions and counters that logs note.
     pub noted: Vec<Shown>,
     warnings: Vec<Warning>,
@@ -77,6 +78,7 @@ impl GamePlan {
             targeting: [targeting(0)?, targeting(1)?],
             head_counts: scenario.sides.each_ref().map(|side| side.head_count() as usize),
             max_rounds: scenario.max_rounds,
+            staging: Staging::new(scenario),
             noted: cast.shown(),
             warnings,
             narrated: OnceLock::new(),
@@ -104,6 +106,12 @@ impl GamePlan {
         fighters * (a_turn + actions * an_action)
     }
 
+    fn narrated_fight(&self, scenario: &Scenario, seed: u64, index: u64) -> Box<Fight<'_, SeededDice, Narrator>> {
+        // Rules that are only just small enough to play may be too large to narrate, and then log who falls.
+        let program = self.narrated.get_or_init(|| self.showing(scenario, true)).as_ref().unwrap_or(&self.program);
+        Fight::new(self, program, SeededDice::for_fight(seed, index), Narrator::new(scenario, seed, index, None))
+    }
+
     /// The program again, able to tell what logs and odds show of a fighter.
     pub fn showing(&self, scenario: &Scenario, narrates: bool) -> Option<Program> {
         let tracks = self.game.file.tracks.iter().flat_map(|track| [&*track.value, &*track.full]);
@@ -114,8 +122,7 @@ impl GamePlan {
 
 impl Plan for GamePlan {
     fn new_tally(&self) -> Tally {
-        let fighters = self.head_counts[0] + self.head_counts[1];
-        Tally::new(self.max_rounds, fighters, self.game.file.spec.roll_kinds.len(), self.program.counters())
+        self.staging.new_tally(self.game.file.spec.roll_kinds.len(), self.program.counters())
     }
 
     fn run(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, outcomes: Option<&mut Vec<Outcome>>) {
@@ -124,10 +131,15 @@ impl Plan for GamePlan {
     }
 
     fn replay(&self, scenario: &Scenario, seed: u64, index: u64) -> FightLog {
-        // Rules that are only just small enough to play may be too large to narrate, and then log who falls.
-        let program = self.narrated.get_or_init(|| self.showing(scenario, true)).as_ref().unwrap_or(&self.program);
-        let narrator = Narrator::new(scenario, seed, index, None);
-        fight::record(&mut *Fight::new(self, program, SeededDice::for_fight(seed, index), narrator), scenario, index)
+        fight::record(&mut *self.narrated_fight(scenario, seed, index), scenario, index)
+    }
+
+    fn bout(&self) -> Option<Box<dyn Bout + '_>> {
+        Some(Fight::new(self, &self.program, SeededDice::for_fight(0, 0), ()))
+    }
+
+    fn narrate_bout(&self, scenario: &Scenario, seed: u64, day: u64, play: &mut dyn FnMut(&mut dyn Bout)) {
+        play(&mut *self.narrated_fight(scenario, seed, day));
     }
 
     fn metrics(&self, scenario: &Scenario, tally: &Tally) -> IndexMap<String, Table> {

@@ -1,6 +1,7 @@
 //! Dice that fall every possible way in turn, so that the code that plays a rule also gives its exact odds.
 
-use super::{Dice, Edge, Pool, Throw};
+use super::merging::Stretch;
+use super::{Dice, Edge, Fingerprint, Pool, Throw};
 
 type Curve = Vec<(Throw, f64)>;
 
@@ -12,6 +13,7 @@ pub struct EnumeratingDice {
     chance: f64,
     /// For each kind of roll so far, every natural result with its chance.
     curves: Vec<((Pool, Edge), Curve)>,
+    pub(super) stretch: Option<Stretch>,
 }
 
 /// Calls `play` once for every way that its rolls can fall, and gives `note` each result with its chance.
@@ -22,7 +24,7 @@ pub fn every_roll_up_to<T>(
     mut play: impl FnMut(&mut EnumeratingDice) -> T,
     mut note: impl FnMut(T, f64),
 ) -> bool {
-    let mut dice = EnumeratingDice { branch: Vec::new(), rolled: 0, chance: 1.0, curves: Vec::new() };
+    let mut dice = EnumeratingDice::new();
     for _ in 0..most_ways {
         let result = play(&mut dice);
         note(result, dice.chance);
@@ -34,7 +36,32 @@ pub fn every_roll_up_to<T>(
 }
 
 impl EnumeratingDice {
+    pub(super) fn new() -> Self {
+        Self { chance: 1.0, ..Self::default() }
+    }
+
+    /// Makes the first rolls of every branch fall this one way.
+    pub(super) fn start_after(&mut self, choices: &[u32]) {
+        self.branch = choices.iter().map(|&chosen| (chosen, 0)).collect();
+    }
+
+    pub(super) fn choices(&self) -> Vec<u32> {
+        self.branch.iter().map(|&(chosen, _)| chosen).collect()
+    }
+
+    pub(super) fn chance(&self) -> f64 {
+        self.chance
+    }
+
+    pub(super) fn rolled(&self) -> usize {
+        self.rolled
+    }
+
     fn choose(&mut self, among: u32) -> u32 {
+        if self.stretch.as_ref().is_some_and(|stretch| stretch.ended.is_some()) {
+            self.rolled += 1;
+            return 0;
+        }
         if self.rolled == self.branch.len() {
             self.branch.push((0, among));
         }
@@ -42,7 +69,7 @@ impl EnumeratingDice {
         self.branch[self.rolled - 1].0
     }
 
-    fn next_branch(&mut self) -> bool {
+    pub(super) fn next_branch(&mut self) -> bool {
         (self.rolled, self.chance) = (0, 1.0);
         while let Some((chosen, among)) = self.branch.pop() {
             if chosen + 1 < among {
@@ -55,6 +82,8 @@ impl EnumeratingDice {
 }
 
 impl Dice for EnumeratingDice {
+    const MERGES: bool = true;
+
     fn pool(&mut self, pool: Pool, edge: Edge) -> Throw {
         let known = self.curves.iter().position(|curve| curve.0 == (pool, edge)).unwrap_or_else(|| {
             let falls = pool.curve(edge).into_iter().map(|(sum, chance)| (pool.summing_to(sum, edge), chance));
@@ -70,6 +99,25 @@ impl Dice for EnumeratingDice {
     fn die(&mut self, sides: u32) -> u32 {
         self.chance /= f64::from(sides);
         self.choose(sides) + 1
+    }
+
+    fn merge_point(&mut self, place: impl std::hash::Hash) -> Option<Fingerprint> {
+        let stretch = self.stretch.as_mut().filter(|stretch| stretch.ended.is_none())?;
+        stretch.fingerprint.add(place);
+        if stretch.points_before == 0 {
+            stretch.ended = Some(self.chance);
+            return Some(std::mem::take(&mut stretch.fingerprint));
+        }
+        stretch.points_before -= 1;
+        // The way here has its own chance.
+        self.chance = 1.0;
+        None
+    }
+
+    fn merge_as(&mut self, state: Fingerprint) {
+        if let Some(stretch) = &mut self.stretch {
+            stretch.fingerprint = state;
+        }
     }
 }
 

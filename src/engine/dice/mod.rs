@@ -1,6 +1,7 @@
 //! The source of chance. Its unit is a whole roll, so that a test can script totals and one draw can give a 3d6.
 
 mod enumerating;
+mod merging;
 mod pool;
 #[cfg(test)]
 mod scripted;
@@ -8,6 +9,7 @@ mod seeded;
 mod sum;
 
 pub use enumerating::{EnumeratingDice, chance_that, every_roll_up_to};
+pub use merging::{Fingerprint, every_result};
 pub use pool::Pool;
 #[cfg(test)]
 pub use scripted::ScriptedDice;
@@ -15,6 +17,9 @@ pub use seeded::SeededDice;
 pub use sum::DiceSum;
 
 pub trait Dice {
+    /// Whether they heed [merge points](merging).
+    const MERGES: bool = false;
+
     fn pool(&mut self, pool: Pool, edge: Edge) -> Throw;
 
     /// From 1 to `sides`.
@@ -24,6 +29,15 @@ pub trait Dice {
     fn index_below(&mut self, length: usize) -> usize {
         self.die(length as u32) as usize - 1
     }
+
+    /// Passes a [merge point](merging), with the caller's local values. If it gives a fingerprint, the caller adds its
+    /// whole state to that, and hands it to [`merge_as`](Self::merge_as).
+    #[inline(always)]
+    fn merge_point(&mut self, _place: impl std::hash::Hash) -> Option<Fingerprint> {
+        None
+    }
+
+    fn merge_as(&mut self, _state: Fingerprint) {}
 }
 
 /// Whether a roll adds one more die, and which dice it then keeps.

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::log::{FightLog, FighterState};
-use super::{Arena, Narrator, Sink, Who};
+use super::log::{FightLog, FighterState, Status};
+use super::{Arena, Fate, Narrator, Roster, Sink, Who, staging};
 use crate::engine::dice::{Dice, SeededDice};
+use crate::engine::names::counted;
 use crate::engine::{Ending, Outcome, Scenario, Tally};
 
 /// A game's fight in progress.
@@ -22,6 +23,12 @@ pub trait Contest: Sized {
     fn reset(&mut self);
 
     fn play_round(&mut self);
+
+    /// The arena's [arrivals](Arena::arrivals) have just taken their places, and the round is about to be played.
+    fn make_room_for_arrivals(&mut self);
+
+    /// How much of its tracks a fighter has marked: 0 if it is unhurt.
+    fn wear(&mut self, who: Who) -> u32;
 
     /// The last round has been played.
     fn finish(&mut self) {}
@@ -81,14 +88,40 @@ pub fn record<C: Contest<Sink = Narrator>>(fight: &mut C, scenario: &Scenario, i
     let outcome = play(fight, index);
     let last = states(fight);
     let (arena, rolls) = fight.arena_and_rolls();
-    arena.sink.finish(scenario, outcome, rolls.as_ref(), last)
+    with_verdict(arena.sink.finish(scenario, outcome, rolls.as_ref(), last), &arena.roster)
+}
+
+/// The log of the fight just played, if it has a narrator.
+pub(super) fn finish_log<C: Contest>(fight: &mut C, scenario: &Scenario, outcome: Outcome) -> Option<FightLog> {
+    let last = states(fight);
+    let (arena, rolls) = fight.arena_and_rolls();
+    Some(with_verdict(arena.sink.narrator()?.finish(scenario, outcome, rolls.as_ref(), last), &arena.roster))
+}
+
+/// A draw by an objective leaves someone standing.
+fn with_verdict(mut log: FightLog, roster: &Roster) -> FightLog {
+    if log.ending == Ending::Draw && !(roster.is_beaten(0) && roster.is_beaten(1)) {
+        log.verdict = format!("A draw in {}: both sides win at once.", counted(log.rounds.len() as i64, "round"));
+    }
+    log
 }
 
 /// Plays fight number `index` from the start with the present dice, and counts it.
 #[inline(always)]
 pub fn play<C: Contest>(fight: &mut C, index: u64) -> Outcome {
-    fight.arena_mut().reset();
+    let arena = fight.arena_mut();
+    arena.reset();
+    if arena.is_staged {
+        arena.stage(std::iter::empty());
+    }
     fight.reset();
+    fight_out(fight, index)
+}
+
+/// Plays and counts a fight that is ready for its first round.
+#[inline(always)]
+pub(super) fn fight_out<C: Contest>(fight: &mut C, index: u64) -> Outcome {
+    let is_staged = fight.arena().is_staged;
     show_states(fight, Narrator::start_with);
     let ending = loop {
         let arena = fight.arena_mut();
@@ -96,15 +129,27 @@ pub fn play<C: Contest>(fight: &mut C, index: u64) -> Outcome {
         if let Some(narrator) = arena.sink.narrator() {
             narrator.start_round(arena.round);
         }
+        if is_staged {
+            staging::admit_latecomers(fight);
+        }
         fight.play_round();
+        let ending =
+            if is_staged { staging::ending(fight) } else { Ending::with_standing(fight.arena().roster.standing) };
         let arena = fight.arena();
-        match Ending::with_standing(arena.roster.standing) {
+        match ending {
             Some(ending) => break ending,
-            None if arena.round == arena.max_rounds => break Ending::Timeout,
+            None if arena.round == arena.staging.max_rounds => break Ending::Timeout,
             None => show_states(fight, Narrator::end_round),
         }
     };
     fight.finish();
+    // One fighter's risk is in the outcomes, and a duel is spared the counting.
+    let party = fight.arena().roster.head_counts[0];
+    for member in 0..if party > 1 { party } else { 0 } {
+        let (is_out, wear) =
+            (fight.arena().roster.fate(Who::at(member)).status == Status::Out, fight.wear(Who::at(member)));
+        fight.arena_mut().tally.party.add_end(member, is_out, wear);
+    }
     let total_rolls = fight.total_rolls();
     let (arena, rolls) = fight.arena_and_rolls();
     let outcome = Outcome { ending, rounds: arena.round, total_rolls, all_rolls: rolls.as_ref().iter().sum() };
@@ -121,5 +166,12 @@ fn show_states<C: Contest>(fight: &mut C, show: fn(&mut Narrator, Vec<FighterSta
 }
 
 fn states(fight: &mut impl Contest) -> Vec<FighterState> {
-    fight.arena().roster.all().map(|who| fight.state_of(who)).collect()
+    let everyone = fight.arena().roster.all();
+    let state = |who| match fight.arena().roster.fate(who) {
+        Fate { status: status @ (Status::Waiting | Status::Out), round: 0 } => {
+            FighterState { status, position: None, notes: Vec::new(), ..fight.state_of(who) }
+        }
+        _ => fight.state_of(who),
+    };
+    everyone.map(state).collect()
 }

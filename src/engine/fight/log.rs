@@ -42,6 +42,9 @@ pub struct LoggedFighter {
     /// No two in a fight are the same.
     pub name: String,
     pub side: usize,
+    /// For a foe in a day, its encounter, from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encounter: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -50,6 +53,21 @@ pub struct LoggedRound {
     pub lines: Vec<Line>,
     /// The states at the end of the round, of those fighters whose state changed.
     pub changes: Vec<FighterState>,
+    /// In a day, the encounter whose first round this is. Each numbers its rounds from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opens: Option<Opening>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Opening {
+    /// From 0.
+    pub encounter: usize,
+    pub title: String,
+    /// The name of its second side.
+    pub foes: String,
+    pub edges: Option<[i32; 2]>,
+    /// Of all who are in it, after any rest.
+    pub states: Vec<FighterState>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -125,6 +143,8 @@ pub enum Status {
     Standing,
     Out,
     Fled,
+    /// Yet to arrive.
+    Waiting,
 }
 
 /// A row of boxes that harm fills: one level of condition boxes, or Health.
@@ -153,7 +173,11 @@ impl Line {
 
 impl LogWriter {
     pub fn new(scenario: &Scenario, seed: u64, trial: u64, start: Vec<FighterState>, edges: Option<[i32; 2]>) -> Self {
-        let fighters = scenario.roster().into_iter().map(|it| LoggedFighter { name: it.name, side: it.side }).collect();
+        let fighters = scenario
+            .roster()
+            .into_iter()
+            .map(|it| LoggedFighter { name: it.name, side: it.side, encounter: None })
+            .collect();
         let log = FightLog {
             system: scenario.ruleset.spec().key.to_owned(),
             engine_version: ENGINE_VERSION,
@@ -191,7 +215,7 @@ impl LogWriter {
     }
 
     pub fn start_round(&mut self, number: u16) {
-        self.log.rounds.push(LoggedRound { number, lines: Vec::new(), changes: Vec::new() });
+        self.log.rounds.push(LoggedRound { number, lines: Vec::new(), changes: Vec::new(), opens: None });
     }
 
     /// Words a line and counts it toward the limits, or counts it as left out.

@@ -6,15 +6,21 @@
 
 mod arena;
 mod batch;
+mod bout;
 pub mod log;
 mod narrator;
 mod roster;
+mod staging;
+#[cfg(test)]
+mod staging_tests;
 pub mod targeting;
 mod telling;
 
 pub use arena::Arena;
 pub use batch::{Contest, record, run};
+pub use bout::{Bout, Carried, Enduring};
 pub use narrator::{About, Cause, Narrator, Sink};
-pub use roster::{PerFighter, Roster, Who};
+pub use roster::{Fate, PerFighter, Roster, Who};
+pub use staging::Staging;
 pub use targeting::Targeting;
 pub use telling::Telling;

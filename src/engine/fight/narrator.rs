@@ -34,7 +34,7 @@ impl Sink for Narrator {
 }
 
 /// A line of the present round, for later ones to hang under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cause(u16);
 
 /// Whom a line concerns: a `Who`, an `Option<Who>`, or a pair of a fighter and the other one in it.

@@ -15,6 +15,8 @@ pub enum Targeting {
     Focus,
     Strongest,
     Random,
+    /// As `Spread`, over lists in the order of [`Roster::at_for`](super::Roster::at_for).
+    Shuffled,
 }
 
 /// One way of targeting applied to one list of foes, for any number of fighters to pick from.
@@ -31,8 +33,8 @@ impl Choices {
     #[inline(always)]
     pub fn pick(self, rank: usize, dice: &mut impl Dice) -> Option<usize> {
         match self.targeting {
-            Targeting::Spread if rank < self.count => Some(rank),
-            Targeting::Spread => rank.checked_rem(self.count),
+            Targeting::Spread | Targeting::Shuffled if rank < self.count => Some(rank),
+            Targeting::Spread | Targeting::Shuffled => rank.checked_rem(self.count),
             // This is the fighter's whim, not a roll at the table, so it is not counted.
             Targeting::Random if self.count > 1 => Some(dice.index_below(self.count)),
             Targeting::Random => self.count.checked_sub(1),
@@ -42,10 +44,12 @@ impl Choices {
 }
 
 impl Targeting {
+    pub const SHUFFLED: &str = "shuffled";
+
     /// Whether its picks stay the same until someone falls or a sheet changes.
     #[inline(always)]
     pub fn is_steady(self) -> bool {
-        matches!(self, Self::Spread | Self::Strongest)
+        matches!(self, Self::Spread | Self::Shuffled | Self::Strongest)
     }
 
     /// `wounds` and `attack` say how wounded and how strong a foe is.
@@ -58,7 +62,7 @@ impl Targeting {
     ) -> Choices {
         let count = foes.len();
         let favourite = match self {
-            Self::Spread | Self::Random => None,
+            Self::Spread | Self::Shuffled | Self::Random => None,
             Self::Focus => foes.enumerate().min_by_key(|&(_, foe)| Reverse(wounds(foe))),
             Self::Strongest => foes.enumerate().min_by_key(|&(_, foe)| Reverse(attack(foe))),
         };
@@ -71,6 +75,10 @@ impl Targeting {
             ("focus", "Everyone takes the most wounded foe."),
             ("strongest", "Everyone takes the foe with the best attack."),
             ("random", "Each takes any foe, anew each round."),
+            (
+                Self::SHUFFLED,
+                "As spread, with both rosters in an order drawn for each fight, so that yours does not decide.",
+            ),
         ];
         Field::choice("targeting", "Targeting", &options).help("Ties go to the earlier in the roster.")
     }

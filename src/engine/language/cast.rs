@@ -26,6 +26,8 @@ pub struct Cast<'a> {
     /// Each fighter's kind.
     pub(super) roster: Vec<usize>,
     ground: Option<&'a Record>,
+    /// In a day a track can come into a fight changed, even if no rule here changes it.
+    pub(super) carries_tracks: bool,
     /// By the property that they change.
     pub(super) changes: IndexMap<Name, Vec<Change>>,
 }
@@ -94,6 +96,7 @@ impl<'a> Cast<'a> {
             cast.roster.extend(std::iter::repeat_n(kind, group.count as usize));
         }
         cast.ground = Some(&scenario.field);
+        cast.carries_tracks = !scenario.roster_names.is_empty();
         cast.add_written_rules()?;
         cast.rules.sort_by_key(|it| (it.role != Role::Game, std::cmp::Reverse(it.rule.priority)));
         for change in cast.rules.iter().flat_map(|it| &it.rule.changes) {
@@ -113,7 +116,7 @@ impl<'a> Cast<'a> {
     fn of(ruleset: &'a Ruleset, rules: Vec<InPlay>) -> Self {
         let vocabulary = Cow::Borrowed(ruleset.system().vocabulary());
         let (kinds, roster, changes) = Default::default();
-        Self { ruleset, vocabulary, rules, kinds, roster, ground: None, changes }
+        Self { ruleset, vocabulary, rules, kinds, roster, ground: None, carries_tracks: false, changes }
     }
 
     fn add_written_rules(&mut self) -> Result<(), Problems> {

@@ -1,18 +1,25 @@
 //! The answer to a run. Its JSON is a promise to scripts: fields are added, never changed.
 
+mod day;
 mod intervals;
+mod measures;
+mod risk;
 mod shared_metrics;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use day::EncounterResult;
+pub use measures::Measurable;
+pub use risk::Risk;
+
 use super::names::counted;
 use super::stats::{Estimate, Mean};
 use super::{ENGINE_VERSION, Ending, Scenario, Table, Tally, Warning};
 
 /// The metrics that show who wins and when. The others explain why.
-pub const HEADLINE_METRICS: [&str; 3] = ["outcomes", "fight_length", "standing"];
+pub const HEADLINE_METRICS: [&str; 5] = ["outcomes", "encounters", "day_ends", "fight_length", "standing"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RunResult {
@@ -37,6 +44,12 @@ pub struct RunResult {
     pub metrics: IndexMap<String, Table>,
     pub notable: NotableFights,
     pub warnings: Vec<Warning>,
+    /// To the first side. A result of a release that did not count it has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub risk: Option<Risk>,
+    /// Those of a day. All else is then of the day as a whole, and its second side is all the foes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub encounters: Vec<EncounterResult>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -72,8 +85,8 @@ impl RunResult {
     ) -> Self {
         let rate = |ending| Estimate::rate(tally.count(ending), tally.fights);
         let side = |side: usize| SideResult {
-            name: scenario.sides[side].name.clone(),
-            fighters: scenario.sides[side].head_count(),
+            name: scenario.side_names()[side].to_owned(),
+            fighters: scenario.all_groups().filter(|(id, _)| id.side.min(1) == side).map(|(_, it)| it.count).sum(),
             targeting: scenario.sides[side].targeting(),
             wins: tally.count(Ending::ALL[side]),
             win_rate: rate(Ending::ALL[side]),
@@ -97,6 +110,8 @@ impl RunResult {
             metrics: shared_metrics::around(own_metrics, scenario, tally),
             notable: NotableFights::of(tally),
             warnings: warnings.iter().cloned().chain(timeout_warning(scenario, tally)).collect(),
+            risk: Risk::of(tally),
+            encounters: Vec::new(),
         }
     }
 }

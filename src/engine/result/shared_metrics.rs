@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 
 use super::intervals::with_intervals;
-use crate::engine::scenario::Member;
+use super::{day, risk};
+use crate::engine::scenario::{Member, Side};
 use crate::engine::stats::{Estimate, FighterTally, RoundTally};
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::engine::{Ending, Scenario, Tally};
@@ -15,11 +16,9 @@ pub fn around(
     tally: &Tally,
 ) -> IndexMap<String, Table> {
     let keyed = |(key, table): (&str, Table)| (key.to_owned(), table);
-    let by_round = [
-        ("outcomes", outcomes(scenario, tally)),
-        ("fight_length", fight_length(scenario, tally)),
-        ("standing", standing(scenario, tally)),
-    ];
+    let by_round = [("fight_length", fight_length(scenario, tally)), ("standing", standing(scenario, tally))];
+    let who_wins = [("outcomes", outcomes(scenario, tally))].into_iter().chain(day::tables(scenario, tally));
+    let at_what_cost = risk::tables(scenario, tally).into_iter().chain(day::party_on_arrival(scenario, tally));
     let roster = scenario.roster();
     let has_overkill = tally.fighters.iter().any(|fighter| fighter.overkill > 0);
     let ratios = with_intervals(tally, |tally| {
@@ -27,7 +26,7 @@ pub fn around(
         let after = after.into_iter().chain(has_overkill.then(|| ("overkill", overkill(&roster, tally))));
         [keyed(("rolls", rolls(scenario, tally)))].into_iter().chain(own(tally)).chain(after.map(keyed)).collect()
     });
-    by_round.into_iter().map(keyed).chain(ratios).collect()
+    who_wins.chain(by_round).chain(at_what_cost).map(keyed).chain(ratios).collect()
 }
 
 fn outcomes(scenario: &Scenario, tally: &Tally) -> Table {
@@ -35,9 +34,15 @@ fn outcomes(scenario: &Scenario, tally: &Tally) -> Table {
     let row = |(label, ending): (&str, Ending)| {
         vec![label.into(), tally.count(ending).into(), Estimate::rate(tally.count(ending), tally.fights).into()]
     };
-    Table::new("Outcomes", "A draw leaves nobody on either side. A timeout reaches the round limit.")
+    let draw = if scenario.has_objectives() {
+        "In a draw both sides win at once."
+    } else {
+        "A draw leaves nobody on either side."
+    };
+    let day = if scenario.is_a_day() { "A day ends as the first encounter that is not won. " } else { "" };
+    Table::new("Outcomes", format!("{day}{draw} A timeout reaches the round limit."))
         .column("outcome", "Outcome", Unit::Text)
-        .column("fights", "Fights", Unit::Count)
+        .column("fights", if scenario.is_a_day() { "Days" } else { "Fights" }, Unit::Count)
         .column("share", "Share", Unit::Rate)
         .chart(ChartKind::HorizontalBars, &["share"])
         .rows([first, second, "Draw", "Timeout"].into_iter().zip(Ending::ALL).map(row))
@@ -70,18 +75,20 @@ fn fight_length(scenario: &Scenario, tally: &Tally) -> Table {
 }
 
 fn standing(scenario: &Scenario, tally: &Tally) -> Table {
-    let mut left = [0, 1].map(|side| u64::from(scenario.sides[side].head_count()) * tally.fights);
-    let mut row = |number: u64, losses: [u64; 2]| {
-        left = [left[0] - losses[0], left[1] - losses[1]];
+    let starters =
+        |side: &Side| side.groups.iter().filter(|it| it.arrives() == 1).map(|it| u64::from(it.count)).sum::<u64>();
+    let mut left = scenario.sides.each_ref().map(|side| starters(side) * tally.fights);
+    let mut row = |number: u64, round: &RoundTally| {
+        left = [0, 1].map(|side| left[side] + round.arrivals[side] - round.losses[side]);
         std::iter::once(number.into()).chain(left.map(|sum| (sum as f64 / tally.fights.max(1) as f64).into())).collect()
     };
-    let start = row(0, [0, 0]);
+    let start = row(0, &tally.rounds[0]);
     Table::new("Fighters standing", "The average after each round. A fight that is over keeps its last count.")
         .column("round", "Round", Unit::Count)
         .side_columns(scenario.side_names(), Unit::Number)
         .chart(ChartKind::Lines, &["first", "second"])
         .rows([start])
-        .rows(rounds_played(tally).map(|(number, round)| row(number, round.losses)))
+        .rows(rounds_played(tally).map(|(number, round)| row(number, round)))
 }
 
 fn rolls(scenario: &Scenario, tally: &Tally) -> Table {
@@ -104,18 +111,23 @@ fn losses(scenario: &Scenario, tally: &Tally) -> Table {
         let out: u64 = fighters.iter().map(|fighter| fighter.out).sum();
         let fled: u64 = fighters.iter().map(|fighter| fighter.fled).sum();
         let standing = fighters.len() as u64 * tally.fights - out - fled;
-        let mut row = vec![scenario.sides[side].name.as_str().into()];
+        let mut row = vec![scenario.side_names()[side].into()];
         row.push(Estimate::rate(tally.lost_anyone[side], tally.fights).into());
         row.extend([standing, out, fled].map(|count| Cell::ratio(count, tally.fights)));
         row
     };
-    Table::new("Losses", "The chance that someone is put out, and the average numbers at the end of a fight.")
-        .column("side", "Side", Unit::Text)
-        .column("loses_anyone", "Loses anyone", Unit::Rate)
-        .column("standing", "Standing", Unit::Number)
-        .column("out", "Out", Unit::Number)
-        .column("fled", "Fled", Unit::Number)
-        .rows([first, second].into_iter().enumerate().map(row))
+    let is_staged = scenario.is_a_day() || scenario.groups().any(|(_, group)| group.arrives() > 1);
+    let absent = if is_staged { " One who never came to fight counts as standing." } else { "" };
+    Table::new(
+        "Losses",
+        format!("The chance that someone is put out, and the average numbers at the end of a fight.{absent}"),
+    )
+    .column("side", "Side", Unit::Text)
+    .column("loses_anyone", "Loses anyone", Unit::Rate)
+    .column("standing", "Standing", Unit::Number)
+    .column("out", "Out", Unit::Number)
+    .column("fled", "Fled", Unit::Number)
+    .rows([first, second].into_iter().enumerate().map(row))
 }
 
 fn fighters(scenario: &Scenario, roster: &[Member], tally: &Tally) -> Table {
@@ -130,7 +142,7 @@ fn fighters(scenario: &Scenario, roster: &[Member], tally: &Tally) -> Table {
         .rows(roster.iter().zip(&tally.fighters).map(|(member, fighter)| {
             vec![
                 member.name.as_str().into(),
-                scenario.sides[member.side].name.as_str().into(),
+                scenario.side(member.group.side).name.as_str().into(),
                 Estimate::rate(fighter.out, tally.fights).into(),
                 Estimate::rate(fighter.fled, tally.fights).into(),
                 Cell::ratio(fighter.harm, tally.fights),

@@ -1,9 +1,11 @@
 //! A scenario: who fights, where, and under which rules. This is the checked form; the file format is JSON.
 
+mod day;
 mod other_files;
 mod read;
 mod roster;
 mod settings;
+mod staging;
 mod variants;
 mod write;
 
@@ -13,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+pub use day::{Encounter, MOST_ENCOUNTERS, Rest, side_in, side_path};
 pub use read::run_fields;
 pub use roster::Member;
 pub use settings::Setting;
@@ -42,6 +45,11 @@ pub struct Scenario {
     pub sides: [Side; 2],
     /// The spec's `ground_fields`.
     pub field: Record,
+    /// The later encounters of a day, for the first side.
+    pub then: Vec<Encounter>,
+    /// For an encounter of a day, what each fighter is called in that day. Otherwise empty.
+    pub roster_names: Vec<String>,
+    /// Of each encounter.
     pub max_rounds: u16,
     /// The number of fights, if it is given. With a precision it is the most to run.
     pub trials: Option<u64>,
@@ -56,6 +64,8 @@ pub struct Side {
     pub name: String,
     /// The name as written, which may be empty.
     given_name: String,
+    /// Whether its targeting was chosen, and is not merely the default.
+    pub names_targeting: bool,
     /// The spec's `side_fields`.
     pub settings: Record,
     pub groups: Vec<Group>,
@@ -71,7 +81,7 @@ pub struct Group {
     pub values: Arc<Record>,
 }
 
-/// The place of a group: `sides[side].fighters[index]`.
+/// The place of a group: `sides[side].fighters[index]`. Sides past the second are the foes of later encounters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct GroupId {
     pub side: usize,
@@ -80,21 +90,26 @@ pub struct GroupId {
 
 impl Scenario {
     pub fn title(&self) -> String {
-        if self.name.is_empty() { self.side_names().join(" v ") } else { self.name.clone() }
+        match self.name.as_str() {
+            "" if self.is_a_day() => format!("{}: a day of {} encounters", self.sides[0].name, self.then.len() + 1),
+            "" => self.side_names().join(" v "),
+            name => name.to_owned(),
+        }
     }
 
+    /// In a day the second stands for the foes of all encounters.
     pub fn side_names(&self) -> [&str; 2] {
-        [&self.sides[0].name, &self.sides[1].name]
+        [&self.sides[0].name, if self.is_a_day() { "The day's foes" } else { &self.sides[1].name }]
     }
 
+    /// Of its largest encounter.
     pub fn head_count(&self) -> u32 {
-        self.sides.iter().map(Side::head_count).sum()
+        self.sides[0].head_count() + self.all_sides().skip(1).map(Side::head_count).max().unwrap_or_default()
     }
 
-    /// Every group, in roster order.
+    /// Every group of its first encounter, in roster order.
     pub fn groups(&self) -> impl Iterator<Item = (GroupId, &Group)> {
-        let sides = self.sides.iter().enumerate();
-        sides.flat_map(|(side, it)| it.groups.iter().enumerate().map(move |(index, it)| (GroupId { side, index }, it)))
+        self.all_groups().take_while(|(id, _)| id.side < 2)
     }
 
     /// The record of the scenario's mode.
@@ -127,7 +142,7 @@ impl Group {
 
 impl GroupId {
     pub fn path(self) -> String {
-        format!("sides[{}].fighters[{}]", self.side, self.index)
+        format!("{}.fighters[{}]", side_path(self.side), self.index)
     }
 }
 

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::{
-    FORMAT, Group, MOST_FIGHTERS_A_SIDE, MOST_GROUPS_A_SIDE, MOST_ROUNDS, MOST_TRIALS, Scenario, Side, other_files,
-    text_of,
+    Encounter, FORMAT, Group, MOST_ENCOUNTERS, MOST_FIGHTERS_A_SIDE, MOST_GROUPS_A_SIDE, MOST_ROUNDS, MOST_TRIALS,
+    Rest, Scenario, Side, other_files, text_of,
 };
 use crate::engine::names::{self, listed};
 use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries};
@@ -15,7 +15,7 @@ use crate::engine::ruleset::SECTIONS;
 use crate::engine::{Problems, Record, Ruleset, Rulesets, as_typed, join_path};
 
 /// The top-level keys that are not among the [`run_fields`] or a ruleset's sections.
-const OTHER_KEYS: [&str; 5] = ["system", "mode", "sides", "field", "seed"];
+const OTHER_KEYS: [&str; 6] = ["system", "mode", "sides", "field", "then", "seed"];
 
 type Members<'a> = IndexMap<String, &'a Value>;
 
@@ -72,21 +72,26 @@ impl Scenario {
         let mode = read_mode(&ruleset, member("mode"), &mut problems);
         let mut checker = Checker { ruleset: &ruleset, problems: &mut problems };
         let sides = read_sides(&mut checker, member("sides"));
-        let field = read_ground(&mut checker, member("field"), sides.as_ref());
+        let field = read_ground(&mut checker, member("field"), sides.as_ref().map(<[Side; 2]>::each_ref), "field");
+        let then = read_later_encounters(&mut checker, member("then"), sides.as_ref().map(|[party, _]| party));
         let seed = read_seed(member("seed"), &mut problems);
         let Some(sides) = sides else { return Err(problems) };
-        problems.or(Self {
+        let scenario = Self {
             name: text_of(&run["name"]),
             notes: text_of(&run["notes"]),
             ruleset,
             mode,
             sides,
             field,
+            then,
+            roster_names: Vec::new(),
             max_rounds: run["max_rounds"].as_u64().map_or(MOST_ROUNDS, |rounds| rounds as u16),
             trials: run["trials"].as_u64(),
             precision: run["precision"].as_f64(),
             seed,
-        })
+        };
+        scenario.check_objectives(&mut problems);
+        problems.or(scenario)
     }
 }
 
@@ -111,19 +116,47 @@ fn read_seed(given: &Value, problems: &mut Problems) -> Option<u64> {
     seed
 }
 
-fn read_ground(checker: &mut Checker<'_>, json: &Value, sides: Option<&[Side; 2]>) -> Record {
+fn read_ground(checker: &mut Checker<'_>, json: &Value, sides: Option<[&Side; 2]>, path: &str) -> Record {
     let fields = &checker.ruleset.spec().ground_fields;
     let keys = [Value::from("first"), Value::from("second")];
-    let mut given = entries(json, "field", checker.problems);
+    let mut given = entries(json, path, checker.problems);
     for field in fields.iter().filter(|field| field.is_side()) {
         let Some(value) = given.get_mut(&field.key).filter(|value| !keys.contains(value)) else { continue };
         let is_named =
             |side: &Side| value.as_str().is_some_and(|name| names::normalize(name) == names::normalize(&side.name));
-        if let Some(side) = sides.and_then(|sides| sides.iter().position(is_named)) {
+        if let Some(side) = sides.and_then(|sides| sides.into_iter().position(is_named)) {
             *value = &keys[side];
         }
     }
-    checker.members(fields, None, &given, &[], "field")
+    checker.members(fields, None, &given, &[], path)
+}
+
+fn read_later_encounters(checker: &mut Checker<'_>, given: &Value, party: Option<&Side>) -> Vec<Encounter> {
+    let listed = match given {
+        Value::Null => return Vec::new(),
+        Value::Array(listed) if listed.len() < MOST_ENCOUNTERS => listed,
+        _ => {
+            let most = MOST_ENCOUNTERS - 1;
+            let example = r#"{"rest": "short", "foes": {"fighters": […]}}"#;
+            checker.problems.add("then", format!("Give a list of up to {most} later encounters, each like {example}."));
+            return Vec::new();
+        }
+    };
+    let group_fields = checker.ruleset.spec().group_fields();
+    let read = |(index, json)| {
+        let path = format!("then[{index}]");
+        let given = entries(json, &path, checker.problems);
+        let member = |key: &str| given.get(key).copied().unwrap_or(&Value::Null);
+        let rested = checker.members(&[Rest::field()], None, &given, &["foes", "field"], &path)["rest"] == "short";
+        let mut foes = read_side(checker, &group_fields, member("foes"), &join_path(&path, "foes"));
+        if party.is_some_and(|party| party.name == foes.name) {
+            foes.name.push_str(" (2)");
+        }
+        let sides = party.map(|party| [party, &foes]);
+        let field = read_ground(checker, member("field"), sides, &join_path(&path, "field"));
+        Encounter { rest: if rested { Rest::Short } else { Rest::None }, foes, field }
+    };
+    listed.iter().enumerate().map(read).collect()
 }
 
 fn read_sides(checker: &mut Checker<'_>, given: &Value) -> Option<[Side; 2]> {
@@ -158,7 +191,8 @@ fn read_side(checker: &mut Checker<'_>, group_fields: &[Field], json: &Value, pa
     };
     let groups: Vec<Group> = listed_groups.iter().take(MOST_GROUPS_A_SIDE + 1).enumerate().map(read).collect();
     let name = if given_name.is_empty() { name_for(&groups) } else { given_name.clone() };
-    let side = Side { name, given_name, settings, groups };
+    let names_targeting = given.get("targeting").is_some_and(|targeting| !targeting.is_null());
+    let side = Side { name, given_name, names_targeting, settings, groups };
     if side.head_count() > MOST_FIGHTERS_A_SIDE {
         checker
             .problems

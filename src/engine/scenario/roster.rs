@@ -12,14 +12,14 @@ pub struct Member {
 }
 
 impl Scenario {
-    /// Every fighter, the first side first. Those who share a name are numbered through both sides.
+    /// Every fighter, the first side first and a day's later foes last. Those who share a name are numbered through all.
     pub fn roster(&self) -> Vec<Member> {
         let mut namesakes: HashMap<&str, u32> = HashMap::new();
-        self.groups().for_each(|(_, group)| *namesakes.entry(group.name()).or_default() += group.count);
+        self.all_groups().for_each(|(_, group)| *namesakes.entry(group.name()).or_default() += group.count);
         let mut taken: HashSet<String> = namesakes.keys().map(|&name| name.to_owned()).collect();
         let mut last_number: HashMap<&str, u32> = HashMap::new();
         let mut roster = Vec::new();
-        for (id, group) in self.groups() {
+        for (id, group) in self.all_groups() {
             for _ in 0..group.count {
                 let mut name = group.name().to_owned();
                 while namesakes[group.name()] > 1 && !taken.insert(name.clone()) {
@@ -27,7 +27,8 @@ impl Scenario {
                     *number += 1;
                     name = format!("{} {number}", group.name());
                 }
-                roster.push(Member { name, side: id.side, group: id });
+                let name = self.roster_names.get(roster.len()).cloned().unwrap_or(name);
+                roster.push(Member { name, side: id.side.min(1), group: id });
             }
         }
         roster

@@ -1,10 +1,12 @@
 //! Everything in a scenario that an experiment or a suggestion could change.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Scenario;
 use super::read::{count_field, run_fields};
+use super::{Rest, Scenario, side_path};
 use crate::engine::join_path;
 use crate::engine::rulebook::{Choice, FIGHTERS, Field, Kind, PARAMETERS, Record, in_effect};
 use crate::engine::ruleset::name_of;
@@ -27,20 +29,28 @@ impl Scenario {
         let (ruleset, spec) = (&self.ruleset, self.ruleset.spec());
         let mut all = Settings(Vec::new());
         let group_fields = spec.group_fields();
-        for (id, group) in self.groups() {
-            let has_namesake = self.groups().any(|(other, it)| other != id && it.name() == group.name());
-            let subject = if has_namesake {
-                format!("{} (side {}, line {})", group.name(), id.side + 1, id.index + 1)
-            } else {
-                group.name().to_owned()
+        let mut namesakes: HashMap<&str, usize> = HashMap::new();
+        self.all_groups().for_each(|(_, group)| *namesakes.entry(group.name()).or_default() += 1);
+        for (id, group) in self.all_groups() {
+            let (name, line) = (group.name(), id.index + 1);
+            let subject = match id.side {
+                _ if namesakes[name] == 1 => name.to_owned(),
+                side @ 1.. if self.is_a_day() => format!("{name} (encounter {side}, line {line})"),
+                side => format!("{name} (side {}, line {line})", side + 1),
             };
             all.add(&count_field(), &json!(group.count), &id.path(), &subject);
             all.add_each(&group_fields, &group.values, &id.path(), &subject);
         }
-        for (index, side) in self.sides.iter().enumerate() {
-            all.add_each(&spec.side_fields, &side.settings, &format!("sides[{index}]"), &side.name);
+        for (index, side) in self.all_sides().enumerate() {
+            let subject = if index < 2 { side.name.clone() } else { format!("{} (encounter {index})", side.name) };
+            all.add_each(&spec.side_fields, &side.settings, &side_path(index), &subject);
         }
         all.add_each(&spec.ground_fields, &self.field, "field", "Ground");
+        for (index, encounter) in self.then.iter().enumerate() {
+            let (path, subject) = (format!("then[{index}]"), format!("Encounter {}", index + 2));
+            all.add(&Rest::field(), &json!(encounter.rest), &path, &subject);
+            all.add_each(&spec.ground_fields, &encounter.field, &join_path(&path, "field"), &subject);
+        }
         self.add_run_settings(&mut all);
         for rule in &spec.rules {
             let fields = rule.fields().into_iter().skip(usize::from(!rule.switchable));

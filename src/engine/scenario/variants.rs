@@ -68,7 +68,7 @@ impl Original {
     /// About how many roster lines and library entries that variant has to read.
     pub fn records_to_read(&self, changes: &[Change]) -> usize {
         let entries = if self.can_share_rules(changes) { 0 } else { self.scenario.ruleset.library_size() };
-        self.scenario.groups().count() + entries
+        self.scenario.all_groups().count() + entries
     }
 
     fn can_share_rules(&self, changes: &[Change]) -> bool {

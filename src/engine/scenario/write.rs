@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::{FORMAT, Group, Scenario};
+use super::{FORMAT, Group, Rest, Scenario, Side, side_in};
 use crate::engine::rulebook::{Checker, FIGHTERS, Field, Record};
 use crate::engine::ruleset::{Difference, EntryId, edits};
 use crate::engine::{Problems, Ruleset, Rulesets};
@@ -56,7 +56,7 @@ impl Scenario {
     pub fn entries_used(&self) -> Vec<EntryId> {
         let fields = self.ruleset.spec().group_fields();
         let mut used = IndexSet::new();
-        for (_, group) in self.groups() {
+        for (_, group) in self.all_groups() {
             let base = group.base.iter().map(|key| EntryId { kind: FIGHTERS.to_owned(), key: key.clone() });
             let of_base = self.base_of(group).into_iter().flat_map(|base| EntryId::named_by(&fields, base));
             used.extend(base.chain(of_base).chain(EntryId::named_by(&fields, &group.values)));
@@ -73,11 +73,14 @@ impl Scenario {
     pub fn spelled_out(&self) -> Value {
         let mut json = self.standalone();
         json["field"] = json!(self.field);
-        for (index, side) in self.sides.iter().enumerate() {
-            extend(&mut json["sides"][index], json!(side.settings));
+        for (index, encounter) in self.then.iter().enumerate() {
+            extend(&mut json["then"][index], json!({"rest": encounter.rest, "field": encounter.field}));
         }
-        for (id, group) in self.groups() {
-            let place = &mut json["sides"][id.side]["fighters"][id.index];
+        for (index, side) in self.all_sides().enumerate() {
+            extend(side_in(&mut json, index), json!(side.settings));
+        }
+        for (id, group) in self.all_groups() {
+            let place = &mut side_in(&mut json, id.side)["fighters"][id.index];
             extend(place, json!(group.values));
             place["count"] = json!(group.count);
         }
@@ -126,7 +129,8 @@ impl Scenario {
     fn encounter(&self) -> Value {
         let spec = self.ruleset.spec();
         let fields = spec.group_fields();
-        let sides = self.sides.each_ref().map(|side| {
+        let is_mixed = self.has_a_mixed_side();
+        let side = |side: &Side| {
             let groups = side.groups.iter().map(|group| {
                 let mut json = present(json!({"base": group.base, "count": (group.count > 1).then_some(group.count)}));
                 extend(&mut json, self.beyond(&fields, self.base_of(group), &group.values));
@@ -134,16 +138,25 @@ impl Scenario {
             });
             let mut json = present(json!({"name": side.given_name}));
             extend(&mut json, self.beyond(&spec.side_fields, None, &side.settings));
+            if side.names_targeting && is_mixed {
+                json["targeting"] = json!(side.targeting());
+            }
             json["fighters"] = groups.collect();
             json
+        };
+        let ground = |field: &Record| self.beyond(&spec.ground_fields, None, field);
+        let then = self.then.iter().map(|it| {
+            let rest = Some(it.rest).filter(|&rest| rest != Rest::None);
+            present(json!({"rest": rest, "foes": side(&it.foes), "field": ground(&it.field)}))
         });
         present(json!({
             "name": self.name,
             "notes": self.notes,
             "system": spec.key,
             "mode": self.mode,
-            "sides": sides,
-            "field": self.beyond(&spec.ground_fields, None, &self.field),
+            "sides": self.sides.each_ref().map(side),
+            "field": ground(&self.field),
+            "then": self.is_a_day().then(|| then.collect::<Value>()),
             "max_rounds": self.max_rounds,
             "trials": self.trials,
             "precision": self.precision,

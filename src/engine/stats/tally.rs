@@ -7,7 +7,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Moments, spread};
+use super::{Moments, PartyTally, spread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -15,7 +15,7 @@ pub enum Ending {
     /// The first side won.
     First,
     Second,
-    /// Nobody is left on either side.
+    /// Both sides won at once, as they do when nobody is left on either.
     Draw,
     Timeout,
 }
@@ -43,6 +43,9 @@ pub struct Tally {
     pub fighters: Vec<FighterTally>,
     /// For each side, the fights in which one of its fighters or more was put out.
     pub lost_anyone: [u64; 2],
+    pub party: PartyTally,
+    /// For a day, each encounter over the days that reached it.
+    pub encounters: Vec<Tally>,
     /// Whatever else the system counts for its metrics.
     pub counters: Vec<u64>,
     /// If it [keeps groups](Self::keeping_groups), the tally of each by the number of its first fight.
@@ -57,6 +60,8 @@ pub struct RoundTally {
     pub first_fight: [u64; 4],
     /// For each side, the fighters who went out or fled in this round.
     pub losses: [u64; 2],
+    /// And those who joined at its start, after the first round.
+    pub arrivals: [u64; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,6 +74,27 @@ pub struct FighterTally {
     pub overkill: u64,
     /// Foes to whom this fighter dealt the last blow.
     pub felled: u64,
+}
+
+impl FighterTally {
+    /// Adds what it did, and not what became of it.
+    pub fn add_deeds(&mut self, other: &Self) {
+        self.harm += other.harm;
+        self.overkill += other.overkill;
+        self.felled += other.felled;
+    }
+}
+
+impl Outcome {
+    /// A day so far, with one more encounter.
+    pub fn followed_by(self, next: Self) -> Self {
+        Self {
+            ending: next.ending,
+            rounds: self.rounds + next.rounds,
+            total_rolls: self.total_rolls + next.total_rolls,
+            all_rolls: self.all_rolls + next.all_rolls,
+        }
+    }
 }
 
 impl Ending {
@@ -84,7 +110,7 @@ impl Ending {
 
 impl Tally {
     pub fn new(max_rounds: u16, fighters: usize, roll_kinds: usize, counters: usize) -> Self {
-        let round = RoundTally { endings: [0; 4], first_fight: [u64::MAX; 4], losses: [0; 2] };
+        let round = RoundTally { endings: [0; 4], first_fight: [u64::MAX; 4], losses: [0; 2], arrivals: [0; 2] };
         Self {
             fights: 0,
             rounds: vec![round; usize::from(max_rounds) + 1],
@@ -94,8 +120,30 @@ impl Tally {
             fighters: vec![FighterTally::default(); fighters],
             lost_anyone: [0; 2],
             counters: vec![0; counters],
+            party: PartyTally::default(),
+            encounters: Vec::new(),
             groups: None,
         }
+    }
+
+    /// It then also counts how a first side of so many fares.
+    pub fn with_party(self, members: usize) -> Self {
+        Self { party: PartyTally::of(members), ..self }
+    }
+
+    /// Counts how many of each side are out at the end of a fight.
+    #[inline(always)]
+    pub fn add_fallen(&mut self, fallen: [usize; 2]) {
+        self.party.fallen[fallen[0]] += 1;
+        for (fights, fallen) in self.lost_anyone.iter_mut().zip(fallen) {
+            *fights += u64::from(fallen > 0);
+        }
+    }
+
+    /// One of a day's encounters, with its part of each group.
+    pub fn of_encounter(&self, number: usize) -> Self {
+        let parts = self.groups.iter().flatten().map(|(&start, group)| (start, group.encounters[number].clone()));
+        Self { groups: Some(parts.filter(|(_, part)| part.fights > 0).collect()), ..self.encounters[number].clone() }
     }
 
     /// It then also tallies a run's first fights in groups, which gives ratios their [intervals](spread).
@@ -133,6 +181,7 @@ impl Tally {
     /// Without the rounds that no fight reached.
     fn shortened(mut self) -> Self {
         self.rounds = self.rounds[..=self.longest_fight()].to_vec();
+        self.encounters = self.encounters.into_iter().map(Self::shortened).collect();
         self
     }
 
@@ -165,6 +214,7 @@ impl Tally {
         for (mine, theirs) in self.rounds.iter_mut().zip(&other.rounds) {
             add_each(&mut mine.endings, &theirs.endings);
             add_each(&mut mine.losses, &theirs.losses);
+            add_each(&mut mine.arrivals, &theirs.arrivals);
             mine.first_fight = std::array::from_fn(|ending| mine.first_fight[ending].min(theirs.first_fight[ending]));
         }
         self.rounds.extend(other.rounds.iter().skip(self.rounds.len()));
@@ -174,10 +224,10 @@ impl Tally {
         for (mine, theirs) in self.fighters.iter_mut().zip(&other.fighters) {
             mine.out += theirs.out;
             mine.fled += theirs.fled;
-            mine.harm += theirs.harm;
-            mine.overkill += theirs.overkill;
-            mine.felled += theirs.felled;
+            mine.add_deeds(theirs);
         }
+        self.party.merge(&other.party);
+        self.encounters.iter_mut().zip(&other.encounters).for_each(|(mine, theirs)| mine.merge(theirs));
         add_each(&mut self.lost_anyone, &other.lost_anyone);
         add_each(&mut self.counters, &other.counters);
         other.groups.iter().flatten().for_each(|(&start, group)| self.merge_group(start, group));

@@ -185,5 +185,6 @@ pub fn placement_fields(levels: &[Level]) -> Vec<Field> {
             .section("At the start")
             .era(era::GROUND)
             .help("Moves behind its side's line. Below 0 it starts ahead."),
+        Field::arrives(),
     ]
 }

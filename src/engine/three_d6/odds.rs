@@ -1,4 +1,4 @@
-//! The exact odds of one attack, found by playing the fight's own attack code over every fall of the dice.
+//! The exact odds of one attack and of one round, found by playing the fight's own code over every fall of the dice.
 
 use indexmap::IndexMap;
 use serde_json::json;
@@ -6,7 +6,8 @@ use serde_json::json;
 use super::fight::{Enumerated, Fight, Full, OneAttack};
 use super::plan::FightPlan;
 use super::rules::core::OUT;
-use crate::engine::dice::{Edge, Pool, SeededDice, chance_that, every_roll_up_to};
+use crate::engine::dice::{Edge, EnumeratingDice, Pool, SeededDice, chance_that, every_roll_up_to};
+use crate::engine::round_odds::RoundOdds;
 use crate::engine::scenario::{Group, GroupId};
 use crate::engine::table::{Cell, ChartKind, Unit};
 use crate::engine::{Change, Scenario, Table};
@@ -23,7 +24,8 @@ pub fn attack_odds(
     defender: GroupId,
 ) -> IndexMap<String, Table> {
     let name = |id: GroupId| scenario.sides[id.side].groups[id.index].name();
-    let duels = [false, true].map(|luck| duel(scenario, [attacker, defender], luck));
+    let duels =
+        [false, true].map(|luck| duel(scenario, [attacker, defender], &[Change::new("rules.luck", json!(luck))]));
     let [(without, sampled), (with, sampled_with_luck)] =
         duels.each_ref().map(|duel| duel.as_ref().map(|it| every_attack(it, attacker.side)).unwrap_or_default());
     let method = match sampled.into_iter().chain(sampled_with_luck).min() {
@@ -68,10 +70,29 @@ pub fn attack_odds(
         .into()
 }
 
+pub fn round_odds(scenario: &Scenario, attacker: GroupId, defender: GroupId) -> Option<RoundOdds> {
+    let duel = duel(scenario, [attacker, defender], &[])?;
+    let [by, on] = [attacker, defender].map(|id| scenario.sides[id.side].groups[id.index].name());
+    let names = [format!("{by} ({})", weapon_and_distance(&duel, attacker.side)), on.to_owned()];
+    let mut counted = Fight::<Enumerated>::new(&duel, Default::default(), ());
+    let enumerated = |dice: &mut EnumeratingDice| {
+        std::mem::swap(dice, &mut counted.arena.dice);
+        let exchange = counted.one_round(attacker.side);
+        std::mem::swap(dice, &mut counted.arena.dice);
+        exchange
+    };
+    let mut played = Fight::<Full>::new(&duel, SeededDice::for_fight(0, 0), ());
+    let sampled = |dice| {
+        played.arena.dice = dice;
+        played.one_round(attacker.side)
+    };
+    Some(RoundOdds::find(names, enumerated, sampled))
+}
+
 /// The plan of the same scenario with only one fighter of each of two groups.
-fn duel(scenario: &Scenario, groups: [GroupId; 2], luck: bool) -> Option<FightPlan> {
+fn duel(scenario: &Scenario, groups: [GroupId; 2], changes: &[Change]) -> Option<FightPlan> {
     let mut duel = scenario.clone();
-    duel.ruleset = duel.ruleset.with_changes(&[Change::new("rules.luck", json!(luck))]).ok()?;
+    duel.ruleset = duel.ruleset.with_changes(changes).ok()?;
     for id in groups {
         duel.sides[id.side].groups = vec![Group { count: 1, ..scenario.sides[id.side].groups[id.index].clone() }];
     }
@@ -148,6 +169,70 @@ mod tests {
     fn they_name_the_weapon_that_is_used_and_the_distance() {
         assert!(opening(&json!({})).0.ends_with("distance 3) on B"));
         assert_eq!(opening(&json!({"ammo": 0, "sidearm": "dagger"})).0, "One attack by A (Dagger) on B");
+    }
+
+    /// The exact round, and the same figures from a run of one round.
+    #[track_caller]
+    fn assert_agrees_with_a_run(mut scenario: serde_json::Value) -> f64 {
+        const FIGHTS: u64 = 10_000;
+        scenario["max_rounds"] = json!(1);
+        let simulation = crate::engine::Simulation::built_in(&scenario);
+        let table = simulation.round_odds(GroupId { side: 0, index: 0 }, 0).unwrap().unwrap().table();
+        assert!(table.note.starts_with("Exact"), "{scenario}");
+        let metrics = simulation.result_of(2, FIGHTS).metrics;
+        let pairs = [(0, &metrics["rates"].rows[1][1]), (3, &metrics["fighters"].rows[1][2])];
+        for (row, played) in pairs {
+            let (odds, played) = (table.rows[row][1].value().unwrap(), played.value().unwrap());
+            let allowed = 4.5 * (odds * (1.0 - odds).abs() / FIGHTS as f64).sqrt() + 1e-4;
+            assert!((odds - played).abs() < allowed, "{:?}: {odds} against {played} in {scenario}", table.rows[row][0]);
+        }
+        table.rows[0][1].value().unwrap()
+    }
+
+    fn duel(attacker: &serde_json::Value, mode: &str, rules: &serde_json::Value) -> serde_json::Value {
+        let sides = json!([{"fighters": [attacker]}, {"fighters": [{"base": "roshan", "luck": 1}]}]);
+        json!({"sides": sides, "mode": mode, "rules": rules})
+    }
+
+    #[test]
+    fn a_round_has_all_the_attacks_of_its_mode() {
+        let hits = assert_agrees_with_a_run(duel(&json!({"base": "kaveh"}), "standard", &json!({})));
+        assert!((hits - 0.911).abs() < 0.002, "{hits}");
+    }
+
+    #[test]
+    fn a_round_of_one_attack_each_is_that_attack() {
+        let simulation = crate::engine::Simulation::built_in(&duel(&json!({"base": "kaveh"}), "simple", &json!({})));
+        let attacker = GroupId { side: 0, index: 0 };
+        let round = simulation.round_odds(attacker, 0).unwrap().unwrap().table();
+        for (in_round, alone) in
+            round.rows[1..].iter().zip(&simulation.attack_odds(attacker, 0).unwrap()["attack"].rows)
+        {
+            assert!((in_round[1].value().unwrap() - alone[1].value().unwrap()).abs() < 1e-12, "{in_round:?}");
+        }
+    }
+
+    #[test]
+    fn a_round_follows_the_scenarios_rules() {
+        let kaveh = json!({"base": "kaveh"});
+        for (attacker, mode, rules) in [
+            (&kaveh, "classic", json!({"initiative": true, "luck": true})),
+            (&json!({"base": "kaveh", "actions": {"attacks": 4}}), "standard", json!({})),
+            (&kaveh, "standard", json!({"aggregation": false})),
+            (&kaveh, "simple", json!({"chain": {"damage": {"add_margin": true}}})),
+            (&json!({"base": "kaveh", "weapon": "assault_rifle"}), "simple", json!({})),
+        ] {
+            assert_agrees_with_a_run(duel(attacker, mode, &rules));
+        }
+    }
+
+    #[test]
+    fn a_round_counts_written_rules() {
+        let mut scenario = duel(&json!({"base": "kaveh", "abilities": ["critical_blow"]}), "simple", &json!({}));
+        assert_agrees_with_a_run(scenario.clone());
+        scenario["house_rules"] = json!({"fury": {"roll": "attack", "amount": 3}});
+        let plain = duel(&json!({"base": "kaveh"}), "simple", &json!({}));
+        assert!(assert_agrees_with_a_run(scenario) > assert_agrees_with_a_run(plain) + 0.1);
     }
 
     #[test]

@@ -31,7 +31,7 @@ pub struct Mode {
     pub zones_on: Split,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct Split {
     #[serde(default)]
     pub moves: u8,

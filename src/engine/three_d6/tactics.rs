@@ -83,6 +83,7 @@ impl SideSettings {
             Field::int("jamming", "Jamming", 0..=6, 0)
                 .era(era::MODERN)
                 .help("The chance in 6 that a foe's drone fails."),
+            Field::objective(),
         ]
     }
 }

@@ -8,14 +8,17 @@ use super::Request;
 use super::search::Search;
 use crate::engine::rulebook::Kind;
 use crate::engine::scenario::{GroupId, Setting};
+use crate::engine::table::Unit;
 use crate::engine::{Change, Problems};
 use crate::jobs::Figures;
 use crate::lab::claims::{Aim, Target};
+use crate::lab::gauge::{AskedMeasure, Gauge};
 use crate::lab::{Setup, settings};
 
 pub struct Goal {
     pub setting: Setting,
     pub target: Target,
+    pub gauge: Gauge,
     /// The name of the second side's only kind of fighter, if the question is how many of them make an even fight.
     rivals: Option<String>,
 }
@@ -40,11 +43,18 @@ impl Goal {
             (Ok(searched), Ok(target)) => (searched, target),
             (searched, target) => return Err(target.err().into_iter().chain(searched.err()).flatten().collect()),
         };
+        let asked = request.measure.clone().map(AskedMeasure::Named).unwrap_or_default();
+        let gauge = Gauge::of(setup, &asked, 1)?;
+        if matches!(target, Target::Measured(share) if gauge.unit() == Unit::Rate && share >= 1.0) {
+            return Err(Problems::one("value", "Enter a share above 0 and below 1 (100%)."));
+        }
         let rivals = match &setup.scenario().sides[1].groups[..] {
-            [rivals] if setting.path == head_count && target == Target::Even => Some(rivals.name().to_owned()),
+            [rivals] if setting.path == head_count && target == Target::Even && !setup.scenario().is_a_day() => {
+                Some(rivals.name().to_owned())
+            }
             _ => None,
         };
-        Ok((Self { setting, target, rivals }, search))
+        Ok((Self { setting, target, gauge, rivals }, search))
     }
 
     pub fn changes(&self, value: i64) -> Vec<Change> {
@@ -63,6 +73,7 @@ impl Goal {
             target: self.target,
             setting: &settings::label(&self.setting),
             side,
+            quantity: self.gauge.quantity(side),
             rivals: self.rivals.as_deref(),
             range: [*search.range().start(), *search.range().end()],
             tried: searched.figures.keys().chain(confirmed.figures.keys()).collect::<BTreeSet<_>>().len(),
@@ -75,6 +86,15 @@ impl Goal {
 }
 
 fn target(request: &Request) -> Result<Target, Problems> {
+    match (&request.measure, request.value) {
+        (None, None) => {}
+        (None, Some(_)) => return Err(Problems::one("measure", "Name the figure that should have this value.")),
+        (Some(_), _) if request.win_rate.or(request.rounds).is_some() => {
+            return Err(Problems::one("measure", "Aim at one thing: a win rate, a length or this figure."));
+        }
+        (Some(_), Some(value)) if value > 0.0 => return Ok(Target::Measured(value)),
+        (Some(_), _) => return Err(Problems::one("value", "Enter what the figure should come to, above 0.")),
+    }
     match (request.win_rate, request.rounds) {
         (None, None) => Ok(Target::Even),
         (Some(share), None) if share > 0.0 && share < 1.0 => Ok(Target::WinRate(share)),

@@ -14,7 +14,6 @@ use utoipa::ToSchema;
 
 use super::claims::{Idle, Target};
 use super::kept::{just_so_many, seed_json};
-use super::measure::{figure_row, with_figure_columns};
 use super::setup::{blame, side_names};
 use super::{Answer, Setup, settings};
 use crate::engine::table::{ChartKind, Table, Unit};
@@ -39,6 +38,10 @@ pub struct Request {
     pub win_rate: Option<f64>,
     /// The wanted average length.
     pub rounds: Option<f64>,
+    /// Another figure to aim at, such as `anyone_falls`. A scenario's options list them.
+    pub measure: Option<String>,
+    /// What that should come to. A rate is between 0 and 1.
+    pub value: Option<f64>,
     /// With `to`, the range to search: by default, all that the setting allows.
     pub from: Option<i64>,
     pub to: Option<i64>,
@@ -65,7 +68,14 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
             seed: setup.seed,
             stop: Stop::count(searched.fights),
         };
-        let figures = runner.run_study(&study, |_| {})?.0.figures(0);
+        let figures = goal.gauge.figures(&setup.study_runner().run_study(&study, |_| {})?.0, 0, &simulation);
+        if goal.gauge.reading(&figures).is_none() {
+            if search.rule_out(value) {
+                continue;
+            }
+            let message = format!("At {value}, these fights have nothing to measure for it. Search another range.");
+            return Err(Problems::one("measure", message).into());
+        }
         search.record(value, goal.miss(&figures));
         searched.figures.insert(value, figures);
         played.push(simulation);
@@ -82,7 +92,9 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     let study = Study { simulations, pairs: Vec::new(), seed: setup.seed ^ 1, stop: setup.stop };
     let title = |place: usize| Some(format!("{} {}", settings::label(&goal.setting), values[place]));
     setup.play(&study, title, |played| {
-        let figures = values.iter().enumerate().map(|(place, &value)| (value, played.sums.figures(place))).collect();
+        let figures =
+            study.simulations.iter().enumerate().map(|(place, it)| goal.gauge.figures(played.sums, place, it));
+        let figures = values.iter().copied().zip(figures).collect();
         let confirmed = Tried { figures, seed: study.seed, fights: played.sums.fights };
         let answer = Answer::new(if searched.are_all_alike() && confirmed.are_all_alike() {
             Idle::of_setting(&settings::label(&goal.setting), played.why_idle(&[(0, values.len() - 1)])[0].as_ref())
@@ -103,12 +115,16 @@ fn too_much() -> Problems {
 fn with_table(answer: Answer, key: &str, goal: &Goal, tried: &Tried, sides: &[String; 2], stop: Stop) -> Answer {
     let (title, chart) =
         if key == "search" { ("The search", ChartKind::Lines) } else { ("Confirmed on fresh seeds", ChartKind::Bars) };
-    let series: &[&str] = if let Target::Rounds(_) = goal.target { &["rounds"] } else { &["first", "second"] };
+    let series: &[&str] = match goal.target {
+        Target::Rounds(_) => &["rounds"],
+        Target::Measured(_) => &[goal.gauge.column()],
+        Target::Even | Target::WinRate(_) => &["first", "second"],
+    };
     let note = format!("{} of each value, on seed {}.", figures::fights(tried.fights), tried.seed);
     let table = Table::new(title, note).column("value", settings::label(&goal.setting), Unit::Number);
-    let rows = tried.figures.iter().map(|(&value, figures)| figure_row([(value as f64).into()], figures));
+    let rows = tried.figures.iter().map(|(&value, figures)| goal.gauge.row([(value as f64).into()], figures));
     let the_same_fights = [vec![Change::new("seed", seed_json(tried.seed))], just_so_many(tried.fights, stop)].concat();
-    answer.table(key, with_figure_columns(table, sides).chart(chart, series).rows(rows)).row_points(
+    answer.table(key, goal.gauge.with_columns(table, sides).chart(chart, series).rows(rows)).row_points(
         key,
         tried.figures.keys().map(|&value| Some([goal.changes(value), the_same_fights.clone()].concat())),
     )

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Judge, size, some};
+use super::{Judge, Quantity, size, some};
 use crate::engine::figures;
 use crate::engine::stats::Estimate;
+use crate::engine::table::Unit;
 use crate::jobs::{FEWEST_TO_JUDGE, Figures};
 
 /// With more timeouts than this, the round limit decides the figures and the fighters do not.
@@ -16,6 +17,8 @@ pub enum Target {
     Even,
     WinRate(f64),
     Rounds(f64),
+    /// Of the one more figure that was measured.
+    Measured(f64),
 }
 
 /// A search for a target, and the fresh figures of the values that it ended on.
@@ -24,6 +27,8 @@ pub struct Aim<'a> {
     pub setting: &'a str,
     /// The first side's name.
     pub side: &'a str,
+    /// What a measured target is of.
+    pub quantity: Quantity,
     /// The name of the other side's only kind of fighter, if the question is how many make an even fight.
     pub rivals: Option<&'a str>,
     pub range: [i64; 2],
@@ -43,15 +48,20 @@ impl Target {
             Self::Even => (figures.balance?, 0.5),
             Self::WinRate(share) => (figures.win_rate, share),
             Self::Rounds(rounds) => (figures.rounds, rounds),
+            Self::Measured(value) => (figures.measured?, value),
         };
         Some(Estimate { value: figure.value - wanted, low: figure.low - wanted, high: figure.high - wanted })
     }
 
-    fn phrase(self) -> String {
+    fn phrase(self, measured: &Quantity) -> String {
         match self {
             Self::Even => "an even fight".to_owned(),
             Self::WinRate(share) => format!("a win rate of {}%", (share * 1e8).round() / 1e6),
             Self::Rounds(rounds) => format!("an average length of {rounds}"),
+            Self::Measured(share) if measured.unit == Unit::Rate => {
+                format!("{}% for {}", (share * 1e8).round() / 1e6, measured.phrase)
+            }
+            Self::Measured(value) => format!("{value} for {}", measured.phrase),
         }
     }
 }
@@ -65,7 +75,7 @@ impl Aim<'_> {
 
     /// The sentence, and the values that it rests on.
     fn answer(&self) -> (String, Vec<i64>) {
-        let (name, goal, judge) = (self.setting, self.target.phrase(), Judge::BY_INTERVALS);
+        let (name, goal, judge) = (self.setting, self.target.phrase(&self.quantity), Judge::BY_INTERVALS);
         let miss = |(&value, figures): (&i64, _)| Some((value, self.target.miss(figures)?));
         let misses: Vec<(i64, Estimate)> = self.confirmed.iter().filter_map(miss).collect();
         let side_of = |miss: Estimate| judge.side_of(miss, 0.0);
@@ -134,13 +144,14 @@ impl Aim<'_> {
                 Target::Even => format!("{} against {}", figures::rate(it.win_rate), figures::rate(it.second_win_rate)),
                 Target::WinRate(_) => figures::rate(it.win_rate),
                 Target::Rounds(_) => format!("{} rounds", figures::number(it.rounds)),
+                Target::Measured(_) => it.measured.map_or_else(|| "unknown".to_owned(), |it| self.quantity.show(it)),
             };
             format!("{shown} at {value}")
         };
-        let subject = if let Target::Rounds(_) = self.target {
-            "the fight lasts".to_owned()
-        } else {
-            format!("{} wins", self.side)
+        let subject = match self.target {
+            Target::Rounds(_) => "the fight lasts".to_owned(),
+            Target::Measured(_) => "it is".to_owned(),
+            Target::Even | Target::WinRate(_) => format!("{} wins", self.side),
         };
         format!("{subject} {}", values.iter().map(reading).collect::<Vec<_>>().join(", and "))
     }

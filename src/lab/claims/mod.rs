@@ -22,7 +22,7 @@ pub use aim::{Aim, Target};
 pub use change::{ABOUT_VERDICTS, Idle, change, endings_table, figures_moved, idle_notes, verdict, weightier};
 pub use judge::Judge;
 pub use leader::{Rank, head_to_head, leader};
-pub use run::{odds, run};
+pub use run::{odds, round_odds, run};
 pub use series::{Series, Values};
 
 use crate::engine::figures;

@@ -1,5 +1,6 @@
 mod findings;
 mod kept;
+mod measures;
 mod random;
 mod reader;
 

@@ -7,6 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::app::{App, AppError};
+use crate::engine::result::Measurable;
 use crate::engine::table::Cell;
 use crate::engine::{RunResult, Table};
 use crate::report::{FinishedRun, Report, ReportView};
@@ -18,7 +19,7 @@ use crate::web::{Access, Routes};
 const MOST_BYTES_WRITTEN: usize = 24 << 20;
 
 pub fn routes() -> Routes {
-    Routes::new().api(Access::Guest, routes!(word_result))
+    Routes::new().api(Access::Guest, routes!(word_result)).api(Access::Owner, routes!(list_measures))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -61,6 +62,17 @@ async fn word_result(
         })
     })
     .await
+}
+
+/// List a result's figures by the keys that a sweep, a balance search or a target takes
+#[utoipa::path(post, path = "/api/v1/reports/measures", tag = "History", request_body = RunResult,
+    responses((status = 200, description = "Each with its figure in this result.", body = Vec<Measurable>)))]
+async fn list_measures(
+    State(app): State<App>,
+    Json(result): Json<RunResult>,
+) -> Result<Json<Vec<Measurable>>, AppError> {
+    refuse_oversized(&result.metrics, "metrics")?;
+    app.blocking(move |_| Ok(Json(result.measurables()))).await
 }
 
 pub(super) fn refuse_oversized(tables: &indexmap::IndexMap<String, Table>, path: &str) -> Result<(), AppError> {

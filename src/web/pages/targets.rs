@@ -36,7 +36,7 @@ struct Card {
     target: Target,
     system: String,
     /// What it expects, shown until the figures come.
-    expects: Vec<(&'static str, String)>,
+    expects: Vec<(String, String)>,
 }
 
 async fn list(State(app): State<App>, layout: Layout) -> TargetsPage {
@@ -45,7 +45,11 @@ async fn list(State(app): State<App>, layout: Layout) -> TargetsPage {
         key: key.clone(),
         target: Target::clone(target),
         system: workspace.rulesets().get(&target.system).map(|it| it.spec().title.clone()).unwrap_or_default(),
-        expects: Quantity::ALL.iter().filter_map(|&it| Some((it.label(), it.show(target.expectation(it)?)))).collect(),
+        expects: (Quantity::ALL
+            .iter()
+            .filter_map(|&it| Some((it.label().to_owned(), it.show(target.expectation(it)?)))))
+        .chain(target.metrics.iter().map(|(key, &it)| (key.clone(), Quantity::Metric.show(it))))
+        .collect(),
     };
     let mut targets: Vec<Card> = workspace.targets().iter().map(card).collect();
     let shipped = Workspace::built_in().targets();

@@ -3,7 +3,7 @@
 import { h, uniqueId } from "../core/dom.js";
 import { numberOrText, same } from "../fields/values.js";
 
-/** @import { Control, Line, Setting } from "./types.js" */
+/** @import { Control, Line, Measurable, Setting } from "./types.js" */
 
 /** @type {[string, string][]} */
 export const MEASURES = [
@@ -11,6 +11,23 @@ export const MEASURES = [
   ["rounds", "Rounds"],
   ["rolls", "Rolls"],
 ];
+
+/** @param {Measurable[]} measures */
+export function measureOptions(measures) {
+  const option = (/** @type {Measurable} */ { key, label }) => h("option", { value: key }, label);
+  return [...Map.groupBy(measures, ({ group }) => group)].map(([label, members]) => h("optgroup", { label }, members.map(option)));
+}
+
+/**
+ * One of the `usual` figures, or of those that the scenario offers.
+ * @type {(label: string, usual: [string, string][], measures: Measurable[], chosen?: string, onChange?: () => void) => Control<string>}
+ */
+export function measureControl(label, usual, measures, chosen, onChange) {
+  const options = usual.map(([value, text]) => h("option", { value }, text));
+  const select = h("select", { name: "measure", onchange: onChange }, options, measureOptions(measures));
+  select.selectedIndex = Math.max(0, [...select.options].findIndex(({ value }) => value === chosen));
+  return { element: labelled(label, select), value: () => select.value };
+}
 
 /** @type {(label: string, control: HTMLElement) => HTMLElement} */
 export function labelled(label, control) {

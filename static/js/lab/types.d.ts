@@ -17,6 +17,15 @@ export interface Setting {
   usual: number[];
 }
 
+/** A figure of a result that can be measured, beyond the usual ones. */
+export interface Measurable {
+  key: string;
+  group: string;
+  label: string;
+  unit: "rate" | "number";
+  figure?: { value: number; low: number; high: number };
+}
+
 export interface Line {
   side: number;
   index: number;
@@ -40,6 +49,7 @@ export interface Offer {
   precision: number | null;
   fighters: Line[];
   settings: Setting[];
+  measures: Measurable[];
   comparisons: Variant[];
   library: Library;
 }

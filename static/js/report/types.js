@@ -49,7 +49,7 @@
 /**
  * @typedef {object} FighterState
  * @property {number} fighter
- * @property {"standing" | "out" | "fled"} status
+ * @property {"standing" | "out" | "fled" | "waiting"} status
  * @property {number | null} position
  * @property {Track[]} tracks
  * @property {string[]} notes
@@ -67,14 +67,15 @@
  */
 
 /** @typedef {{fighter: number | null, others?: number[], text: string, tone: string, depth: number, roll?: Roll}} Line */
-/** @typedef {{number: number, lines: Line[], changes: FighterState[]}} Round */
+/** @typedef {{encounter: number, title: string, foes: string, edges: [number, number] | null, states: FighterState[]}} Opening */
+/** @typedef {{number: number, lines: Line[], changes: FighterState[], opens?: Opening}} Round */
 
 /**
  * @typedef {object} FightLog
  * @property {number} engine_version
  * @property {number} trial
  * @property {[string, string]} sides
- * @property {{name: string, side: number}[]} fighters
+ * @property {{name: string, side: number, encounter?: number}[]} fighters
  * @property {[number, number] | null} edges
  * @property {FighterState[]} start
  * @property {Round[]} rounds

@@ -1,34 +1,48 @@
-// The Characters panel: the two sides, each with its roster and its tactics.
+// The Characters panel: the two sides and a day's later foes, each with its roster and its tactics.
 
 import { api } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { fill, find, h } from "../core/dom.js";
 import { toast, toastError } from "../core/toast.js";
 import { recordEditor, same, showEras } from "../fields/index.js";
+import { encounterBlock, nextEncounter } from "./encounter.js";
 import { FighterCard } from "./fighter.js";
 import { pickFighter } from "./picker.js";
 import { saveParty } from "./saving.js";
-import { put, putEdits } from "./scenario.js";
+import { allSides, put, putEdits, sidePath } from "./scenario.js";
 import { hasOutgrownName, takeTactics } from "./side.js";
 import { turnOnFor } from "./switches.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Party } from "./picker.js" */
-/** @import { Checked } from "./types.js" */
+/** @import { Checked, Encounter } from "./types.js" */
 
-const SIDES = [
-  { label: "First side", tone: "side-a" },
-  { label: "Second side", tone: "side-b" },
-];
+/** A new wave comes this many rounds after the last. */
+const ROUNDS_BETWEEN_WAVES = 2;
 
 /** @type {(draft: Draft, isOwner: boolean) => void} */
 export function mountCharacters(draft, isOwner) {
   /** @type {SideColumn[]} */
   let columns = [];
+  const addEncounter = find("#add-encounter", HTMLButtonElement);
   function draw() {
-    columns = SIDES.map((_, index) => new SideColumn(draft, index, isOwner));
-    fill(find("#sides", HTMLElement), columns.map((column) => column.element));
+    columns = allSides(draft.scenario).map((_, index) => new SideColumn(draft, index, isOwner));
+    const [party, foes, ...later] = columns.map((column) => column.element);
+    const remove = (/** @type {number} */ place) => setEncounters(draft.scenario.then?.toSpliced(place, 1) ?? []);
+    fill(find("#sides", HTMLElement), party, foes, later.map((it, place) => encounterBlock(draft, place, it, () => remove(place))));
+    addEncounter.disabled = columns.length > draft.catalog.most_encounters;
   }
+  /** @param {Encounter[]} encounters */
+  function setEncounters(encounters) {
+    put(draft.scenario, "then", encounters.length > 0 ? encounters : null);
+    draw();
+    addEncounter.focus();
+    draft.edited();
+  }
+  addEncounter.addEventListener("click", () => {
+    setEncounters([...(draft.scenario.then ?? []), nextEncounter(draft.scenario)]);
+    find("#sides > .encounter:last-child select", HTMLSelectElement).focus();
+  });
   draft.on("open", draw);
   draft.on("check", () => {
     const { catalog } = draft;
@@ -59,12 +73,12 @@ class SideColumn {
    * @param {boolean} isOwner
    */
   constructor(draft, index, isOwner) {
-    const { label, tone } = SIDES[index];
+    const label = (this.label = ["First side", "Second side"][index] ?? `Foes of encounter ${index}`);
     this.draft = draft;
     this.index = index;
     this.isOwner = isOwner;
-    this.side = draft.scenario.sides[index];
-    this.path = `sides[${index}]`;
+    this.side = allSides(draft.scenario)[index];
+    this.path = sidePath(index);
 
     this.#name = h("input", { name: `${this.path}.name`, "aria-label": `Name of the ${label.toLowerCase()}`, autocomplete: "off" });
     this.#name.addEventListener("input", () => {
@@ -73,14 +87,15 @@ class SideColumn {
     });
     this.#add = h("button", { type: "button", class: "button small", name: `${this.path}.fighters` }, "Add fighters");
     this.#add.addEventListener("click", () => this.#pick().catch(toastError));
+    const wave = h("button", { type: "button", class: "button quiet small", onclick: () => this.#addWave() }, "Add a wave");
     const save = h("button", { type: "button", class: "button quiet small" }, "Save as a party");
     save.addEventListener("click", () => whileBusy(save, () => saveParty(draft.system, this.side, this.#shownName())));
     this.element = h(
       "div",
-      { class: `side ${tone}`, role: "group", "aria-label": label },
+      { class: index === 0 ? "side side-a" : "side side-b", role: "group", "aria-label": label },
       h("div", { class: "side-head" }, h("div", { class: "field" }, this.#name), this.#headCount),
       this.#roster,
-      h("div", { class: "field" }, h("div", { class: "row" }, this.#add, isOwner && save)),
+      h("div", { class: "field" }, h("div", { class: "row" }, this.#add, index > 0 && wave, isOwner && save)),
       this.#tactics,
     );
     this.#drawSettings();
@@ -89,7 +104,7 @@ class SideColumn {
 
   /** @param {Checked} checked */
   showCheck({ preview, problems }) {
-    const side = preview?.sides[this.index];
+    const side = preview && [...preview.sides, ...preview.later_foes][this.index];
     this.#eras = preview?.eras ?? this.#eras;
     if (side) this.#name.placeholder = side.name;
     this.#headCount.textContent = side && side.head_count > 1 ? `${side.head_count} fighters` : "";
@@ -110,7 +125,9 @@ class SideColumn {
       compact: true,
       folded: () => true,
       onChange: (_, field) => {
-        putEdits(this.side, spec.side_fields, editor.edits());
+        // A targeting that was chosen stays named, even if it is the default.
+        const isNamed = "targeting" in this.side || field.key === "targeting";
+        putEdits(this.side, spec.side_fields, { ...(isNamed && { targeting: editor.value().targeting }), ...editor.edits() });
         turnOnFor(this.draft, field);
         this.draft.edited();
       },
@@ -132,10 +149,16 @@ class SideColumn {
       return new FighterCard(this.draft, group, `${this.path}.fighters[${place}]`, {
         remove: () => splice(place, 1, []),
         moveUp: place === 0 ? null : () => splice(place - 1, 2, [group, fighters[place - 1]]),
-        swap: (base) => splice(place, 1, [{ ...(base && { base }), ...(group.count && { count: group.count }) }]),
+        swap: (base) => splice(place, 1, [{ ...(base && { base }), ...(group.count && { count: group.count }), ...(group.arrives && { arrives: group.arrives }) }]),
       });
     });
     fill(this.#roster, this.#cards.map((card) => card.element));
+  }
+
+  #addWave() {
+    const { fighters } = this.side;
+    const arrives = Math.max(1, ...fighters.map((group) => Number(group.arrives) || 1)) + ROUNDS_BETWEEN_WAVES;
+    this.#rosterChanged(fighters.push({ ...structuredClone(fighters.at(-1)), arrives }) - 1);
   }
 
   /** @param {number} place The card that gets the keyboard's focus. */
@@ -162,14 +185,14 @@ class SideColumn {
   }
 
   async #pick() {
-    const pick = await pickFighter(`Add to the ${SIDES[this.index].label.toLowerCase()}`, this.draft.catalog, await this.#parties());
+    const pick = await pickFighter(`Add to the ${this.label.toLowerCase()}`, this.draft.catalog, await this.#parties());
     if (!pick) return;
     const { fighters } = this.side;
     const place = fighters.length;
     if ("fighter" in pick) {
       fighters.push(pick.fighter);
     } else if (place === 0) {
-      putEdits(this.side, this.draft.catalog.spec.side_fields, { name: pick.party.name, ...pick.party.side });
+      putEdits(this.side, this.draft.catalog.spec.side_fields, { name: pick.party.name, ...(this.side.targeting === "shuffled" && { targeting: "shuffled" }), ...pick.party.side });
     } else {
       fighters.push(...pick.party.side.fighters);
       const outcome = takeTactics(this.side, pick.party, this.draft.catalog);

@@ -81,7 +81,7 @@ export class Draft {
     const fresh = await readEvenIfFaulty(typed);
     if (isOvertaken()) return this.refresh(redraw);
     // The cards know their fighters by identity.
-    Object.assign(this, fresh, { scenario: { ...fresh.scenario, sides: scenario.sides } });
+    Object.assign(this, fresh, { scenario: { ...fresh.scenario, sides: scenario.sides, ...(scenario.then && { then: scenario.then }) } });
     followTidying(typed, this.scenario);
     redraw(() => this.announce());
   }

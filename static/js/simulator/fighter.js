@@ -46,7 +46,9 @@ export class FighterCard {
     this.draft = draft;
     this.group = group;
     this.path = path;
-    this.fields = arranged([...fighters.fields, ...spec.placement_fields]);
+    // When a wave comes is what tells it from the line above, so it is on the card.
+    const arrival = "arrives" in group ? spec.placement_fields.find(({ key }) => key === "arrives") : undefined;
+    this.fields = arranged([...fighters.fields, ...spec.placement_fields].filter((field) => field !== arrival));
     /** @type {Values} */
     this.base = library[fighters.key][group.base] ?? {};
 
@@ -54,7 +56,7 @@ export class FighterCard {
     this.#remove = iconButton("✕", actions.remove);
     const head = h("div", { class: "fighter-head" }, this.#count(), this.#baseMenu(fighters.key, actions.swap), this.#up, this.#remove);
     const stale = h("p", { class: "stale-note" }, "Out of date: these numbers are from before the last change.");
-    this.element = h("li", { class: "fighter card" }, this.#name, head, this.#sheet, stale, this.#changes, this.#editor);
+    this.element = h("li", { class: "fighter card" }, this.#name, head, arrival && this.#arrival(arrival), this.#sheet, stale, this.#changes, this.#editor);
     this.#editor.addEventListener("toggle", () => this.#toggled());
     if (beingEdited.has(group)) this.#openEditor();
     this.#showChanges();
@@ -71,7 +73,7 @@ export class FighterCard {
     if (sheet) lastSheets.set(this.group, sheet);
     this.element.classList.toggle("stale", !sheet);
     const keys = problems.filter((it) => it.path.startsWith(`${this.path}.`)).map((it) => it.path.slice(this.path.length + 1));
-    if (keys.some((key) => key !== "base" && key !== "count")) this.#openEditor();
+    if (keys.some((key) => this.fields.some((field) => key.split(/[.[]/)[0] === field.key) || !["base", "count", "arrives"].includes(key))) this.#openEditor();
     this.#showSheet();
   }
 
@@ -105,6 +107,17 @@ export class FighterCard {
     };
     const { element } = fieldEditor(field, { path: `${this.path}.count`, value: this.group.count, onChange });
     element.classList.add("fighter-count");
+    return element;
+  }
+
+  /** @param {Field} field */
+  #arrival(field) {
+    const onChange = (/** @type {unknown} */ round) => {
+      this.group.arrives = round;
+      this.draft.edited();
+    };
+    const { element } = fieldEditor({ ...field, help: "" }, { path: `${this.path}.arrives`, value: this.group.arrives, onChange });
+    element.classList.add("fighter-arrival");
     return element;
   }
 

@@ -1,7 +1,7 @@
 // What the simulator's form calls the fields of a scenario, for a fault that is shown away from its field.
 
 import { pathInWords } from "../core/paths.js";
-import { fighterName, isEditable } from "./scenario.js";
+import { allSides, fighterName, isEditable, sidePath } from "./scenario.js";
 
 /** @import { Field } from "../fields/values.js" */
 /** @import { Catalog } from "./types.js" */
@@ -25,11 +25,13 @@ export function scenarioLabels(scenario, catalog) {
     const own = Object.keys(scenario.library?.[kind.key] ?? {});
     for (const key of own) add(`library.${kind.key}.${key}`, catalog.library[kind.key][key]?.name ?? key, kind.fields);
   }
-  for (const [index, { fighters }] of isEditable(scenario) ? scenario.sides.entries() : []) {
-    const side = `sides[${index}]`;
-    add(side, pathInWords(side), spec.side_fields);
+  for (const [index, { fighters }] of isEditable(scenario) ? allSides(scenario).entries() : []) {
+    const side = sidePath(index);
+    const title = index < 2 ? pathInWords(side) : `Encounter ${index}`;
+    add(side, title, spec.side_fields);
+    if (index >= 2) add(`then[${index - 2}].field`, `${title}, ground`, spec.ground_fields);
     for (const [place, group] of fighters.entries()) {
-      const subject = `${pathInWords(side)}, ${fighterName(group, catalog)}`;
+      const subject = `${title}, ${fighterName(group, catalog)}`;
       add(`${side}.fighters[${place}]`, subject, [...spec.library[0].fields, ...spec.placement_fields]);
       labels.set(`${side}.fighters[${place}].base`, subject).set(`${side}.fighters[${place}].count`, `${subject}, Count`);
     }

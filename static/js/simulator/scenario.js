@@ -3,7 +3,7 @@
 import { api } from "../core/api.js";
 import { same } from "../fields/index.js";
 
-/** @import { Catalog, Checked, Contents } from "./types.js" */
+/** @import { Catalog, Checked, Contents, Side } from "./types.js" */
 
 /**
  * @param {unknown} scenario A scenario's JSON, or a file that holds it.
@@ -72,9 +72,22 @@ export function fighterName(group, { spec, library }) {
 }
 
 /** @param {any} scenario */
-export function isEditable({ standalone, sides }) {
+export function isEditable({ standalone, sides, then = [] }) {
   const isSide = (/** @type {any} */ side) => Array.isArray(side?.fighters) && side.fighters.every(isObject);
-  return !standalone && Array.isArray(sides) && sides.length === 2 && sides.every(isSide);
+  return !standalone && Array.isArray(sides) && sides.length === 2 && sides.every(isSide) && Array.isArray(then) && then.every((it) => isSide(it?.foes));
+}
+
+/**
+ * The two sides, then the foes of a day's later encounters.
+ * @type {(scenario: Record<string, any>) => Side[]}
+ */
+export function allSides({ sides, then = [] }) {
+  return [...sides, ...then.map((/** @type {{foes: Side}} */ { foes }) => foes)];
+}
+
+/** @param {number} index Among `allSides`. */
+export function sidePath(index) {
+  return index < 2 ? `sides[${index}]` : `then[${index - 2}].foes`;
 }
 
 /** @param {unknown} value */

@@ -68,7 +68,9 @@ async function plainOpening(system) {
 
 /** @param {string} system */
 async function plainScenario(system) {
-  return { system, sides: (await fetchCatalog(system)).presets[0].scenario.sides };
+  const { sides } = (await fetchCatalog(system)).presets[0].scenario;
+  // Under the file format's default, the order of a list would decide unseen.
+  return { system, sides: sides.map((side) => ({ targeting: "shuffled", ...side })) };
 }
 
 /** @param {Opening} opening */
@@ -102,6 +104,7 @@ async function linked(query, defaultSystem) {
 async function withFirstSide(system, side) {
   const kept = keptDraft(system);
   const rest = kept?.scenario ?? (await plainScenario(system));
-  const scenario = { ...rest, name: undefined, sides: [side, rest.sides[1]] };
+  const targeting = rest.sides[0].targeting === "shuffled" && { targeting: "shuffled" };
+  const scenario = { ...rest, name: undefined, sides: [{ ...targeting, ...side }, rest.sides[1]] };
   return { contents: readEvenIfFaulty(scenario), source: null, turnedOn: kept?.turnedOn };
 }

@@ -4,7 +4,7 @@
 // rule goes back to how it was when nothing needs it any more. A switch that was set by hand stays.
 
 import { differs } from "../fields/index.js";
-import { put } from "./scenario.js";
+import { allSides, put } from "./scenario.js";
 
 /** @import { Field, Values } from "../fields/values.js" */
 /** @import { Draft } from "./draft.js" */
@@ -63,12 +63,13 @@ export function rulesTurnedOnByFields(scenario, catalog) {
 }
 
 /** @type {(scenario: Scenario, catalog: Catalog) => Set<string>} */
-function rulesNeeded({ field: ground, sides }, { spec }) {
+function rulesNeeded(scenario, { spec }) {
+  const [sides, grounds] = [allSides(scenario), [scenario, ...(scenario.then ?? [])].map((it) => it.field ?? {})];
   /** @type {(fields: Field[], records: Values[]) => string[]} */
   const neededBy = (fields, records) =>
     fields.flatMap((field) => (field.turns_on && records.some((it) => differs(field, it[field.key])) ? field.turns_on : []));
   return new Set([
-    ...neededBy(spec.ground_fields, [ground ?? {}]),
+    ...neededBy(spec.ground_fields, grounds),
     ...neededBy(spec.side_fields, sides),
     ...neededBy(spec.placement_fields, sides.flatMap((side) => side.fighters)),
   ]);

@@ -6,8 +6,14 @@ export interface Side extends Values {
   fighters: Values[];
 }
 
+export interface Encounter extends Values {
+  foes: Side;
+}
+
 export interface Scenario extends Values {
   sides: Side[];
+  /** A day's later encounters. */
+  then?: Encounter[];
 }
 
 export interface Rule {
@@ -58,6 +64,7 @@ export interface Catalog {
   run_fields: Field[];
   default_trials: number;
   most_fighters_a_side: number;
+  most_encounters: number;
   origins: { key: string; label: string; meaning: string }[];
   rules: Record<string, Values>;
   formulas: Values;
@@ -78,6 +85,7 @@ export interface Sheet {
 export interface Preview {
   title: string;
   sides: { name: string; head_count: number; sheets: Sheet[] }[];
+  later_foes: Preview["sides"];
   eras: string[];
   warnings: { code: string; path: string; message: string }[];
   overrides: { path: string; text: string }[];

@@ -12,6 +12,7 @@ import { numberOrText } from "../fields/values.js";
 import { JobProgress } from "../jobs/index.js";
 import { currentScenario, openInSimulator } from "../simulator/current.js";
 import { ExpectationRow } from "./expectation.js";
+import { MetricRows } from "./metrics.js";
 
 /** @typedef {Record<string, any>} Json */
 
@@ -30,6 +31,7 @@ const calibration = find('[name="calibration"]', HTMLInputElement, form);
 const fight = find("#fight", HTMLElement);
 const open = find("#open", HTMLButtonElement);
 const rows = findAll(".expectation", HTMLElement).map((element) => new ExpectationRow(element));
+const metrics = new MetricRows(target?.metrics ?? {});
 const progress = new JobProgress(find("#progress", HTMLElement));
 
 /** The scenarios that the browser has, by their option's value. Saved ones are fetched. @type {Record<string, Json>} */
@@ -100,7 +102,10 @@ async function measure() {
     const scenario = await chosenScenario();
     if (source.value !== chosen) return;
     const result = await progress.run("preview", { ...scenario, trials: PREVIEW_FIGHTS, precision: null });
-    if (source.value === chosen) showResult(scenario, result);
+    const measures = result ? await api.post("/api/v1/reports/measures", result) : [];
+    if (source.value !== chosen) return;
+    showResult(scenario, result);
+    if (result) metrics.offer(measures);
   } catch (error) {
     fill(fight);
     showProblems(form, error, { focus: false });
@@ -123,7 +128,7 @@ function showResult(scenario, result) {
 }
 
 async function save() {
-  const problems = rows.flatMap((row) => row.problems());
+  const problems = [...rows, metrics].flatMap((row) => row.problems());
   if (!source.value) problems.push({ path: "", message: "Set up a fight in the simulator first." });
   if (problems.length > 0) throw new ApiError(422, "", problems);
   const body = {
@@ -132,6 +137,7 @@ async function save() {
     calibration: calibration.checked,
     beside_mode: beside.value || null,
     ...Object.fromEntries(rows.map((row) => [row.quantity, row.get()])),
+    metrics: metrics.get(),
     scenario: { ...(await chosenScenario()), trials: numberOrText(trials.value), precision: null },
   };
   const saved = await (target ? api.put(urlOf(target), { ...body, revision: target.revision }) : api.post("/api/v1/targets", body));

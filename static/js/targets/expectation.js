@@ -10,7 +10,7 @@ export class ExpectationRow {
   #element;
   #pinned;
   #inputs;
-  /** A win rate is typed as a percentage, and kept as a share of 1. */
+  /** A rate is typed as a percentage, and kept as a share of 1. */
   #scale;
   /** Until the designer sets the row, it follows what is measured. */
   #isSuggestion = true;
@@ -19,7 +19,7 @@ export class ExpectationRow {
   constructor(element) {
     this.quantity = element.dataset.quantity ?? "";
     this.#element = element;
-    this.#scale = this.quantity === "win_rate" ? 100 : 1;
+    this.#scale = this.quantity === "win_rate" || element.dataset.unit === "rate" ? 100 : 1;
     this.#pinned = find('[type="checkbox"]', HTMLInputElement, element);
     /** @param {string} key */
     const input = (key) => find(`[name$=".${key}"]`, HTMLInputElement, element);
@@ -68,10 +68,11 @@ export class ExpectationRow {
     const now = find("[data-now]", HTMLElement, this.#element);
     if (!measured) return fill(now);
     const [value, margin] = [measured.value * this.#scale, ((measured.high - measured.low) / 2) * this.#scale];
-    fill(now, `Now about ${value.toFixed(1)}${this.#scale === 1 ? "" : "%"}`);
+    const digits = this.#scale === 1 && value < 1 ? 3 : 1;
+    fill(now, `Now about ${value.toFixed(digits)}${this.#scale === 1 ? "" : "%"}`);
     // Wide enough for the interval to fit in, so that a new target holds.
-    const tolerance = Math.max(this.#scale === 1 ? value / 20 : 2, 2 * margin + 0.05);
-    if (this.#isSuggestion) this.#write(Number(value.toFixed(1)), Math.ceil(tolerance * 10) / 10);
+    const tolerance = Math.max(this.#scale === 1 ? value / 20 : 2, 2 * margin + 10 ** -digits / 2);
+    if (this.#isSuggestion) this.#write(Number(value.toFixed(digits)), Math.ceil(tolerance * 10 ** digits) / 10 ** digits);
   }
 
   /** @type {(value: number, tolerance: number) => void} */

@@ -1,5 +1,6 @@
 //! One fight after another of a game's file, on state that is allocated once.
 
+mod enduring;
 mod order;
 mod turn;
 
@@ -21,6 +22,8 @@ pub struct Fight<'p, D, S> {
     turns: Vec<(i32, Who)>,
     /// Each standing fighter's place among those of its side.
     places: PerFighter<u16>,
+    /// In an order by side, the one that acts first.
+    first_side: usize,
 }
 
 /// Dice that can throw a whole handful.
@@ -51,12 +54,12 @@ pub struct Leaving {
 
 impl<'p, D: Thrower, S: Sink> Fight<'p, D, S> {
     pub fn new(plan: &'p GamePlan, program: &'p Program, dice: D, sink: S) -> Box<Self> {
-        let arena = Arena::new(plan.head_counts, plan.max_rounds, plan.new_tally(), dice, sink);
+        let arena = Arena::new(&plan.staging, plan.new_tally(), dice, sink);
         let fighters = plan.head_counts[0] + plan.head_counts[1];
         let field =
             Field { arena, status: PerFighter::filled(Status::Standing), leaving: Vec::with_capacity(fighters) };
         let (machine, turns) = (Machine::new(program), Vec::with_capacity(fighters));
-        Box::new(Self { plan, program, machine, field, turns, places: PerFighter::filled(0) })
+        Box::new(Self { plan, program, machine, field, turns, places: PerFighter::filled(0), first_side: 0 })
     }
 
     #[inline(always)]
@@ -97,7 +100,8 @@ impl<'p, D: Thrower, S: Sink> Fight<'p, D, S> {
     fn number_places(&mut self) {
         let roster = &self.field.arena.roster;
         for side in 0..2 {
-            (0..).zip(roster.members(side)).for_each(|(place, who)| self.places[who] = place);
+            let members = roster.places_of(side).map(|place| roster.at_for(self.plan.targeting[side], place));
+            (0..).zip(members).for_each(|(place, who)| self.places[who] = place);
         }
     }
 }
@@ -119,7 +123,7 @@ impl<D: Thrower, S: Sink> Contest for Fight<'_, D, S> {
 
     #[inline(always)]
     fn reset(&mut self) {
-        self.field.arena.roster.all().for_each(|who| self.field.status[who] = Status::Standing);
+        self.field.arena.roster.all().for_each(|who| self.field.status[who] = self.field.arena.roster.fate(who).status);
         self.field.leaving.clear();
         self.turns.clear();
         self.number_places();
@@ -137,6 +141,24 @@ impl<D: Thrower, S: Sink> Contest for Fight<'_, D, S> {
         if !self.field.arena.roster.is_decided() {
             self.raise_for_everyone(At::RoundEnd);
         }
+    }
+
+    fn make_room_for_arrivals(&mut self) {
+        self.field.arena.arrivals().for_each(|who| self.field.status[who] = Status::Standing);
+        self.number_places();
+        self.machine.set_round(self.field.arena.round);
+        for who in self.field.arena.roster.all() {
+            if self.field.arena.has_just_arrived(who) {
+                self.raise(At::FightStart, who, None);
+                self.join_the_order(who);
+            }
+        }
+        self.settle();
+    }
+
+    #[inline(always)]
+    fn wear(&mut self, who: Who) -> u32 {
+        self.value(At::Hurt as usize, who).max(0) as u32
     }
 
     #[inline(always)]

@@ -107,7 +107,7 @@ impl<D: Thrower, S: Sink> Fight<'_, D, S> {
                 choices.pick(self.places[who].into(), &mut self.field.arena.dice)?
             }
         };
-        Some(self.field.arena.roster.at(foes.start + place))
+        Some(self.field.arena.roster.at_for(targeting, foes.start + place))
     }
 
     fn roll_for_target(&mut self, who: Who, foes: std::ops::Range<usize>) -> usize {

@@ -99,7 +99,9 @@ impl<'a> Compiler<'a> {
     pub(super) fn lasting(&mut self, who: Value, name: &str, layer: Layer) -> Value {
         let property = self.cast.property(name);
         if let Some(Source::Counter(start, _) | Source::Track(start, _)) = property.map(|it| &it.source) {
-            let is_kept = self.changes_of(name).iter().any(|change| change.lasts.is_none());
+            let is_carried =
+                self.cast.carries_tracks && property.is_some_and(|it| matches!(it.source, Source::Track(..)));
+            let is_kept = is_carried || self.changes_of(name).iter().any(|change| change.lasts.is_none());
             let fixed = if is_kept { None } else { self.constant_for(who, start) };
             return fixed.map_or_else(|| self.load(who, name, Layer::Present), Value::Constant);
         }

@@ -145,6 +145,11 @@ impl<'p> Machine<'p> {
         ((number as usize) < self.program.rows - 1).then(|| Who::at(number as usize))
     }
 
+    /// Where a fighter's counter or track is kept, unless it is the same in every fight.
+    pub fn kept(&mut self, name: &str, who: Who) -> Option<&mut i32> {
+        Some(&mut self.state[*self.program.slots.get(name)? as usize + who.index()])
+    }
+
     pub fn needs_faces(&self) -> bool {
         self.program.looks_at_faces
     }

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::state::UNTOUCHED;
-use super::{Check, Fight, Manner, Play, Status, Test, Verdict, Who};
+use super::{Check, Fight, Manner, Play, Stage, Status, Test, Verdict, Who};
 use crate::engine::fight::{Cause, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
@@ -12,7 +12,7 @@ use crate::engine::three_d6::plan::Strike;
 use crate::engine::three_d6::written::Live;
 
 /// A successful attack, which a Defense Save may yet stop.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Hit<'p> {
     pub strike: &'p Strike,
     pub attacker: Who,
@@ -54,6 +54,7 @@ impl<'p, P: Play> Fight<'p, P> {
     pub(super) fn act(&mut self, who: Who) {
         if !self.has_eras() {
             let attacks = self.take_actions(who);
+            self.merge_point(Stage::Attacks, (who, attacks));
             return self.fight_in_melee(who, attacks);
         }
         if self.can_act(who) {
@@ -66,13 +67,15 @@ impl<'p, P: Play> Fight<'p, P> {
             }
         }
         self.turtle_if_idle(who);
+        self.merge_point(Stage::Attacks, who);
     }
 
     #[inline(always)]
     fn fight_in_melee(&mut self, who: Who, attacks: u8) {
         let Some(target) = self.fighters[who].target else { return };
-        for _ in 0..attacks {
+        for left in (0..attacks).rev() {
             self.strike_in_melee(who, target);
+            self.merge_point(Stage::Attacks, (who, left));
         }
     }
 

@@ -304,6 +304,15 @@ impl<'p, P: Play> Fight<'p, P> {
             self.revision += 1;
         }
         self.calls_left = self.plan.most_calls();
+        if self.arena.is_staged && self.is_heard(Event::FightStart) {
+            self.everyone(|fight, who| {
+                if fight.arena.has_just_arrived(who) {
+                    let foe = fight.members(1 - fight.side_of(who)).next();
+                    fight.raise_for(Event::FightStart, who, foe);
+                }
+            });
+            self.take_effect();
+        }
         if self.is_heard(Event::BeforeRound) {
             self.raise_for_everyone(Event::BeforeRound);
             self.take_effect();

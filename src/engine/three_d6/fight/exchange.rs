@@ -2,7 +2,7 @@
 
 use super::showing::show_bonuses_taken_off;
 use super::state::UNTOUCHED;
-use super::{Check, Fight, Hit, Manner, Play, Status, Test, Verdict, Who};
+use super::{Check, Fight, Hit, Manner, Play, Stage, Status, Test, Verdict, Who};
 use crate::engine::fight::{Cause, Contest, Sink, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
@@ -18,6 +18,7 @@ impl<'p, P: Play> Fight<'p, P> {
             self.everyone(Self::hold_exchange);
         }
         for index in 0..self.hit_count {
+            self.merge_point(Stage::Hits(index), ());
             let hit = self.hits[index];
             let (is_stopped, line) = if self.has_eras() && hit.is_stray {
                 (false, hit.line)
@@ -28,6 +29,7 @@ impl<'p, P: Play> Fight<'p, P> {
                 self.because_of(hit.line, |fight| (fight.defense_save(hit.target, hit.force, Some(hit)), fight.topic()))
             };
             if !is_stopped {
+                self.merge_point(Stage::Landing(index), ());
                 self.because_of(line, |fight| fight.land(hit));
             }
         }
@@ -43,6 +45,7 @@ impl<'p, P: Play> Fight<'p, P> {
     fn hold_exchange(&mut self, who: Who) {
         let force = self.fighters[who].force_faced;
         if force != UNTOUCHED {
+            self.merge_point(Stage::Saves(who), ());
             let strongest = P::FULL.then(|| self.hits[self.extras[who].turn.strongest_hit]);
             let cause = self.cause_of_save(who);
             self.because_of(cause, |fight| {
@@ -146,7 +149,7 @@ impl<'p, P: Play> Fight<'p, P> {
         let verdict = self.toughness_save(check, needed);
         let marked = self.wound_after(check, verdict);
         if !(self.has_eras() && hit.is_stray) {
-            self.credit(hit.attacker, marked);
+            self.credit(hit.attacker, hit.target, marked);
         }
     }
 

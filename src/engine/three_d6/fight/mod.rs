@@ -6,11 +6,13 @@
 
 mod attack;
 mod check;
+mod enduring;
 mod events;
 mod exchange;
 mod host;
 mod movement;
 mod one_attack;
+mod one_round;
 mod present;
 mod round;
 mod shooting;
@@ -27,14 +29,16 @@ use std::marker::PhantomData;
 pub use attack::Hit;
 pub use check::{Check, Rolled, TESTS, Test, Verdict};
 pub use one_attack::OneAttack;
+use one_round::Stage;
 pub use present::MOST_CHANGED_ACTIONS;
-pub use showing::record;
+pub use showing::{narrator, record};
 pub use state::{Extra, Fighter, SideState, Turn};
 pub use status::{FACTS, Manner, STATUSES, Status};
 pub use weapons::{SIDEARM, WEAPON};
 
 use super::counters::{self, Counter};
 use super::plan::FightPlan;
+use super::rules::core::{FLED, OUT};
 use super::spec::ROLL_KINDS;
 use crate::engine::dice::{Dice, EnumeratingDice, SeededDice};
 use crate::engine::fight::Cause;
@@ -98,6 +102,8 @@ pub struct Fight<'p, P: Play> {
     /// Whether anyone was wounded or fled since the round was last settled.
     is_unsettled: bool,
     start: Vec<Fighter<'p>>,
+    /// While the odds of a round are counted, whose they are.
+    watch: one_round::Watch,
     /// It is taken out while it runs a routine. There is none if the written rules are all constants.
     machine: Option<Box<Machine<'p>>>,
     moment: events::Moment,
@@ -138,7 +144,7 @@ impl<P: Play> Contest for Fight<'_, P> {
         for (index, &fighter) in self.start.iter().enumerate() {
             self.fighters[index] = fighter;
         }
-        (self.rolls, self.targets_stand) = (Default::default(), self.can_keep_targets());
+        (self.rolls, self.targets_stand) = (Default::default(), self.can_keep_targets() && !self.arena.is_staged);
         if P::FULL {
             for (index, &(_, troop)) in plan.roster.iter().enumerate() {
                 self.extras[index] = Extra::new(plan, &plan.troops[troop]);
@@ -172,6 +178,18 @@ impl<P: Play> Contest for Fight<'_, P> {
         }
     }
 
+    fn make_room_for_arrivals(&mut self) {
+        self.targets_stand = false;
+        if self.has_eras() {
+            self.place_arrivals();
+        }
+    }
+
+    #[inline(always)]
+    fn wear(&mut self, who: Who) -> u32 {
+        (self.fighters[who].boxes & !(OUT | FLED)).count_ones()
+    }
+
     #[inline(always)]
     fn arena_and_rolls(&mut self) -> (&mut Arena<P::Dice, P::Sink>, &Self::Rolls) {
         (&mut self.arena, &self.rolls)
@@ -199,7 +217,7 @@ impl<'p, P: Play> Fight<'p, P> {
             plan.roster.iter().map(|&(_, troop)| Fighter::new(plan, &plan.troops[troop])).collect();
         let mut fight = Box::new(Self {
             plan,
-            arena: Arena::new(plan.head_counts, plan.max_rounds, plan.new_tally(), dice, sink),
+            arena: Arena::new(&plan.staging, plan.new_tally(), dice, sink),
             fighters: PerFighter::filled(start[0]),
             extras: PerFighter::filled(Extra::new(plan, &plan.troops[0])),
             sides: Default::default(),
@@ -212,6 +230,7 @@ impl<'p, P: Play> Fight<'p, P> {
             targets_stand: false,
             is_unsettled: false,
             start,
+            watch: Default::default(),
             counters: [0; counters::SLOTS],
             machine: (P::FULL && plan.written.needs_a_machine()).then(|| Box::new(Machine::new(&plan.written.program))),
             moment: Default::default(),

@@ -11,6 +11,8 @@ use crate::engine::three_d6::tactics::Tactic;
 
 const FORWARD: i32 = 1;
 const BACK: i32 = -1;
+/// The front of a side that has nobody on the field yet, which is out of anyone's reach.
+const NOWHERE: i32 = i32::MIN / 4;
 
 impl<P: Play> Fight<'_, P> {
     /// Moves from this fighter to the nearest foe.
@@ -33,7 +35,7 @@ impl<P: Play> Fight<'_, P> {
             return;
         }
         for side in 0..2 {
-            self.sides[side].front = self.members(side).map(|who| self.extras[who].advance).max().unwrap_or_default();
+            self.sides[side].front = self.members(side).map(|who| self.extras[who].advance).max().unwrap_or(NOWHERE);
             self.sides[side].engaged = 0;
         }
         self.everyone(|fight, who| {
@@ -41,6 +43,16 @@ impl<P: Play> Fight<'_, P> {
             fight.set(who, Status::Engaged, is_engaged);
             fight.sides[fight.side_of(who)].engaged += usize::from(is_engaged && !fight.extras[who].turn.is_waiting);
         });
+    }
+
+    /// One who arrives starts where it would have, unless a foe has come past that place, and then it meets that foe.
+    pub(super) fn place_arrivals(&mut self) {
+        self.survey_the_field();
+        for who in self.arena.arrivals() {
+            let foes_front = self.sides[1 - usize::from(self.fighters[who].is_second)].front;
+            self.extras[who].advance = self.extras[who].advance.min(self.plan.ground.distance - foes_front);
+        }
+        self.survey_the_field();
     }
 
     pub(super) fn move_everyone(&mut self) {
@@ -57,7 +69,7 @@ impl<P: Play> Fight<'_, P> {
             fight.extras[who].turn.began_engaged = fight.is(who, Status::Engaged);
         });
         // Each try spends a move, so this ends. One who had no reason to move may find one in what the others did.
-        while self.step_together() && !self.is_decided() {}
+        while !self.arena.roster.lacks_a_side() && self.step_together() {}
         if !self.is_decided() {
             self.everyone(Self::finish_mounted_move);
             self.everyone(Self::turtle_after_moving);

@@ -13,7 +13,7 @@ use crate::engine::three_d6::written::{Live, Written};
 /// Rules can raise each kind of a fighter's actions to this many.
 pub const MOST_CHANGED_ACTIONS: u8 = 20;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Present {
     pub actions: Split,
     /// The bits of the boxes that it has, with that of being out.

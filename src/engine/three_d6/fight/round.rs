@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Fight, Play, Status, Turn};
+use super::{Fight, Play, Stage, Status, Turn};
 use crate::engine::fight::Contest;
 use crate::engine::three_d6::ground::Terrain;
 
@@ -60,6 +60,8 @@ impl<P: Play> Fight<'_, P> {
     /// The acting sides pick targets and attack, their foes save, and wounds are marked.
     #[inline(always)]
     pub(super) fn trade_blows(&mut self, acting: Range<usize>) {
+        self.hit_count = 0;
+        self.merge_point(Stage::Attacks, acting.clone());
         if self.has_eras() || !self.targets_stand {
             for side in if self.can_keep_targets() { 0..2 } else { acting.clone() } {
                 self.choose_targets(side);
@@ -74,7 +76,6 @@ impl<P: Play> Fight<'_, P> {
         if self.has_eras() {
             self.note_statuses();
         }
-        self.hit_count = 0;
         self.each(actors, Self::act);
         self.resolve_attacks();
         loop {
@@ -86,5 +87,6 @@ impl<P: Play> Fight<'_, P> {
                 break;
             }
         }
+        self.merge_point(Stage::Hits(self.hit_count), ());
     }
 }

@@ -1,6 +1,6 @@
 //! A shooter's round: spare moves and attack actions go to reloading, aiming and shooting.
 
-use super::{Check, Fight, Manner, Play, Test, Verdict, Who};
+use super::{Check, Fight, Manner, Play, Stage, Test, Verdict, Who};
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::written::Live;
 
@@ -16,7 +16,8 @@ impl<P: Play> Fight<'_, P> {
         {
             self.fire(who, target);
         }
-        for _ in 0..attacks {
+        for left in (0..attacks).rev() {
+            self.merge_point(Stage::Attacks, (who, target, left));
             match target {
                 Some(target) if self.can_shoot(who) && !self.keeps_aiming(who) && self.takes_its_turn_to_fire(who) => {
                     self.fire(who, target);
@@ -44,7 +45,9 @@ impl<P: Play> Fight<'_, P> {
 
     /// One attack action: a shot, or a burst of them.
     fn fire(&mut self, who: Who, target: Who) {
-        for earlier_shots in 0..self.burst_length(who) {
+        let shots = self.burst_length(who);
+        for earlier_shots in 0..shots {
+            self.merge_point(Stage::Attacks, (who, earlier_shots, shots));
             if !self.can_shoot(who) {
                 return;
             }

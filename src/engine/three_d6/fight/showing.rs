@@ -12,9 +12,13 @@ use crate::engine::{FightLog, Scenario};
 
 /// Plays one fight with these dice and records it. It gives the dice back.
 pub fn record<D: Dice>(plan: &FightPlan, scenario: &Scenario, dice: D, seed: u64, index: u64) -> (FightLog, D) {
-    let edges = plan.rules.zones.as_ref().map(|_| [-plan.ground.depth, plan.ground.distance + plan.ground.depth]);
-    let mut fight = Fight::<Recorded<D>>::new(plan, dice, Narrator::new(scenario, seed, index, edges));
+    let mut fight = Fight::<Recorded<D>>::new(plan, dice, narrator(plan, scenario, seed, index));
     (fight::record(&mut *fight, scenario, index), fight.arena.dice)
+}
+
+pub fn narrator(plan: &FightPlan, scenario: &Scenario, seed: u64, index: u64) -> Narrator {
+    let edges = plan.rules.zones.as_ref().map(|_| [-plan.ground.depth, plan.ground.distance + plan.ground.depth]);
+    Narrator::new(scenario, seed, index, edges)
 }
 
 /// Says what a roll needed. At the table, the bonuses of one that goes under raise that number.

@@ -16,7 +16,7 @@ use crate::engine::three_d6::rules::{
 pub const UNTOUCHED: i32 = i32::MIN;
 
 /// One cache line each, which also makes finding one a shift.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 #[repr(align(64))]
 pub struct Fighter<'p> {
     /// Its numbers with the weapon in hand.
@@ -37,7 +37,7 @@ pub struct Fighter<'p> {
     pub troop: u16,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Extra<'p> {
     pub troop: &'p Troop,
     pub statuses: Statuses,
@@ -70,7 +70,7 @@ pub struct Extra<'p> {
 }
 
 /// The state of a ranged weapon.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Gun {
     pub ammo: u16,
     pub loaded: u16,
@@ -78,7 +78,7 @@ pub struct Gun {
 }
 
 /// What lasts for one round only.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Turn {
     /// Its statuses before anyone acted, which are the ones that attack checks against it see.
     pub statuses_before_acting: Statuses,
@@ -107,7 +107,7 @@ pub struct Turn {
     pub suppressing_shots: suppression::ShotsFaced,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct SideState {
     /// The advance of its foremost fighter.
     pub front: i32,

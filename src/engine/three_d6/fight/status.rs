@@ -51,7 +51,7 @@ statuses! {
 
 const _: () = assert!(STATUSES.len() <= u32::BITS as usize);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Statuses(u32);
 
 impl Status {

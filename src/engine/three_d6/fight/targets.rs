@@ -1,7 +1,7 @@
 //! Each fighter picks one target for all its attack actions, among the foes that it can attack.
 
 use super::{Fight, Fighter, Play, Status, Who};
-use crate::engine::fight::{Contest, Telling};
+use crate::engine::fight::Telling;
 use crate::engine::log::Tone;
 use crate::engine::targeting::{Choices, Targeting};
 use crate::engine::three_d6::written::Event;
@@ -21,12 +21,13 @@ impl<P: Play> Fight<'_, P> {
             return self.choose_targets_in_range(side, targeting);
         }
         let foes = self.arena.roster.places_of(1 - side);
-        let choices = self.choices(targeting, foes.clone().map(|place| self.arena.roster.at(place)));
+        let choices = self.choices(targeting, foes.clone().map(|place| self.arena.roster.at_for(targeting, place)));
         for (rank, place) in self.arena.roster.places_of(side).enumerate() {
-            let who = self.arena.roster.at(place);
+            let who = self.arena.roster.at_for(targeting, place);
             if self.actions(who).attacks > 0 {
                 let picked = choices.pick(rank, &mut self.arena.dice);
-                self.fighters[who].target = picked.map(|number| self.arena.roster.at(foes.start + number));
+                self.fighters[who].target =
+                    picked.map(|number| self.arena.roster.at_for(targeting, foes.start + number));
             } else if P::FULL {
                 self.fighters[who].target = None;
             }
@@ -39,13 +40,13 @@ impl<P: Play> Fight<'_, P> {
         let mut pick_within = |fight: &mut Self, who: Who, rank, range: i32| {
             let least_advance = fight.plan.ground.distance - fight.extras[who].advance - range;
             if listed_from.replace(least_advance) != Some(least_advance) {
-                let count = fight.list_candidates(1 - side, least_advance);
+                let count = fight.list_candidates(targeting, 1 - side, least_advance);
                 choices = fight.choices(targeting, (0..count).map(|place| fight.candidates[place]));
             }
             fight.fighters[who].target = choices.pick(rank, &mut fight.arena.dice).map(|place| fight.candidates[place]);
         };
         for (rank, place) in self.arena.roster.places_of(side).enumerate() {
-            let who = self.arena.roster.at(place);
+            let who = self.arena.roster.at_for(targeting, place);
             self.fighters[who].target = None;
             let Some(farthest) = self.farthest_target(who) else { continue };
             pick_within(self, who, rank, farthest);
@@ -80,14 +81,15 @@ impl<P: Play> Fight<'_, P> {
         })
     }
 
-    fn list_candidates(&mut self, side: usize, least_advance: i32) -> usize {
+    fn list_candidates(&mut self, targeting: Targeting, side: usize, least_advance: i32) -> usize {
         let mut count = 0;
-        self.each_of_side(side, |fight, foe| {
-            let extra = &fight.extras[foe];
+        for place in self.arena.roster.places_of(side) {
+            let foe = self.arena.roster.at_for(targeting, place);
+            let extra = &self.extras[foe];
             let can_be_attacked = extra.advance >= least_advance && !extra.turn.is_waiting;
-            fight.candidates[count] = foe;
+            self.candidates[count] = foe;
             count += usize::from(can_be_attacked);
-        });
+        }
         count
     }
 

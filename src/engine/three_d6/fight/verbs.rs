@@ -88,7 +88,7 @@ impl<P: Play> Fight<'_, P> {
         };
         self.fighters[who].boxes |= marked;
         if let Some(foe) = foe {
-            self.credit(foe, marked);
+            self.credit(foe, who, marked);
             self.extras[who].felled_by = self.extras[who].felled_by.or((marked == OUT).then_some(foe));
         }
         self.is_unsettled = true;

@@ -93,7 +93,9 @@ impl<P: Play> Fight<'_, P> {
     }
 
     #[inline(always)]
-    pub fn credit(&mut self, attacker: Who, marked: u64) {
+    pub fn credit(&mut self, attacker: Who, target: Who, marked: u64) {
+        let was_out = self.fighters[target].boxes & !marked & OUT != 0;
+        self.arena.credit_overkill(attacker, u64::from(was_out & (marked != 0)));
         self.arena.credit(attacker, u64::from(marked != 0), marked == OUT);
     }
 

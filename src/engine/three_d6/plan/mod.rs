@@ -22,6 +22,7 @@ use super::rules::core::{BoxTables, Level};
 use super::spec::{Mode, Split};
 use super::tactics::{SideSettings, Tactic};
 use super::written::{self, CALLS_FOR_A_FIGHTER, Live, Stage, Written};
+use crate::engine::fight::Staging;
 use crate::engine::language::Cast;
 use crate::engine::rulebook::typed;
 use crate::engine::scenario::GroupId;
@@ -47,7 +48,7 @@ pub struct FightPlan {
     pub troops: Vec<Troop>,
     /// For each fighter, its name and its place in `troops`.
     pub roster: Vec<(String, usize)>,
-    pub head_counts: [usize; 2],
+    pub staging: Staging,
     pub eras: Vec<&'static str>,
     /// Whether anything can give a fighter a lasting condition.
     pub has_conditions: bool,
@@ -132,7 +133,7 @@ impl FightPlan {
             max_rounds: scenario.max_rounds,
             troops,
             roster: roster.collect(),
-            head_counts: scenario.sides.each_ref().map(|side| side.head_count() as usize),
+            staging: Staging::new(scenario),
             rules: draft.rules,
 
             sides: draft.sides,

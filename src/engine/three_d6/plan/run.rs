@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 
 use super::FightPlan;
 use crate::engine::dice::SeededDice;
-use crate::engine::fight::run;
+use crate::engine::fight::{Bout, run};
+use crate::engine::round_odds::RoundOdds;
 use crate::engine::scenario::GroupId;
 use crate::engine::system::Plan;
-use crate::engine::three_d6::fight::{self, Fight, Full, Lean, Play};
+use crate::engine::three_d6::fight::{self, Fight, Full, Lean, Play, Recorded};
 use crate::engine::three_d6::spec::ROLL_KINDS;
 use crate::engine::three_d6::{counters, metrics, odds};
 use crate::engine::{FightLog, Outcome, Scenario, Table, Tally, Warning};
@@ -33,12 +34,7 @@ impl FightPlan {
 
 impl Plan for FightPlan {
     fn new_tally(&self) -> Tally {
-        Tally::new(
-            self.max_rounds,
-            self.roster.len(),
-            ROLL_KINDS.len(),
-            counters::SLOTS + self.written.program.counters(),
-        )
+        self.staging.new_tally(ROLL_KINDS.len(), counters::SLOTS + self.written.program.counters())
     }
 
     fn run(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, outcomes: Option<&mut Vec<Outcome>>) {
@@ -61,6 +57,21 @@ impl Plan for FightPlan {
 
     fn attack_odds(&self, scenario: &Scenario, attacker: GroupId, defender: GroupId) -> IndexMap<String, Table> {
         odds::attack_odds(self, scenario, attacker, defender)
+    }
+
+    fn round_odds(&self, scenario: &Scenario, attacker: GroupId, defender: GroupId) -> Option<RoundOdds> {
+        odds::round_odds(scenario, attacker, defender)
+    }
+
+    fn bout(&self) -> Option<Box<dyn Bout + '_>> {
+        let dice = SeededDice::for_fight(0, 0);
+        Some(if self.is_lean { Fight::<Lean>::new(self, dice, ()) } else { Fight::<Full>::new(self, dice, ()) })
+    }
+
+    fn narrate_bout(&self, scenario: &Scenario, seed: u64, day: u64, play: &mut dyn FnMut(&mut dyn Bout)) {
+        let narrating = Self::of(scenario, true);
+        let (plan, narrator) = (narrating.as_ref().unwrap_or(self), fight::narrator(self, scenario, seed, day));
+        play(&mut *Fight::<Recorded<SeededDice>>::new(plan, SeededDice::for_fight(seed, day), narrator));
     }
 
     fn warnings(&self) -> &[Warning] {

@@ -17,7 +17,7 @@ pub struct Params {
 }
 
 /// The bonus that its next shot gets.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Aim(i32);
 
 impl<P: Play> Fight<'_, P> {

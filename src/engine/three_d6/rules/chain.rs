@@ -170,6 +170,10 @@ impl Save {
 }
 
 impl Params {
+    pub fn adds_margin(&self) -> bool {
+        self.damage.add_margin
+    }
+
     pub fn is_plain(&self) -> bool {
         [self.attack, self.defense.shape, self.toughness.shape] == [Shape::PLAIN; 3]
             && self.defense.tn == Source::Total

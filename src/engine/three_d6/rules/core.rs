@@ -31,7 +31,8 @@ pub fn rule() -> Rule {
     ]);
     let text = "An attack check must reach the attack TN. A Toughness save that falls short marks one box, of the \
                 highest level that its shortfall reaches; far enough short, the fighter is out. Wounds count from the \
-                end of the round, so both sides can fall together. The author names condition boxes; the numbers and \
+                end of the round, so both sides can fall together. In a day they carry over, and a short rest clears \
+                the lightest level. The author names condition boxes; the numbers and \
                 the timing are ours.";
     Rule::new("core", "Attack TN and condition boxes", CORE, Origin::Named, text)
         .always_on()

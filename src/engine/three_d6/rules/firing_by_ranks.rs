@@ -15,15 +15,15 @@ pub struct Params {
 }
 
 /// The round since which it has waited for its rank's turn to fire.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Waiting(Option<u16>);
 
 /// Whether it has a place in this round's rank.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct InRank(bool);
 
 /// How many more of a side may join this round's rank.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct PlacesLeft(usize);
 
 impl<P: Play> Fight<'_, P> {

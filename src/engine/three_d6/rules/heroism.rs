@@ -19,7 +19,7 @@ pub struct Params {
 }
 
 /// Whether it has had its advantage.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Spent(bool);
 
 impl<P: Play> Fight<'_, P> {

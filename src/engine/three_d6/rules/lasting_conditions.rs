@@ -41,7 +41,7 @@ pub enum Condition {
 }
 
 /// Rounds by [`Condition`].
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Timers {
     left: [u8; CONDITIONS.len()],
     /// What starts when this round ends.
@@ -72,7 +72,7 @@ impl Timers {
 }
 
 /// The power of its last ward.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Ward(i32);
 
 impl<'p, P: Play> Fight<'p, P> {
@@ -169,7 +169,7 @@ impl<'p, P: Play> Fight<'p, P> {
         let verdict = self.toughness_save(check, rule.burning_tn - mirrored);
         let marked = self.wound_after(check, verdict);
         if let Some(foe) = self.extras[who].conditions.kindled_by {
-            self.credit(foe, marked);
+            self.credit(foe, who, marked);
         }
     }
 

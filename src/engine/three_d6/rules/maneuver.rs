@@ -35,7 +35,7 @@ impl Params {
 }
 
 /// Advantage or disadvantage for its next attack check.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Footing(Option<bool>);
 
 impl<P: Play> Fight<'_, P> {

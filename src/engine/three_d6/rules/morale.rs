@@ -16,7 +16,7 @@ pub struct Params {
 }
 
 /// Whether a side has had its check.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Tested(bool);
 
 impl<P: Play> Fight<'_, P> {
@@ -24,7 +24,8 @@ impl<P: Play> Fight<'_, P> {
         let plan = self.plan;
         let Some(rule) = plan.rules.morale.as_ref().filter(|_| !self.is_decided()) else { return };
         for side in 0..2 {
-            let is_mauled = self.arena.roster.standing[side] * 100 <= plan.head_counts[side] * rule.percent_left;
+            let is_mauled =
+                self.arena.roster.standing[side] * 100 <= self.arena.roster.joined[side] * rule.percent_left;
             if is_mauled && self.sides[side].lost_someone && !self.sides[side].has_tested_morale.0 {
                 self.sides[side].has_tested_morale.0 = true;
                 self.each_of_side(side, |fight, who| {

@@ -11,7 +11,7 @@ pub fn rule() -> Rule {
 pub struct Params {}
 
 /// Whether its mounted Maneuver succeeded this round.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct RodeWell(bool);
 
 impl<P: Play> Fight<'_, P> {

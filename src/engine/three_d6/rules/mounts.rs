@@ -18,7 +18,7 @@ pub struct Params {
 }
 
 /// The wounds that its mount has taken.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct MountWounds(u8);
 
 impl<'p, P: Play> Fight<'p, P> {

@@ -19,7 +19,7 @@ pub struct Params {
 }
 
 /// The shots of suppressing weapons at it this round.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct ShotsFaced(u32);
 
 impl<P: Play> Fight<'_, P> {

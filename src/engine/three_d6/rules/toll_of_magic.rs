@@ -21,7 +21,7 @@ pub struct Params {
 }
 
 /// Its castings so far in this fight.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Castings(i32);
 
 impl<P: Play> Fight<'_, P> {

@@ -16,7 +16,7 @@ pub struct Params {
 }
 
 /// Whether a black-powder weapon was fired at it this round.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct FacedPowder(bool);
 
 impl<P: Play> Fight<'_, P> {

@@ -1,15 +1,16 @@
 // The forms that are a few controls each.
 
-import { fill, h } from "../../core/dom.js";
-import { MEASURES, checkControl, fighterControl, numberControl, placeOf, segmentedControl, settingControl } from "../controls.js";
+import { fill, find, h } from "../../core/dom.js";
+import { MEASURES, checkControl, fighterControl, measureControl, numberControl, placeOf, segmentedControl, settingControl } from "../controls.js";
 
-/** @import { Form, Offer } from "../types.js" */
+/** @import { Control, Form, Offer, Request } from "../types.js" */
 
 /** @type {[string, string][]} */
 const GOALS = [
   ["even", "An even fight"],
   ["win_rate", "A win rate"],
   ["rounds", "A length"],
+  ["measure", "Other"],
 ];
 
 /** @type {Form} */
@@ -41,9 +42,10 @@ export function balanceForm(offer, earlier) {
   const to = numberControl("To", "to", earlier.to, "highest");
   const winRate = numberControl("The first side wins, in %", "win_rate", Number((100 * (earlier.win_rate ?? 0.75)).toPrecision(12)));
   const rounds = numberControl("Rounds on average", "rounds", earlier.rounds ?? 5);
+  const other = otherGoal(offer, earlier);
   const target = h("div");
   const showTarget = () => {
-    fill(target, { win_rate: winRate, rounds }[goal.value()]?.element);
+    fill(target, { win_rate: winRate, rounds, measure: other }[goal.value()]?.element);
     target.hidden = !target.hasChildNodes();
   };
   const goal = segmentedControl("Aim at", GOALS, GOALS.find(([key]) => earlier[key])?.[0], showTarget);
@@ -51,11 +53,30 @@ export function balanceForm(offer, earlier) {
   const wanted = () => {
     const percent = winRate.value() ?? "";
     const share = typeof percent === "number" ? percent / 100 : percent;
-    return { win_rate: { win_rate: share }, rounds: { rounds: rounds.value() ?? "" } }[goal.value()];
+    return { win_rate: { win_rate: share }, rounds: { rounds: rounds.value() ?? "" }, measure: other.value() }[goal.value()];
   };
   return {
     element: h("div", { class: "stack" }, setting.element, h("div", { class: "lab-line" }, from.element, to.element), goal.element, target),
     value: () => ({ path: setting.value()?.path, from: from.value(), to: to.value(), ...wanted() }),
+  };
+}
+
+/**
+ * A party's risk or one of the game's metrics, and what it should come to. A rate is typed as a percentage.
+ * @type {(offer: Offer, earlier: Request) => Control<Request>}
+ */
+function otherGoal({ measures }, earlier) {
+  const scaleOf = (/** @type {string} */ key) => (measures.find((it) => it.key === key)?.unit === "rate" ? 100 : 1);
+  const wanted = numberControl("Should come to", "value", earlier.measure ? Number((earlier.value * scaleOf(earlier.measure)).toPrecision(12)) : 25);
+  const showUnit = () => fill(find("label", HTMLElement, wanted.element), scaleOf(measure.value()) === 1 ? "Should come to" : "Should come to, in %");
+  const measure = measureControl("Figure", [], measures, earlier.measure, showUnit);
+  showUnit();
+  return {
+    element: h("div", { class: "stack tight" }, measure.element, wanted.element),
+    value() {
+      const typed = wanted.value() ?? "";
+      return { measure: measure.value(), value: typeof typed === "number" ? typed / scaleOf(measure.value()) : typed };
+    },
   };
 }
 

@@ -3,7 +3,7 @@
 import { fill, h } from "../../core/dom.js";
 import { controlFor } from "../../fields/controls.js";
 import { describe, optionsOf } from "../../fields/index.js";
-import { MEASURES, chipOptions, chipsControl, findSetting, labelled, numberControl, segmentedControl, settingControl } from "../controls.js";
+import { MEASURES, chipOptions, chipsControl, findSetting, labelled, measureControl, numberControl, segmentedControl, settingControl } from "../controls.js";
 import { secondHeadCount } from "./simple.js";
 
 /** @import { Control, Form, Offer, Request, Setting } from "../types.js" */
@@ -19,7 +19,7 @@ export function sweepForm(offer, earlier) {
     axisControl(offer, "Setting", "axes[0]", first ?? { path: secondHeadCount(offer) }),
     axisControl(offer, "Second setting", "axes[1]", second ?? {}, "None: draw a line"),
   ];
-  const measure = segmentedControl("Show", MEASURES, earlier.measure);
+  const measure = measureControl("Show", MEASURES, offer.measures, earlier.measure);
   return {
     element: h("div", { class: "stack" }, axes.map((axis) => axis.element), measure.element),
     value: () => ({ axes: axes.flatMap((axis) => axis.value() ?? []), measure: measure.value() }),

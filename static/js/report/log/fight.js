@@ -6,11 +6,11 @@ import { roster } from "./roster.js";
 import { story } from "./story.js";
 import { strip } from "./strip.js";
 
-/** @import {FighterState, FightLog, Round} from "../types.js" */
+/** @import {FighterState, FightLog, Opening, Round} from "../types.js" */
 
 /**
- * A round, with every fighter's state before and after it.
- * @typedef {{round: Round, before: FighterState[], after: FighterState[]}} Step
+ * A round, with every fighter's state before and after it, and in a day the encounter that it is of.
+ * @typedef {{round: Round, before: FighterState[], after: FighterState[], encounter?: Opening}} Step
  */
 
 /**
@@ -28,7 +28,11 @@ export function fightView(log, replayWhole) {
   function draw() {
     const step = steps[control.position() - 1];
     const [before, after] = step ? [step.before, step.after] : [log.start, log.start];
-    fill(board, log.edges && strip(log, after), roster(log, after, before));
+    const encounter = step?.encounter ?? log.rounds[0]?.opens;
+    /** @type {FightLog} */
+    const field = encounter ? { ...log, sides: [log.sides[0], encounter.foes], edges: encounter.edges } : log;
+    const present = after.filter(({ fighter }) => [undefined, encounter?.encounter].includes(log.fighters[fighter].encounter));
+    fill(board, field.edges && strip(field, present), roster(field, present, before));
     fill(prose, story(log, step ? [step] : steps, follow.value === "" ? null : Number(follow.value)));
     prose.scrollTop = 0;
   }
@@ -39,7 +43,7 @@ export function fightView(log, replayWhole) {
     "div",
     { class: `log-verdict ${ENDING_TONES[log.ending]}` },
     h("h3", null, log.verdict),
-    h("p", { class: "hint" }, `Fight ${log.trial} · ${counted(log.rolls.all ?? 0, "roll")}`),
+    h("p", { class: "hint" }, `${log.rounds[0]?.opens ? "Day" : "Fight"} ${log.trial} · ${counted(log.rolls.all ?? 0, "roll")}`),
   );
   return [
     h("div", { class: "row spread" }, verdict, followLabel),
@@ -54,14 +58,20 @@ export function fightView(log, replayWhole) {
  * @returns {Step[]}
  */
 function stepsOf(log) {
-  const known = log.rounds.filter((round) => log.lines_left_out === 0 || round.lines.length + round.changes.length > 0);
-  let after = log.start;
-  return known.map((round) => {
-    const before = after;
-    after = [...before];
-    for (const state of round.changes) after[state.fighter] = state;
-    return { round, before, after };
+  let [after, encounter] = [log.start, log.rounds[0]?.opens];
+  const all = log.rounds.map((round) => {
+    const before = round.opens ? changed(after, round.opens.states) : after;
+    [after, encounter] = [changed(before, round.changes), round.opens ?? encounter];
+    return { round, before, after, encounter };
   });
+  return all.filter(({ round }) => log.lines_left_out === 0 || round.lines.length + round.changes.length > 0);
+}
+
+/** @type {(states: FighterState[], changes: FighterState[]) => FighterState[]} */
+function changed(states, changes) {
+  const after = changes.length > 0 ? [...states] : states;
+  for (const state of changes) after[state.fighter] = state;
+  return after;
 }
 
 /**
@@ -77,14 +87,15 @@ function stepper(log, steps, onStep) {
   const arrow = (name, text, by) =>
     h("button", { type: "button", class: "button icon", "aria-label": name, onclick: () => go(slider.valueAsNumber + by) }, text);
   const [back, forward] = [arrow("Previous round", "‹", -1), arrow("Next round", "›", 1)];
-  const whole = h("button", { type: "button", class: "button quiet small" }, "Whole fight");
+  const whole = h("button", { type: "button", class: "button quiet small" }, log.rounds[0]?.opens ? "Whole day" : "Whole fight");
 
   function describe() {
     const position = slider.valueAsNumber;
-    const round = steps[position - 1]?.round;
+    const { round, encounter } = steps[position - 1] ?? {};
+    const of = encounter ? `encounter ${encounter.encounter + 1}` : log.rounds.length;
     // The round in which a log is cut has no states of its own.
     const isCut = log.lines_left_out > 0 && round?.changes.length === 0 && !steps[position]?.round.lines.length;
-    label.textContent = round ? `${isCut ? "Before" : "After"} round ${round.number} of ${log.rounds.length}` : "At the start";
+    label.textContent = round ? `${isCut ? "Before" : "After"} round ${round.number} of ${of}` : "At the start";
     slider.ariaValueText = label.textContent;
     back.ariaDisabled = String(position === 0);
     forward.ariaDisabled = String(position === steps.length);

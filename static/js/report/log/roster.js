@@ -8,6 +8,7 @@ import { tracks } from "../tracks.js";
 
 /** A larger side is drawn as a dot for each fighter. */
 const MOST_LISTED = 6;
+const BADGES = { out: "danger", fled: "warning", waiting: "" };
 
 /** @type {(log: FightLog, now: FighterState[], before: FighterState[]) => HTMLElement} */
 export function roster(log, now, before) {
@@ -32,7 +33,7 @@ export function fighterState(log, state, before) {
     "div",
     { class: "log-state" },
     h("b", { class: SIDE_TONES[side] }, name),
-    state.status !== "standing" && h("span", { class: state.status === "out" ? "badge danger" : "badge warning" }, state.status),
+    state.status !== "standing" && h("span", { class: `badge ${BADGES[state.status]}` }, inWords(state.status)),
     tracks(state.tracks, before?.tracks),
     facts.length > 0 && h("span", { class: "hint" }, facts.join(" · ")),
   );
@@ -40,13 +41,18 @@ export function fighterState(log, state, before) {
 
 /** @param {FighterState[]} states */
 function tally(states) {
-  const counts = ["standing", "out", "fled"].map((status) => ({ status, count: states.filter((it) => it.status === status).length }));
+  const counts = ["standing", "out", "fled", "waiting"].map((status) => ({ status, count: states.filter((it) => it.status === status).length }));
   const shown = counts.filter(({ status, count }) => count > 0 || status === "standing");
-  return shown.map(({ status, count }) => `${count} ${status}`).join(" · ");
+  return shown.map(({ status, count }) => `${count} ${inWords(status)}`).join(" · ");
 }
 
 /** @type {(log: FightLog, state: FighterState) => HTMLElement} */
 function dot(log, { fighter, status, tracks: marks }) {
   const condition = status === "standing" && marks.some((track) => track.marked > 0) ? "hurt" : status;
-  return h("i", { class: condition, title: `${log.fighters[fighter].name}: ${condition}` });
+  return h("i", { class: condition, title: `${log.fighters[fighter].name}: ${inWords(condition)}` });
+}
+
+/** @param {string} status */
+function inWords(status) {
+  return status === "waiting" ? "yet to arrive" : status;
 }

@@ -1,10 +1,11 @@
 // A fight as prose, round by round, with each die and each modifier.
 
 import { h } from "../../core/dom.js";
+import { same } from "../../fields/values.js";
 import { SIDE_TONES } from "../figure.js";
 import { fighterState } from "./roster.js";
 
-/** @import {FightLog, Line, Roll} from "../types.js" */
+/** @import {FighterState, FightLog, Line, Roll} from "../types.js" */
 /** @import {Step} from "./fight.js" */
 
 /** A battle has thousands of lines, so they are drawn this many at a time. */
@@ -40,7 +41,9 @@ export function story(log, steps, followed) {
 function* partsOf(log, steps, followed) {
   for (const { round, before } of steps) {
     const lines = followed === null ? round.lines : linesAbout(round.lines, followed);
-    const changes = round.changes.filter((state) => followed === null || state.fighter === followed);
+    const isFollowed = (/** @type {FighterState} */ state) => followed === null || state.fighter === followed;
+    const changes = round.changes.filter((state) => isFollowed(state) && !(round.opens && same(state, before[state.fighter])));
+    if (round.opens?.states.some(isFollowed)) yield h("h4", { class: "log-encounter" }, round.opens.title);
     if (followed !== null && lines.length + changes.length === 0) continue;
     yield h("h4", null, `Round ${round.number}`);
     for (const line of lines) yield lineView(log, line);
