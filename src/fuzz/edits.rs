@@ -11,7 +11,7 @@ use crate::engine::ruleset::name_of;
 use crate::engine::{Change, Problems, Ruleset};
 use crate::workspace::{Workspace, undo};
 
-const STATS: [&str; 2] = ["grit", "wits"];
+const STATS: [&str; 2] = ["pluck", "wits"];
 const OWN_KEYS: [&str; 2] = ["mine", "other"];
 
 /// A path and a value, in a system's ruleset or on a shelf.
@@ -64,7 +64,7 @@ fn edit(ruleset: &Ruleset, random: &mut Random) -> Edit {
             let rule = spec.rules.choose(random).unwrap();
             (format!("rules.{}", rule.key), record(&rule.fields(), 0.5, ruleset, random))
         }
-        9 => (
+        9 if !spec.formulas.is_empty() => (
             format!("formulas.{}", spec.formulas.choose(random).unwrap().key),
             json!(format!("{} + {stat}", formula(ruleset, random, 1))),
         ),

@@ -28,7 +28,7 @@ pub struct Request {
     #[schema(value_type = Object)]
     pub scenario: Value,
     /// The first is the baseline; a single one is compared with the scenario as it is. With none, the system's usual
-    /// modes are compared.
+    /// modes or optional rules are compared.
     #[serde(default)]
     pub variants: Vec<Variant>,
 }

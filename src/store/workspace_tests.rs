@@ -57,7 +57,7 @@ fn change_each(ruleset: &mut Ruleset, path: &str, fields: &[Field], record: &Rec
 
 fn with_every_field_changed(built_in: &Ruleset) -> Ruleset {
     let start =
-        built_in.with_layer(&json!({"custom_stats": {"grit": {}}, "house_rules": {"fury": {"amount": 1}}})).unwrap();
+        built_in.with_layer(&json!({"custom_stats": {"pluck": {}}, "house_rules": {"fury": {"amount": 1}}})).unwrap();
     let (mut ruleset, spec, mut counts) = (start.clone(), start.spec(), [0; 2]);
     for rule in &spec.rules {
         // The switch goes last, since setting a parameter turns a rule on.
@@ -91,7 +91,10 @@ fn thoroughly_edited() -> Workspace {
     for built_in in Workspace::built_in().rulesets().iter() {
         let (key, mut scenario) = (built_in.spec().key.clone(), duel(built_in));
         workspace.set_ruleset(&with_every_field_changed(built_in));
-        scenario["sides"][1]["fighters"].as_array_mut().unwrap().push(json!({"name": "Nobody", "custom": {"grit": 7}}));
+        scenario["sides"][1]["fighters"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({"name": "Nobody", "custom": {"pluck": 7}}));
         workspace.put_party(&key, &json!({"name": key, "system": key, "side": scenario["sides"][1]})).unwrap();
         workspace.put_scenario(&key, &json!({"name": key, "notes": "Two\nlines", "scenario": scenario})).unwrap();
         let rounds = json!({"value": 5, "tolerance": 0.1});

@@ -1,7 +1,7 @@
 //! The lines of a game's file that say what its forms and its library hold.
 
 use indexmap::IndexMap;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Read;
 use super::declaration::{about, name_and_label};
@@ -20,6 +20,7 @@ use crate::engine::{Field, Spec};
 const MOST_FIELDS: usize = 60;
 const MOST_KINDS: usize = 12;
 const MOST_RULES: usize = 100;
+const MOST_TICKED_RULES: usize = 4;
 /// What every entry or every line of a roster has already.
 const TAKEN: [&str; 10] = ["name", "notes", "tags", "custom", "role", "base", "count", "arrives", "enabled", ABILITIES];
 
@@ -63,7 +64,26 @@ pub(super) fn spec_of(
     }
     let numbers = spec.library[0].fields.iter().filter(|field| matches!(field.kind, Kind::Int { .. }));
     spec.variables = numbers.map(|field| Variable { key: field.key.clone(), text: field.label.clone() }).collect();
+    spec.comparisons = comparisons(&spec.rules);
     spec.with_abilities()
+}
+
+/// The scenario as it is, and then with each optional rule switched from its default.
+fn comparisons(rules: &[Rule]) -> Value {
+    let switched = rules.iter().filter(|rule| rule.switchable).enumerate().map(|(place, rule)| {
+        let word = if rule.on_by_default { "off" } else { "on" };
+        json!({
+            "key": format!("{}_{word}", rule.key),
+            "title": format!("{} {word}", rule.title),
+            "ticked": place < MOST_TICKED_RULES,
+            "changes": [{"path": format!("rules.{}", rule.key), "value": !rule.on_by_default}],
+        })
+    });
+    let mut variants: Vec<Value> = switched.collect();
+    if !variants.is_empty() {
+        variants.insert(0, json!({"key": "as_it_is", "title": "As it is", "ticked": true, "changes": []}));
+    }
+    variants.into()
 }
 
 fn house_rule_fields(rolls: &IndexMap<Name, (Name, bool)>, vocabulary: &Vocabulary) -> Vec<Field> {

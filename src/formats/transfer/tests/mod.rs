@@ -141,14 +141,14 @@ fn every_export_imports_again_as_the_same_entries() {
     let awkward =
         ["=1+1", "'=x", "+A", "-", "@b", "<script>", "a \"b\", c; d", "# 1", "—", "'-", "Total", "کاوه", "007"];
     let fighters: Value = (awkward.iter().enumerate())
-        .map(|(index, name)| (format!("f{index}"), json!({"name": name, "notes": "=A1\n\tb", "custom": {"grit": -2}})))
+        .map(|(index, name)| (format!("f{index}"), json!({"name": name, "notes": "=A1\n\tb", "custom": {"pluck": -2}})))
         .collect();
     let abilities = json!({"idle": {"enabled": false, "source": "# A, b; c\nabout \"It does nothing.\""}});
     for plain in Rulesets::built_in().iter() {
-        let gritty = plain.with_layer(&json!({"custom_stats": {"grit": {"default": 1}}})).unwrap();
-        let edited = gritty.with_layer(&json!({"library": {FIGHTERS: fighters, "abilities": abilities}})).unwrap();
+        let plucky = plain.with_layer(&json!({"custom_stats": {"pluck": {"default": 1}}})).unwrap();
+        let edited = plucky.with_layer(&json!({"library": {FIGHTERS: fighters, "abilities": abilities}})).unwrap();
 
-        let mut from_tables = gritty.clone();
+        let mut from_tables = plucky.clone();
         for kind in edited.spec().library.iter().rev() {
             let table = to_csv(&edited, kind).unwrap();
             let mut cells = csv::Reader::from_reader(&table[..]).into_records().flatten();
