@@ -24,7 +24,7 @@ fn main() -> io::Result<()> {
     }
     fs::create_dir_all(&bundles)?;
     if let Err(error) = install(&packages) {
-        let outcome = "so pages will load Chart.js from a CDN, and exported pages will have no charts";
+        let outcome = "so Chart.js will come from a CDN, exported pages will have no charts, and editors will be plain";
         println!("cargo::warning=npm could not install the browser libraries ({error}), {outcome}.");
         return Ok(());
     }

@@ -12,6 +12,7 @@ import { buildSync } from "esbuild";
 
 /** Each bundle's name, and its entry in the project. An entry may import any package in package.json. */
 const ENTRIES = {
+  editor: "npm/editor.js",
   export: "static/js/runs/read-only.js",
 };
 

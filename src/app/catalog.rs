@@ -10,7 +10,7 @@ use crate::engine::rulebook::{LibraryKind, Origin};
 use crate::engine::ruleset::Entries;
 use crate::engine::scenario::{DEFAULT_TRIALS, MOST_ENCOUNTERS, MOST_FIGHTERS_A_SIDE, run_fields};
 use crate::engine::system::Preset;
-use crate::engine::{Field, Record, Ruleset, Rulesets, Spec};
+use crate::engine::{Field, Record, Ruleset, Spec};
 use crate::workspace::presets_for;
 
 #[derive(Serialize, ToSchema)]
@@ -62,13 +62,13 @@ struct OriginMeaning {
     meaning: &'static str,
 }
 
-/// Every system. The first is the default.
-pub fn systems() -> Vec<SystemSummary> {
-    let summary = |Spec { key, title, summary, credit, .. }| SystemSummary { key, title, summary, credit };
-    Rulesets::built_in().iter().map(|ruleset| summary(ruleset.spec().clone())).collect()
-}
-
 impl App {
+    /// Every system that a visitor can play. The first is the default.
+    pub fn systems(&self, visitor: Visitor) -> Vec<SystemSummary> {
+        let summary = |Spec { key, title, summary, credit, .. }| SystemSummary { key, title, summary, credit };
+        self.rulesets_for(visitor).iter().map(|ruleset| summary(ruleset.spec().clone())).collect()
+    }
+
     pub fn catalog(&self, visitor: Visitor, system: &str) -> Result<Catalog, AppError> {
         self.rulesets_for(visitor).get(system).map(Catalog::of).map_err(AppError::NotFound)
     }

@@ -8,13 +8,13 @@ use super::catalog::Catalog;
 use super::runs::seeded;
 use super::{App, AppError, Visitor};
 use crate::engine::rulebook::{Step, entries, value_at};
-use crate::engine::ruleset::Difference;
+use crate::engine::ruleset::{Difference, GAME};
 use crate::engine::system::Sheet;
 use crate::engine::{Field, Problem, Problems, Rulesets, Scenario, Simulation, Warning};
 use crate::formats::text;
 
 /// The parts of a scenario that can add to what its forms offer.
-const ADDING_SECTIONS: [&str; 4] = ["custom_stats", "modes", "house_rules", "library"];
+const ADDING_SECTIONS: [&str; 5] = [GAME, "custom_stats", "modes", "house_rules", "library"];
 
 /// What can be said of a scenario without running it.
 #[derive(Serialize, ToSchema)]
@@ -34,6 +34,8 @@ struct ScenarioPreview {
     /// The eras whose rules and fields can change this fight.
     eras: Vec<&'static str>,
     warnings: Vec<Warning>,
+    /// The keys of the abilities that its fighters and their gear have.
+    abilities: Vec<String>,
     /// Where the scenario's rules and library entries differ from those in force.
     overrides: Vec<Difference>,
     /// The system's `placement_fields` under the scenario's own rules, which can change them.
@@ -70,10 +72,7 @@ impl App {
 
     /// The system with the scenario's own entries in it, even if the scenario has faults.
     pub fn catalog_of_scenario(&self, visitor: Visitor, scenario: &Value) -> Result<Catalog, AppError> {
-        let rulesets = self.rulesets_for(visitor);
-        let named = scenario["system"].as_str().map(|system| rulesets.get(system));
-        let in_force = named.unwrap_or(Ok(rulesets.first())).map_err(|message| AppError::invalid("system", message))?;
-        Ok(Catalog::of(&in_force.with_sound_parts(scenario)))
+        Ok(Catalog::of(&Scenario::sound_rules(scenario, &self.rulesets_for(visitor))?))
     }
 
     /// The scenario's title, and the text of a file that runs the same anywhere.
@@ -102,7 +101,7 @@ fn for_editing(file: &Value, rulesets: &Rulesets) -> Result<(Value, Value), Prob
     let read = Scenario::read(file, rulesets)?;
     let shortest = seeded(read.relative_to(rulesets), read.seed);
     let (ruleset, mut fuller) = (&read.ruleset, shortest.clone());
-    let mut layer = rulesets.get(&ruleset.spec().key).map(|base| ruleset.additions_over(base)).unwrap_or_default();
+    let mut layer = ruleset.additions_over(read.counterpart(rulesets));
     let kinds = ruleset.spec().library.iter().map(|kind| vec!["library", &kind.key]);
     for section in kinds.chain([vec!["modes"]]) {
         let steps: Vec<Step> = section.iter().map(|&key| Step::Key(key.to_owned())).collect();
@@ -134,6 +133,7 @@ impl ScenarioPreview {
             sides,
             eras: simulation.eras(),
             warnings: simulation.warnings().to_vec(),
+            abilities: Vec::from_iter(scenario.abilities_carried()),
             overrides: scenario.overrides(rulesets),
             placement_fields: scenario.ruleset.spec().placement_fields.clone(),
         })

@@ -3,6 +3,7 @@
 pub mod catalog;
 pub mod draft;
 mod error;
+pub mod games;
 pub mod jobs;
 pub mod lab;
 pub mod library;
@@ -14,6 +15,7 @@ pub mod since;
 pub mod snapshots;
 pub mod targets;
 pub mod workspace;
+pub mod writing;
 
 use std::sync::Arc;
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{App, AppError, Visitor};
-use crate::engine::ruleset::SECTIONS;
+use crate::engine::ruleset::{GAME, SECTIONS};
 use crate::engine::{Problems, Rulesets, Scenario};
 
 #[derive(Deserialize, ToSchema)]
@@ -62,7 +62,7 @@ impl Staleness {
 fn encounter(scenario: &Scenario, seed: Option<u64>) -> Value {
     let mut json = Scenario { seed, notes: String::new(), ..scenario.clone() }.standalone();
     if let Some(members) = json.as_object_mut() {
-        members.retain(|key, _| !SECTIONS.contains(&key.as_str()));
+        members.retain(|key, _| key != GAME && !SECTIONS.contains(&key.as_str()));
     }
     json
 }

@@ -9,8 +9,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Failure, output};
+use crate::engine::ruleset::{GAME, Refit, Renamed};
 use crate::engine::scenario::MOST_TRIALS;
-use crate::engine::{Rulesets, names};
+use crate::engine::{Ruleset, Rulesets, names};
 use crate::formats::text;
 use crate::jobs::MOST_THREADS;
 use crate::report::Report;
@@ -27,6 +28,9 @@ pub struct ScenarioFile {
     /// Use this snapshot's rules and library in place of the built-in ones
     #[arg(long, value_name = "FILE", display_order = 90)]
     snapshot: Option<PathBuf>,
+    /// Play this game file. It keeps the library of a known game with its key, if all of that still fits
+    #[arg(long, value_name = "FILE", display_order = 91)]
+    game: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -52,8 +56,23 @@ pub struct RunOptions {
 
 impl ScenarioFile {
     pub fn rulesets(&self) -> Result<Rulesets, Failure> {
-        let Some(path) = &self.snapshot else { return Ok(Rulesets::built_in()) };
-        Ok(read_snapshot(path).map_err(Failure::Input)?.workspace.rulesets().clone())
+        let snapshot = self.snapshot.as_deref().map(read_snapshot).transpose().map_err(Failure::Input)?;
+        let rulesets = snapshot.map_or_else(Rulesets::built_in, |it| it.workspace.rulesets().clone());
+        let Some(blank) = self.game()? else { return Ok(rulesets) };
+        let renamed = Renamed::new();
+        let stocked = rulesets.get(&blank.spec().key).ok().and_then(|known| {
+            let mut refit = Refit::new(Some(known.spec()), &blank, &renamed);
+            refit.ruleset(known.contents()).ok().filter(|_| refit.losses().is_empty())
+        });
+        Ok(rulesets.with(stocked.as_ref().unwrap_or(&blank)))
+    }
+
+    fn game(&self) -> Result<Option<Ruleset>, Failure> {
+        let Some(path) = &self.game else { return Ok(None) };
+        let fault = |cause: &dyn std::fmt::Display| Failure::Input(format!("{}: {cause}", path.display()));
+        let bytes = fs::File::open(path).and_then(read_bounded).map_err(|error| fault(&error))?;
+        let source = text::decode(&bytes).map_err(|error| fault(&error))?.text.replace("\r\n", "\n");
+        Ok(Some(Ruleset::of_game(&source, &path.to_string_lossy())?))
     }
 
     /// It reads standard input to its end, so call it once.
@@ -63,7 +82,12 @@ impl ScenarioFile {
         let fault = |cause: &dyn std::fmt::Display| Failure::Input(format!("{name}: {cause}"));
         let bytes =
             if is_piped { read_bounded(io::stdin()) } else { fs::File::open(&self.file).and_then(read_bounded) };
-        text::read_json(&bytes.map_err(|error| fault(&error))?).map_err(|error| fault(&error))
+        let mut scenario = text::read_json(&bytes.map_err(|error| fault(&error))?).map_err(|error| fault(&error))?;
+        if let (Some(members), Some(game)) = (scenario.as_object_mut(), self.game()?) {
+            members.retain(|given, _| names::normalize(given) != GAME);
+            members.insert(GAME.to_owned(), json!(game.own_game()));
+        }
+        Ok(scenario)
     }
 }
 
@@ -106,7 +130,9 @@ pub fn read_snapshot(file: &Path) -> Result<Snapshot, String> {
 fn read_bounded(source: impl Read) -> io::Result<Vec<u8>> {
     let (mut bytes, most) = (Vec::new(), LARGEST_FILE_MIB << 20);
     if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-        return Err(io::Error::other(format!("It is larger than {LARGEST_FILE_MIB} MiB, which no scenario is.")));
+        return Err(io::Error::other(format!(
+            "It is larger than {LARGEST_FILE_MIB} MiB, which no scenario or game is."
+        )));
     }
     Ok(bytes)
 }

@@ -7,12 +7,10 @@
 #[cfg(test)]
 mod checks;
 mod day;
-#[allow(dead_code)]
 pub mod defined;
 pub mod dice;
 pub mod fight;
 pub mod figures;
-#[allow(dead_code, unused_imports)]
 pub mod language;
 pub mod names;
 mod problem;

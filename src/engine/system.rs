@@ -27,7 +27,6 @@ pub trait System: Send + Sync {
     }
 
     /// Its file, if it is written in the rule language.
-    #[allow(dead_code)]
     fn source(&self) -> Option<&str> {
         None
     }

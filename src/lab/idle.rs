@@ -78,9 +78,9 @@ impl Probe {
         let ruleset = &scenario.ruleset;
         let modules = ruleset.spec().rules.iter().filter(|rule| !ruleset.is_on(&rule.key));
         let modules = modules.map(|rule| (format!("rules.{}", rule.key), rule.title.as_str()));
-        let house_rules = ruleset.house_rules().iter().filter(|(_, rule)| rule["enabled"] != true);
-        let house_rules = house_rules.map(|(key, rule)| (format!("house_rules.{key}"), name_of(rule)));
-        let rules = modules.chain(house_rules).map(|(path, title)| Self::TurnOn { path, title: title.to_owned() });
+        let written = scenario.written_rules().into_iter().filter(|(_, record, _)| record["enabled"] != true);
+        let written = written.map(|(rule, record, _)| (rule.path(), name_of(record)));
+        let rules = modules.chain(written).map(|(path, title)| Self::TurnOn { path, title: title.to_owned() });
         rules.chain(scenario.sides.iter().any(|side| side.head_count() < CROWD).then_some(Self::Crowd)).collect()
     }
 

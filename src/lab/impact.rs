@@ -1,4 +1,4 @@
-//! Rule impact: each module and house rule flipped in turn. Every effect is that of having the rule on.
+//! Rule impact: each module, house rule and ability in use flipped in turn. Every effect is that of having the rule on.
 
 use std::sync::Arc;
 
@@ -106,14 +106,13 @@ impl Design {
         let modules = ruleset.spec().rules.iter().filter(|it| it.switchable && is_in_use(it.era, &eras));
         let modules = modules
             .map(|it| (format!("rules.{}", it.key), it.title.as_str(), it.origin.label(), ruleset.is_on(&it.key)));
-        let house_rules = ruleset.house_rules().iter();
-        let house_rules = house_rules
-            .map(|(key, it)| (format!("house_rules.{key}"), name_of(it), "House rule", it["enabled"] == true));
+        let written = base.scenario().written_rules().into_iter();
+        let written = written.map(|(rule, it, origin)| (rule.path(), name_of(it), origin, it["enabled"] == true));
 
         let (scenario, as_it_is) = (self.scenario_names.len(), self.simulations.len());
         self.simulations.push(Arc::clone(base));
         self.titles.push(Some(format!("“{name}”")));
-        for (path, title, origin, was_on) in modules.chain(house_rules) {
+        for (path, title, origin, was_on) in modules.chain(written) {
             setup.lab.runner.check_cancelled()?;
             match plan(setup.lab.runner, &original, &[Change::new(&path, !was_on)]) {
                 Ok(flipped) => self.simulations.push(flipped),

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
+use crate::engine::dice::DiceSum;
 use crate::engine::names::{self, normalize};
 use crate::engine::rulebook::{Field, Kind, Step, parse_path, value_at};
 use crate::engine::ruleset::name_of;
@@ -111,6 +112,15 @@ pub fn usual_values(ruleset: &Ruleset, setting: &Setting) -> Vec<Value> {
         Kind::Bool => vec![json!(false), json!(true)],
         Kind::Choice { options } => none.into_iter().chain(options.iter().map(|it| json!(it.key))).collect(),
         Kind::Choices { options } => [json!([])].into_iter().chain(options.iter().map(|it| json!([it.key]))).collect(),
+        Kind::Refs { library } => {
+            [json!([])].into_iter().chain(ruleset.library(library).keys().map(|key| json!([key]))).collect()
+        }
+        Kind::Dice => {
+            let present = DiceSum::of(&setting.value);
+            let steps = (1 - USUAL_STEPS as i32 / 2)..=USUAL_STEPS as i32 / 2;
+            let sums = steps.map(|step| DiceSum { flat: present.flat + step, ..present });
+            sums.filter(|sum| sum.to_string().parse::<DiceSum>().is_ok()).map(DiceSum::to_json).collect()
+        }
         Kind::Ref { library } => {
             none.into_iter().chain(ruleset.library(library).keys().map(|key| json!(key))).collect()
         }

@@ -2,12 +2,10 @@
 
 use serde_json::Value;
 
-use crate::engine::rulebook::{Step, parse_path, value_at};
+use crate::engine::rulebook::{ABILITIES, Step, module_depth, parse_path, value_at};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::Setting;
 use crate::engine::{Change, Ruleset};
-
-const SWITCHABLE: [&str; 2] = ["rules", "house_rules"];
 
 /// Joins the changes of several settings. Switches go last, since a parameter or `turns_on` would undo an "off".
 pub fn switches_last(each: &[Vec<Change>]) -> Vec<Change> {
@@ -19,12 +17,11 @@ pub fn switches_last(each: &[Vec<Change>]) -> Vec<Change> {
 fn switch_in(change: &Change) -> Option<Change> {
     let enabled = [Step::Key("enabled".to_owned())];
     let steps = parse_path(&change.path).ok()?;
-    let [Step::Key(section), Step::Key(rule), rest @ ..] = &steps[..] else { return None };
+    let rest = &steps[module_depth(&steps)?..];
     match (rest, &change.value) {
-        _ if !SWITCHABLE.contains(&section.as_str()) => None,
         ([], Value::Null) => None,
         ([], Value::Object(_)) => {
-            Some(Change::new(format!("{section}.{rule}.enabled"), value_at(&change.value, &enabled)?.clone()))
+            Some(Change::new(format!("{}.enabled", change.path), value_at(&change.value, &enabled)?.clone()))
         }
         _ => (rest.is_empty() || rest == enabled).then(|| change.clone()),
     }
@@ -32,18 +29,20 @@ fn switch_in(change: &Change) -> Option<Change> {
 
 /// The title of the rule that is off and that a value for this setting turns on, unless `asked` has its switch.
 pub fn turned_on<'a>(ruleset: &'a Ruleset, setting: &Setting, asked: &[Change]) -> Option<&'a str> {
-    let (section, key) = match (setting.field.turns_on.as_deref(), &setting.path.splitn(3, '.').collect::<Vec<_>>()[..])
-    {
-        (Some(rule), _) => ("rules", rule),
-        (None, &[section, rule, parameter]) if parameter != "enabled" => (section, rule),
-        _ => return None,
-    };
-    let rule = [section, key].map(|word| Step::Key(word.to_owned()));
-    let is_its_switch = |switch: Change| parse_path(&switch.path).is_ok_and(|steps| steps.starts_with(&rule));
-    match section {
-        _ if asked.iter().filter_map(switch_in).any(is_its_switch) => None,
-        "rules" => ruleset.spec().rule(key).filter(|_| !ruleset.is_on(key)).map(|rule| rule.title.as_str()),
-        "house_rules" => ruleset.house_rules().get(key).filter(|it| it["enabled"] != true).map(|it| name_of(it)),
-        _ => None,
+    let switched = setting.field.turns_on.as_ref().map(|rule| format!("rules.{rule}"));
+    let steps = parse_path(switched.as_ref().unwrap_or(&setting.path)).ok()?;
+    let (module, rest) = steps.split_at(module_depth(&steps)?);
+    let is_its_switch = |switch: Change| parse_path(&switch.path).is_ok_and(|steps| steps.starts_with(module));
+    if rest == [Step::Key("enabled".to_owned())] || asked.iter().filter_map(switch_in).any(is_its_switch) {
+        return None;
     }
+    let written = match module {
+        [Step::Key(section), Step::Key(key)] if section == "rules" => {
+            return ruleset.spec().rule(key).filter(|_| !ruleset.is_on(key)).map(|rule| rule.title.as_str());
+        }
+        [_, Step::Key(key)] => ruleset.house_rules().get(key),
+        [_, _, Step::Key(key)] => ruleset.library(ABILITIES).get(key),
+        _ => None,
+    };
+    written.filter(|it| it["enabled"] != true).map(|it| name_of(it))
 }

@@ -5,8 +5,9 @@ use serde_json::Value;
 
 use super::briefing::{Need, Piece};
 use super::glossary::{AS_ABOVE, Glossary};
+use crate::engine::language::{self, Vocabulary};
 use crate::engine::rulebook::{ABILITIES, FIGHTERS, Kind, LibraryKind, Origin, Rule, in_effect};
-use crate::engine::ruleset::{EntryId, name_of};
+use crate::engine::ruleset::{EntryId, WrittenRule, name_of};
 use crate::engine::scenario::{Group, GroupId, side_path};
 use crate::engine::{Field, Record, Scenario, is_in_use};
 
@@ -30,6 +31,16 @@ pub fn rules(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
         let values = words.values(&spec.house_rule_fields, rule);
         lines.push(format!("- `house_rules.{key}` {} (the designer's house rule): {values}", name_of(rule)));
     }
+    for (rule, record, origin) in scenario.written_rules() {
+        if let (WrittenRule::Ability(_), Some(kind)) = (&rule, spec.kind(ABILITIES)) {
+            lines.push(format!(
+                "- `{}` {} ({origin}): {}",
+                rule.path(),
+                name_of(record),
+                words.values(&kind.fields, record)
+            ));
+        }
+    }
     if let (Some(key), Some(mode)) = (&scenario.mode, scenario.mode_record()) {
         lines.push(format!("- `modes.{key}` The mode, {}: {}", name_of(mode), words.values(&spec.mode_fields, mode)));
     }
@@ -40,6 +51,9 @@ pub fn rules(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
     let mut pieces = vec![Piece::always(lines.join("\n"))];
     let choices = words.choices_of(&on);
     pieces.extend((!choices.is_empty()).then(|| Piece::optional(Need::Detail, "the rules' choices", &choices)));
+    let file =
+        ruleset.own_game().map(|source| format!("The game's file, which you cannot change:\n\n```\n{source}\n```"));
+    pieces.extend(file.map(|text| Piece::optional(Need::Detail, "the game's file", &text)));
     if !off.is_empty() {
         let listed = join_lines(off.iter().map(|rule| words.rule(rule)));
         let text = format!("Rules that are off:\n\n{listed}\n{}", words.choices_of(&off));
@@ -51,6 +65,14 @@ pub fn rules(scenario: &Scenario, eras: &[&str]) -> Vec<Piece> {
     let variables = join_lines(spec.variables.iter().map(|it| format!("- {}: {}", it.key, it.text)));
     pieces.push(Piece::optional(Need::Extra, "what formulas can use", &format!("In a formula:\n{variables}")));
     pieces.push(Piece::optional(Need::Background, "how to write a house rule", &new_rule));
+    let written = format!(
+        "For more than that form can say, give a house rule a `source` in the rule language. For a rule that only some \
+         have, set `library.{ABILITIES}.ANY_KEY` to {{name, source}} and add that key to a fighter's `{ABILITIES}`. Set a \
+         parameter at the rule's `parameters.NAME`. A block is indented under its first line.\n\n{}\n{}",
+        Vocabulary::of(ruleset).reference(),
+        language::reference(false),
+    );
+    pieces.push(Piece::optional(Need::Extra, "the rule language", &written.replace("\n## ", "\n")));
     pieces
 }
 
@@ -187,7 +209,7 @@ impl Words<'_> {
 
     fn gear(&self, id: &EntryId) -> Option<String> {
         let ruleset = &self.scenario.ruleset;
-        let kind = ruleset.spec().kind(&id.kind).filter(|kind| kind.key != FIGHTERS)?;
+        let kind = ruleset.spec().kind(&id.kind).filter(|kind| ![FIGHTERS, ABILITIES].contains(&kind.key.as_str()))?;
         let values = self.values(&kind.fields, ruleset.library(&id.kind).get(&id.key)?);
         (!values.is_empty()).then(|| format!("- `library.{}.{}`: {values}", id.kind, id.key))
     }

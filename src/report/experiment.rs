@@ -1,13 +1,17 @@
 //! An experiment as a report.
 
 use super::Report;
-use crate::engine::{Rulesets, figures};
+use super::run::game_title;
+use crate::engine::figures;
+use crate::engine::ruleset::GAME;
 use crate::lab::ExperimentResult;
+use crate::workspace::GameHeading;
 
 impl Report {
     pub fn of_experiment(result: &ExperimentResult) -> Self {
         let answer = &result.answer;
-        let game = Rulesets::shipped(&result.system).map_or(&result.system, |ruleset| &ruleset.spec().title);
+        let own = result.scenario[GAME].as_str().and_then(GameHeading::of);
+        let game = own.map_or_else(|| game_title(&result.system), |heading| heading.title.to_owned());
         let mut report = Self {
             notes: answer.notes.clone(),
             tables: answer.tables.clone(),

@@ -23,12 +23,18 @@ pub struct FinishedRun {
 impl Report {
     /// From a result alone, and so without the scenario's name or any logs.
     pub fn of_run(result: &RunResult) -> Self {
-        Self::titled(matchup(result), result.mode.as_deref().map(|mode| mode_name(result, mode)), result)
+        Self::titled(
+            matchup(result),
+            &game_title(&result.system),
+            result.mode.as_deref().map(|mode| mode_name(result, mode)),
+            result,
+        )
     }
 
     /// With the names that the scenario gives, but no logs.
     pub fn of_scenario(scenario: &Scenario, result: &RunResult) -> Self {
-        Self::titled(scenario.title(), scenario.mode_record().map(|mode| name_of(mode).to_owned()), result)
+        let mode = scenario.mode_record().map(|mode| name_of(mode).to_owned());
+        Self::titled(scenario.title(), &scenario.ruleset.spec().title, mode, result)
     }
 
     /// With the set-up, and the logs of the notable fights for as long as it `goes_on`.
@@ -65,8 +71,7 @@ impl Report {
         Self { changes_since: Some(format!("the previous run{which}")), ..report }
     }
 
-    fn titled(title: String, mode: Option<String>, result: &RunResult) -> Self {
-        let game = Rulesets::shipped(&result.system).map_or(&result.system, |ruleset| &ruleset.spec().title);
+    fn titled(title: String, game: &str, mode: Option<String>, result: &RunResult) -> Self {
         let metrics = result.metrics.iter().filter(|(_, table)| has_something_in_it(table));
         let metrics = metrics.map(|(key, table)| (key.clone(), table.clone().with_intervals()));
         let mut tables: indexmap::IndexMap<_, _> = metrics.collect();
@@ -96,6 +101,11 @@ fn has_something_in_it(table: &Table) -> bool {
 /// What one trial is.
 fn trial_noun(result: &RunResult) -> &'static str {
     if result.encounters.is_empty() { "fight" } else { "day" }
+}
+
+/// A result knows its game only by the key, which for a designer's own was made from the title.
+pub(super) fn game_title(system: &str) -> String {
+    Rulesets::shipped(system).map_or_else(|_| names::title_for(system), |ruleset| ruleset.spec().title.clone())
 }
 
 fn matchup(result: &RunResult) -> String {

@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::Report;
-use crate::engine::rulebook::{Kind, Rule, in_effect};
-use crate::engine::ruleset::name_of;
+use crate::engine::language::Outline;
+use crate::engine::rulebook::{ABILITIES, Kind, Rule, in_effect, source_in};
+use crate::engine::ruleset::{WrittenRule, name_of};
 use crate::engine::scenario::{Group, GroupId, Rest, Side};
 use crate::engine::table::{Cell, Unit};
 use crate::engine::{Field, Record, Scenario, Simulation, Table, is_in_use};
@@ -99,13 +100,18 @@ impl Setup<'_> {
         let modules = on
             .iter()
             .map(|rule| row(&rule.title, rule.origin.label(), self.values(&rule.params, &ruleset.rules()[&rule.key])));
-        let house_rules = ruleset.house_rules().values().filter(|rule| rule["enabled"] == true);
-        let house_rules =
-            house_rules.map(|it| row(name_of(it), "House rule", self.values(&spec.house_rule_fields, it)));
+        let written = self.scenario.written_rules().into_iter().filter(|(_, record, _)| record["enabled"] == true);
+        let written = written.map(|(rule, record, origin)| {
+            let fields = match (rule, spec.kind(ABILITIES)) {
+                (WrittenRule::Ability(_), Some(kind)) => &kind.fields,
+                _ => &spec.house_rule_fields,
+            };
+            row(name_of(record), origin, self.values(fields, record))
+        });
         let off: Vec<&str> = off.iter().map(|rule| rule.title.as_str()).collect();
         let note =
             if off.is_empty() { spec.credit.to_owned() } else { format!("{} Off: {}.", spec.credit, off.join(", ")) };
-        text_table("Rules in force", &note, &["Rule", "Origin", "Values"]).rows(modules.chain(house_rules))
+        text_table("Rules in force", &note, &["Rule", "Origin", "Values"]).rows(modules.chain(written))
     }
 
     fn formulas(&self) -> Table {
@@ -127,6 +133,9 @@ impl Setup<'_> {
                 (_, Value::Array(items)) if items.is_empty() => return None,
                 (Kind::Group { fields }, Value::Object(inner)) => {
                     format!("({})", Some(self.values(fields, inner)).filter(|text| !text.is_empty())?)
+                }
+                (Kind::Source, _) => {
+                    return Some(Outline::of(source_in(&record)).about).filter(|about| !about.is_empty());
                 }
                 (_, value) => field.show(value),
             };

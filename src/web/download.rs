@@ -31,7 +31,7 @@ impl Download {
             "html" => "text/html; charset=utf-8",
             "json" => "application/json",
             "md" => "text/markdown; charset=utf-8",
-            "txt" => "text/plain; charset=utf-8",
+            "txt" | "rules" => "text/plain; charset=utf-8",
             _ => "application/octet-stream",
         }
     }

@@ -125,6 +125,6 @@ fn only_these_features_are_open_to_others_than_the_owner() {
     assert_eq!(features(Access::Open), "/login /logout /shared");
     assert_eq!(
         features(Access::Guest),
-        "/ /jobs /lab /openapi.json /print /replay /reports /simulate /simulator /stat-blocks /systems"
+        "/ /jobs /lab /language /openapi.json /print /replay /reports /simulate /simulator /stat-blocks /systems"
     );
 }

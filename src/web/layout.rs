@@ -12,11 +12,12 @@ use super::assets::{self, ChartJs};
 use super::revision::RevisionAtStart;
 
 /// The navigation: each section's name, its path, who sees it, and other paths that belong to it.
-const SECTIONS: [(&str, &str, Access, &[&str]); 8] = [
+const SECTIONS: [(&str, &str, Access, &[&str]); 9] = [
     ("Simulator", "/", Access::Guest, &[]),
     ("Lab", "/lab", Access::Owner, &[]),
     ("Library", "/library", Access::Owner, &[]),
     ("Rules", "/rules", Access::Owner, &[]),
+    ("Games", "/games", Access::Owner, &["/language"]),
     ("Targets", "/targets", Access::Owner, &[]),
     ("History", "/history", Access::Owner, &["/runs"]),
     ("Snapshots", "/snapshots", Access::Owner, &["/journal"]),
@@ -98,6 +99,12 @@ impl Layout {
                 format!(r#"<script src="{url}" integrity="{integrity}" crossorigin="anonymous"></script>"#)
             }
         })
+    }
+
+    /// What a page needs for `js/writing/`, which loads CodeMirror only if this build has it.
+    pub fn source_editor(&self) -> Safe<String> {
+        let mark = assets::bundle("editor.js").map_or("", |_| r#"<meta name="has-editor" content="yes">"#);
+        Safe(format!("{mark}{}", self.style("css/writing.css").0))
     }
 
     /// Hands `value` to the page's scripts, which get it with `readData(id)`.

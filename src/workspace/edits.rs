@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::items::place;
-use super::{ItemChange, PARTIES, PROMPTS, SCENARIOS, Shelf, TARGETS, Workspace, is_in};
+use super::{GAMES, ItemChange, PARTIES, PROMPTS, SCENARIOS, Shelf, TARGETS, Workspace, is_in};
 use crate::engine::{Problems, Ruleset};
 
 impl Workspace {
@@ -19,6 +19,11 @@ impl Workspace {
             let system = &built_in.spec().key;
             let edited = layered(built_in, within(edits, system).collect());
             workspace.set_ruleset(&edited.map_err(|problems| problems.under(system))?);
+        }
+        for (key, game) in within(edits, GAMES) {
+            let mut contents = json!({});
+            within(edits, key).for_each(|(path, value)| place(&mut contents, path, value.clone()));
+            workspace.open_game(key, game, contents).map_err(|problems| problems.under(&format!("{GAMES}.{key}")))?;
         }
         workspace.fill_shelves(edits)?;
         Ok(workspace)
@@ -34,7 +39,9 @@ impl Workspace {
 
     /// The edit that gives an item the value that it has here. One that is as it was shipped needs none.
     pub fn edit_of(&self, item: &str) -> Option<Value> {
-        let (built_in, value) = (Self::built_in(), self.item(item).unwrap_or_default());
+        let own = self.locate(item).map(|(ruleset, _)| ruleset).filter(|ruleset| ruleset.own_game().is_some());
+        let blank = own.map(|ruleset| Self::bare(Self::built_in().rulesets.with(ruleset.built_in())));
+        let (built_in, value) = (blank.as_ref().unwrap_or(Self::built_in()), self.item(item).unwrap_or_default());
         let shipped = Some(built_in.item(item).unwrap_or_default()).filter(|shipped| *shipped != value)?;
         if built_in.locate(item).is_none() {
             return Some(value);

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{PARTIES, PROMPTS, SCENARIOS, Shelf, TARGETS, Workspace};
+use super::games::as_item;
+use super::{GAMES, PARTIES, PROMPTS, SCENARIOS, Shelf, TARGETS, Workspace};
 use crate::engine::names::quoted;
 use crate::engine::ruleset::Entries;
 use crate::engine::{Problems, Ruleset};
@@ -52,10 +53,16 @@ impl Workspace {
     pub fn item(&self, item: &str) -> Option<Value> {
         let (collection, key) = item.rsplit_once('.')?;
         match collection {
+            GAMES => self.games.get(key).map(|it| json!(it)),
             PARTIES => self.parties.get(key).map(|it| json!(it)),
             SCENARIOS => self.scenarios.get(key).map(|it| json!(it)),
             TARGETS => self.targets.get(key).map(|it| json!(it)),
             PROMPTS => self.prompts.get(key).map(|it| json!(it)),
+            _ if self.locate(item).is_none() => {
+                let (game, path) = item.split_once('.')?;
+                let set_aside = &self.games.get(game)?.set_aside;
+                path.split('.').try_fold(set_aside, |layer, step| layer.get(step)).cloned().map(as_item)
+            }
             _ => match self.locate(collection)? {
                 (ruleset, "formulas") => ruleset.formulas().get(key).cloned(),
                 (ruleset, path) => collections(ruleset).find(|it| it.0 == path)?.1.get(key).map(|it| json!(it)),
@@ -73,7 +80,11 @@ impl Workspace {
     /// Every item that `after` has otherwise.
     pub fn changes_to(&self, after: &Self) -> Vec<ItemChange> {
         let mut changes = Vec::new();
-        for (old, new) in self.rulesets.iter().zip(after.rulesets.iter()) {
+        compare(GAMES, &self.games, &after.games, &mut changes);
+        for key in self.games_unlike(after) {
+            compare(key, &self.items_of_game(key), &after.items_of_game(key), &mut changes);
+        }
+        for (old, new) in self.rulesets.iter().filter_map(|old| Some((old, after.rulesets.counterpart(old)?))) {
             let system = &old.spec().key;
             for ((path, old), (_, new)) in collections(old).zip(collections(new)) {
                 compare(&format!("{system}.{path}"), old, new, &mut changes);
@@ -104,8 +115,16 @@ impl Workspace {
             problems.add("parts", message);
         }
         problems.or(())?;
-        let changes = self.changes_to(source).into_iter();
-        let wanted = changes.filter(|change| parts.iter().any(|part| is_in(&change.item, part)));
+        // A game's file and its contents go together.
+        let is_wanted = |item: &str| {
+            let first = item.split('.').next().unwrap_or_default();
+            let game = [self, source].iter().any(|it| it.games.contains_key(first)).then(|| format!("{GAMES}.{first}"));
+            let file_of = item.strip_prefix(GAMES).and_then(|rest| rest.strip_prefix('.'));
+            parts.iter().any(|part| {
+                is_in(item, part) || game.as_ref().is_some_and(|game| is_in(game, part)) || file_of == Some(part)
+            })
+        };
+        let wanted = self.changes_to(source).into_iter().filter(|change| is_wanted(&change.item));
         let mut items: indexmap::IndexMap<String, Value> = wanted.map(|change| (change.item, change.after)).collect();
         let mut next = 0;
         while let Some((item, _)) = items.get_index(next) {
@@ -117,7 +136,8 @@ impl Workspace {
     }
 
     /// Gives each item exactly a value that it once had, or deletes it if that is null.
-    pub fn set_items(&mut self, items: Vec<(String, Value)>) -> Result<(), Problems> {
+    pub fn set_items(&mut self, mut items: Vec<(String, Value)>) -> Result<(), Problems> {
+        self.set_games(&mut items)?;
         let (mut layers, mut shelved) = (BTreeMap::new(), Vec::new());
         for (item, value) in items {
             match self.locate(&item) {
@@ -139,7 +159,17 @@ impl Workspace {
         self.fill_shelves(&shelved)
     }
 
+    /// What belongs to an own game is kept even if it cannot run, since that game may have a fault or have changed.
     pub(super) fn set_shelved(&mut self, item: &str, value: &Value) -> Result<(), Problems> {
+        match self.set_checked(item, value) {
+            Err(_) if value["system"].as_str().is_some_and(|key| self.games.contains_key(key)) => {
+                self.fill_shelves(&[(item.to_owned(), value.clone())])
+            }
+            checked => checked,
+        }
+    }
+
+    fn set_checked(&mut self, item: &str, value: &Value) -> Result<(), Problems> {
         match (item.split_once('.').unwrap_or_default(), value) {
             ((PARTIES, key), Value::Null) => drop(self.parties.shift_remove(key)),
             ((SCENARIOS, key), Value::Null) => drop(self.scenarios.shift_remove(key)),
@@ -167,7 +197,7 @@ impl Workspace {
             paths.any(|path| is_in(&format!("{}.{path}", ruleset.spec().key), part))
         };
         let is_prompt = is_in(part, PROMPTS);
-        let is_shelf = [PARTIES, SCENARIOS, TARGETS].contains(&part);
+        let is_shelf = [GAMES, PARTIES, SCENARIOS, TARGETS].contains(&part) || self.games.contains_key(part);
         is_prompt || is_shelf || self.rulesets.iter().any(in_ruleset) || self.item(part).is_some()
     }
 }

@@ -1,4 +1,4 @@
-//! The designer's workspace: every system's rules and library, saved parties and scenarios, targets and prompts.
+//! The designer's workspace: their own games, every system's rules and library, saved parties and scenarios, targets and prompts.
 //!
 //! A [`Workspace`] is a plain value that shares its entries with its copies. Whatever is put into one is checked
 //! first. It is made of *items*, such as `3d6.library.weapons.sword` or `targets.duel`, which are the unit of storage,
@@ -8,6 +8,7 @@
 
 mod edits;
 mod encounter;
+mod games;
 mod items;
 mod presets;
 mod saved;
@@ -25,6 +26,7 @@ use serde_json::Value;
 
 use crate::engine::names::{self, is_key, quoted};
 use crate::engine::{Change, Problems, Ruleset, Rulesets};
+pub use games::{GameHeading, OwnGame};
 pub use items::{ABSENT, ItemChange, Revisions, is_in, short_hash};
 pub use presets::presets_for;
 pub use saved::{Party, SavedScenario};
@@ -34,6 +36,7 @@ pub use undo::undo;
 pub use usage::{User, item_of};
 pub use wording::ItemDifference;
 
+pub const GAMES: &str = "games";
 pub const PARTIES: &str = "parties";
 pub const SCENARIOS: &str = "scenarios";
 pub const TARGETS: &str = "targets";
@@ -48,6 +51,7 @@ pub type Shelf<T> = IndexMap<String, Arc<T>>;
 #[derive(Clone)]
 pub struct Workspace {
     rulesets: Rulesets,
+    games: Shelf<OwnGame>,
     parties: Shelf<Party>,
     scenarios: Shelf<SavedScenario>,
     targets: Shelf<Target>,
@@ -71,7 +75,8 @@ impl Workspace {
     }
 
     fn bare(rulesets: Rulesets) -> Self {
-        Self { rulesets, parties: Shelf::new(), scenarios: Shelf::new(), targets: Shelf::new(), prompts: Shelf::new() }
+        let (games, parties, scenarios, targets, prompts) = Default::default();
+        Self { rulesets, games, parties, scenarios, targets, prompts }
     }
 
     pub fn rulesets(&self) -> &Rulesets {

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::is_in;
 use crate::engine::names::{listed, normalize};
 use crate::engine::rulebook::CUSTOM_STATS;
+use crate::engine::ruleset::GAME;
 use crate::engine::ruleset::{SECTIONS, align, contrast, contrast_texts};
 use crate::engine::scenario::{Group, Setting, side_in};
 use crate::engine::{Rulesets, Scenario, join_path};
@@ -22,8 +23,10 @@ pub fn scenario_differences(old: &Scenario, new: &Scenario) -> Vec<String> {
     let mut found = Vec::from_iter(encounters_edit(&pair));
     found.extend((0..shared_sides(&pair)).filter_map(|side| Some(match_roster(&mut pair, side)?.0)));
     // The rulesets word these better, and also know of table rows and house rules that come or go.
-    let is_of_rules = |path: &str| ["rules", "formulas", "house_rules"].iter().any(|part| is_in(path, part));
-    let of_rules = old.ruleset.differences(&new.ruleset).into_iter().filter(|it| is_of_rules(&it.path));
+    let is_of_rules = |path: &str| [GAME, "rules", "formulas", "house_rules"].iter().any(|part| is_in(path, part));
+    let sources: Vec<String> = new.written_rules().iter().map(|it| join_path(&it.0.path(), "source")).collect();
+    let of_rules = old.ruleset.differences(&new.ruleset).into_iter();
+    let of_rules = of_rules.filter(|it| is_of_rules(&it.path) || sources.contains(&it.path));
     found.extend(of_rules.map(|difference| difference.text));
     found.extend(setting_edits(&pair).into_iter().filter(|(path, _)| !is_of_rules(path)).map(|(_, text)| text));
     found
@@ -86,7 +89,8 @@ fn encounters_edit(pair: &[Scenario; 2]) -> Option<String> {
 }
 
 fn system_edit(pair: [&Scenario; 2]) -> Option<String> {
-    edit("system", pair.map(|it| Some(&it.ruleset.spec().title)))
+    let specs = pair.map(|it| it.ruleset.spec());
+    (specs[0].key != specs[1].key).then(|| format!("system {} -> {}", specs[0].title, specs[1].title))
 }
 
 /// If lines of a side's roster come or go, tells so, and gives the old roster the new one's shape, so that the lines

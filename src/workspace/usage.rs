@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{ItemChange, PARTIES, SCENARIOS, TARGETS, Workspace};
+use super::{GAMES, ItemChange, PARTIES, SCENARIOS, TARGETS, Workspace, is_in};
 use crate::engine::names::{listed_up_to, quoted};
 use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS};
-use crate::engine::ruleset::{EntryId, name_of};
+use crate::engine::ruleset::{EntryId, GAME, WrittenRule, name_of};
 use crate::engine::{Problems, Ruleset, Scenario};
 
 const MOST_USERS_NAMED: usize = 10;
@@ -43,6 +43,12 @@ impl Workspace {
                 name: name_of(&ruleset.library(&id.kind)[&id.key]).to_owned(),
                 noun: ruleset.spec().kind(&id.kind).map_or(&id.kind, |kind| &kind.singular).clone(),
             }));
+            let names_it = |needs: &[EntryId]| needs.iter().any(|id| id.kind == kind && id.key == key);
+            users.extend(ruleset.needs_of_house_rules().filter(|(_, needs)| names_it(needs)).map(|(key, _)| User {
+                item: format!("{}.house_rules.{key}", ruleset.spec().key),
+                name: name_of(&ruleset.house_rules()[key]).to_owned(),
+                noun: "house rule".to_owned(),
+            }));
         }
         let using = self.encounters().filter(|encounter| self.named_by(encounter).iter().any(|it| it == item));
         users.extend(using.map(|encounter| encounter.user));
@@ -51,13 +57,13 @@ impl Workspace {
 
     /// Finds what the `changes` from `before` to this workspace would break.
     pub fn check_users(&self, before: &Self, changes: &[ItemChange]) -> Result<(), Problems> {
-        if changes.iter().all(|change| self.locate(&change.item).is_none()) {
+        if changes.iter().all(|change| self.locate(&change.item).is_none() && !is_in(&change.item, GAMES)) {
             return Ok(());
         }
         let deleted = changes.iter().filter(|change| change.after.is_null());
         let mut users: IndexMap<&str, Vec<String>> = deleted.map(|change| (&*change.item, Vec::new())).collect();
         let mut broken = Problems::default();
-        for encounter in self.encounters() {
+        for encounter in self.encounters().filter(|encounter| !self.has_faulty_game(encounter.system)) {
             let user = format!("the {} {}", encounter.user.noun, quoted(&encounter.user.name));
             let mut names_deleted = false;
             for item in self.named_by(&encounter) {
@@ -86,14 +92,13 @@ impl Workspace {
 
     /// The items that one names.
     pub(super) fn needs_of(&self, item: &str) -> Vec<String> {
-        let Some((ruleset, _)) = self.locate(item) else {
+        let Some((ruleset, path)) = self.locate(item) else {
             let encounter = self.encounters().find(|encounter| encounter.user.item == item);
             return encounter.map(|encounter| self.named_by(&encounter)).unwrap_or_default();
         };
         let value = self.item(item).unwrap_or_default();
         let in_formula = |key: &str| {
-            value
-                .as_str()
+            (value.as_str().or(value["source"].as_str()))
                 .is_some_and(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == key))
         };
         let stats = ruleset.custom_stats().iter().filter(|(key, stat)| {
@@ -101,10 +106,12 @@ impl Workspace {
         });
         let mut needs: Vec<String> =
             stats.map(|(key, _)| format!("{}.custom_stats.{key}", ruleset.spec().key)).collect();
-        let kind = self.library_entry(item).and_then(|(_, kind, _)| ruleset.spec().kind(kind));
-        if let (Some(kind), Some(record)) = (kind, value.as_object()) {
-            needs.extend(EntryId::named_by(&kind.fields, record).iter().map(|id| item_of(ruleset, &id.kind, &id.key)));
-        }
+        let entry = self.library_entry(item).map(|(_, kind, key)| EntryId { kind: kind.into(), key: key.into() });
+        let house_rule = path.strip_prefix("house_rules.").map(|key| WrittenRule::HouseRule(key.to_owned()));
+        let named = house_rule.map(|rule| ruleset.named_by(&rule).to_vec());
+        let named = named.or_else(|| entry.map(|id| ruleset.needs_of(&id))).unwrap_or_default();
+        needs.extend(named.iter().map(|id| item_of(ruleset, &id.kind, &id.key)));
+        needs.extend(ruleset.own_game().map(|_| format!("{GAMES}.{}", ruleset.spec().key)));
         needs
     }
 
@@ -137,7 +144,8 @@ impl Workspace {
 
     /// The items that an encounter's own JSON names, each once. Its kept form names them by key.
     fn named_by(&self, encounter: &Encounter<'_>) -> Vec<String> {
-        let Ok(ruleset) = self.rulesets.get(encounter.system) else { return Vec::new() };
+        let ruleset = self.rulesets.get(encounter.system).ok().filter(|_| encounter.scenario.get(GAME).is_none());
+        let Some(ruleset) = ruleset else { return Vec::new() };
         let (spec, system) = (ruleset.spec(), encounter.system);
         let modes = encounter.scenario["mode"].as_str().into_iter().chain(encounter.beside_mode);
         let mut named: Vec<String> = modes.map(|mode| format!("{system}.modes.{mode}")).collect();
@@ -160,6 +168,7 @@ impl Workspace {
         };
         let kinds = spec.library.iter().map(|kind| format!("library.{}", kind.key));
         named.extend(kinds.chain(["modes", "house_rules"].map(String::from)).flat_map(overridden));
+        named.extend(ruleset.own_game().map(|_| format!("{GAMES}.{system}")));
         named.sort();
         named.dedup();
         named

@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{PARTIES, PROMPTS, SCENARIOS, TARGETS, Workspace, encounter};
+use super::{GAMES, PARTIES, PROMPTS, SCENARIOS, TARGETS, Workspace, encounter};
 use crate::engine::ruleset::SECTIONS;
 use crate::engine::{Problems, Record, Ruleset, Rulesets, names};
 
 const SYSTEMS: &str = "systems";
+/// Where a game with a fault has what would be under `systems`.
+const SET_ASIDE: &str = "set_aside";
 
 impl Workspace {
     pub fn to_whole(&self) -> Value {
@@ -19,6 +21,12 @@ impl Workspace {
             PROMPTS: self.prompts,
         });
         whole[SYSTEMS] = Value::Object(systems);
+        for (key, game) in &self.games {
+            whole[GAMES][key] = json!(game);
+            if self.has_faulty_game(key) {
+                whole[GAMES][key][SET_ASIDE] = game.set_aside.clone();
+            }
+        }
         for encounter in self.encounters() {
             let mut spelled_out = encounter::spelled_out(&encounter.scenario, &self.rulesets);
             match encounter.user.item.split_once('.').unwrap_or_default() {
@@ -36,7 +44,13 @@ impl Workspace {
         let members = |section: &'static str| whole[section].as_object().into_iter().flatten();
         let mut workspace = Self::bare(Rulesets::built_in());
         let mut problems = Problems::default();
-        for (key, json) in members(SYSTEMS) {
+        for (key, game) in members(GAMES) {
+            let contents = game.get(SET_ASIDE).or(whole[SYSTEMS].get(key)).cloned().unwrap_or(json!({}));
+            let opened = workspace.open_game(key, game, contents);
+            problems
+                .extend(opened.err().into_iter().flat_map(|it| it.under(&format!("{GAMES}.{}", names::key_for(key)))));
+        }
+        for (key, json) in members(SYSTEMS).filter(|(key, _)| whole[GAMES].get(key).is_none()) {
             let path = format!("{SYSTEMS}.{}", names::key_for(key));
             match read_ruleset(key, json) {
                 Ok(ruleset) => workspace.set_ruleset(&ruleset),

@@ -6,9 +6,9 @@ use utoipa::ToSchema;
 
 use super::items::differing;
 use super::scenario_wording::{edit, kept_differences};
-use super::{PARTIES, PROMPTS, Quantity, SCENARIOS, TARGETS, Target, Workspace, is_in};
+use super::{GAMES, GameHeading, PARTIES, PROMPTS, Quantity, SCENARIOS, TARGETS, Target, Workspace, is_in};
 use crate::engine::names::title_for;
-use crate::engine::ruleset::contrast_texts;
+use crate::engine::ruleset::{GAME, contrast_texts};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct ItemDifference {
@@ -22,8 +22,18 @@ impl Workspace {
     /// What changes in going from this workspace to `after`.
     pub fn differences(&self, after: &Self) -> Vec<ItemDifference> {
         let mut found = Vec::new();
-        for (old, new) in self.rulesets.iter().zip(after.rulesets.iter()) {
-            found.extend(old.differences(new).into_iter().map(|difference| {
+        for (item, old, new) in differing(GAMES, &self.games, &after.games) {
+            let edits = old.zip(new).map(|(old, new)| vec![contrast_texts(&old.source, &new.source)]);
+            found.extend(self.worded(after, &item, "game", edits));
+        }
+        for key in self.games_unlike(after).filter(|key| self.has_faulty_game(key) || after.has_faulty_game(key)) {
+            let [old, new] = [self, after].map(|it| it.items_of_game(key));
+            let text = |item: &str| format!("{}: changed while its game has a fault", self.name_of(item));
+            found.extend(differing(key, &old, &new).map(|(item, ..)| ItemDifference { text: text(&item), item }));
+        }
+        for (old, new) in self.rulesets.iter().filter_map(|old| Some((old, after.rulesets.get(&old.spec().key).ok()?)))
+        {
+            found.extend(old.differences(new).into_iter().filter(|it| it.path != GAME).map(|difference| {
                 let depth = if is_in(&difference.path, "library") { 3 } else { 2 };
                 let path: Vec<&str> = difference.path.split('.').take(depth).collect();
                 ItemDifference { item: format!("{}.{}", old.spec().key, path.join(".")), text: difference.text }
@@ -67,8 +77,13 @@ impl Workspace {
     pub fn name_of(&self, item: &str) -> String {
         let key = item.rsplit('.').next().unwrap_or_default();
         let rule = self.locate(item).and_then(|(ruleset, path)| ruleset.spec().rule(path.strip_prefix("rules.")?));
+        let game = self.games.get(key).filter(|_| is_in(item, GAMES)).and_then(|game| GameHeading::of(&game.source));
         let named = || Some(self.item(item)?["name"].as_str()?.to_owned());
-        rule.map(|rule| rule.title.to_owned()).or_else(named).unwrap_or_else(|| title_for(key))
+        rule.map(|rule| &*rule.title)
+            .or(game.map(|it| it.title))
+            .map(str::to_owned)
+            .or_else(named)
+            .unwrap_or_else(|| title_for(key))
     }
 
     /// `edits` is none for a thing that was added or removed.

@@ -88,6 +88,19 @@ fn a_database_and_its_analysis_logs_give_the_answers_that_they_gave() {
 }
 
 #[test]
+fn a_database_from_before_own_games_takes_one_and_keeps_what_it_had() {
+    for set in SETS {
+        let mut server = serve(set, &["data"]);
+        let before = whole(&server.api());
+        server.api().post("/api/v1/games", &json!({"name": "Ash", "copy": "d20"})).expect(201);
+        server.restart();
+        let after = whole(&server.api());
+        assert_kept(&before, &after, "");
+        assert_eq!(after["systems"]["ash"], after["systems"]["d20"]);
+    }
+}
+
+#[test]
 fn a_journal_can_still_be_reverted_to_its_start() {
     for set in SETS {
         let (server, fresh) = (serve(set, &["data"]), Server::start());

@@ -5,9 +5,11 @@
 
 mod harness;
 
+mod abilities;
 mod backup;
 mod durability;
 mod formats;
+mod games;
 mod guests;
 mod history;
 mod jobs;

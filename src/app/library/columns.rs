@@ -5,7 +5,8 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::engine::Ruleset;
-use crate::engine::rulebook::{FIGHTERS, Field, Kind, LibraryKind, Record};
+use crate::engine::language::Outline;
+use crate::engine::rulebook::{ABILITIES, FIGHTERS, Field, Kind, LibraryKind, PARAMETERS, Record, source_in};
 use crate::engine::ruleset::name_of;
 use crate::engine::system::{Derived, Sheet, Sheets};
 use crate::formats::transfer::{Leaf, leaves};
@@ -39,6 +40,8 @@ enum Source<'a> {
     /// A number of the sheet, by key.
     Derived(String),
     Gear,
+    /// What an ability says of itself, and the parameters that the designer has set.
+    About,
     /// Those of these fields that an entry sets, in words.
     Others(Vec<Leaf<'a>>),
 }
@@ -54,9 +57,12 @@ impl<'a> Columns<'a> {
     pub fn for_entries(ruleset: &'a Ruleset, kind: &'a LibraryKind, entries: &[&Record]) -> Self {
         let mut columns = Self { ruleset, sheets: ruleset.sheets(), headings: Vec::new(), sources: Vec::new() };
         let setters = |leaf: &Leaf<'_>| entries.iter().filter(|it| *leaf.value_in(it) != leaf.field.default).count();
-        let shown = leaves(&kind.fields).into_iter().filter(|leaf| !matches!(leaf.field.kind, Kind::Text { .. }));
+        let shown = leaves(&kind.fields)
+            .into_iter()
+            .filter(|leaf| !matches!(leaf.field.kind, Kind::Text { .. } | Kind::Source | Kind::Parameters));
         if kind.key == FIGHTERS {
-            let (tags, others): (Vec<_>, Vec<_>) = shown.partition(|leaf| leaf.field.kind == Kind::Tags);
+            let (tags, others): (Vec<_>, Vec<_>) =
+                shown.partition(|leaf| leaf.field.kind == Kind::Tags || leaf.path == ABILITIES);
             for derived in main_numbers(&columns.sheets, entries) {
                 columns.add(&format!("sheet.{}", derived.key), &derived.label, true, Source::Derived(derived.key));
             }
@@ -64,6 +70,9 @@ impl<'a> Columns<'a> {
             others.into_iter().filter(|leaf| is_category(leaf.field)).for_each(|leaf| columns.add_field(leaf));
             tags.into_iter().filter(|leaf| setters(leaf) > 0).for_each(|leaf| columns.add_field(leaf));
             return columns;
+        }
+        if kind.key == ABILITIES {
+            columns.add("about", "What it does", false, Source::About);
         }
         let mut rare = Vec::new();
         for leaf in shown {
@@ -119,6 +128,11 @@ impl<'a> Columns<'a> {
             (Source::Derived(key), Some(sheet)) => {
                 let derived = sheet.derived.iter().find(|derived| derived.key == *key);
                 return derived.map_or(Cell::Empty, |derived| Cell::Number(derived.value.into()));
+            }
+            (Source::About, _) => {
+                let Outline { about, parameters, .. } = Outline::of(source_in(entry));
+                let set = parameters.iter().map(|it| (it, &entry[PARAMETERS][&it.key])).filter(|it| !it.1.is_null());
+                set.fold(about, |text, (field, value)| format!("{text} {} is now {}.", field.label, field.show(value)))
             }
             (Source::Gear, Some(sheet)) => sheet.gear.join(", "),
             (Source::Gear, None) => "The sheet cannot be worked out. Open it to see why.".to_owned(),

@@ -16,6 +16,7 @@ use utoipa::ToSchema;
 use super::{App, AppError};
 use crate::engine::Scenario;
 use crate::engine::names::{counted, listed_up_to};
+use crate::engine::ruleset::Renamed;
 use crate::jobs::lock;
 use crate::store::journal::{self, MOST_DIFFERENCES_KEPT, NewEntry};
 use crate::store::{Store, StoreError, baselines, edits, snapshots};
@@ -128,11 +129,19 @@ impl App {
         Ok(Edited { journal_entry, summary, differences, revisions, snapshot: snapshot.map(|info| info.id) })
     }
 
-    /// Makes a scenario's overrides of the rules and the library the workspace's own.
+    /// Makes a scenario's overrides of the rules and the library the workspace's own, and its game if it carries one.
     pub fn adopt_overrides(&self, scenario: &Value) -> Result<Edited, AppError> {
         self.edit(Edit::new(), |draft| {
             let scenario = Scenario::read(scenario, draft.rulesets()).map_err(|problems| problems.under("scenario"))?;
-            let own = draft.rulesets().get(&scenario.ruleset.spec().key).map_err(AppError::internal)?;
+            let (ruleset, key) = (&scenario.ruleset, &scenario.ruleset.spec().key);
+            if let Some(source) = ruleset.own_game().filter(|_| draft.rulesets().counterpart(ruleset).is_none()) {
+                if !draft.is_free_for_a_game(key) {
+                    let message = format!("You have another game with the key \"{key}\". Change or delete that first.");
+                    return Err(AppError::invalid("scenario.game", message));
+                }
+                draft.put_game(key, source, None, &Renamed::new())?;
+            }
+            let own = draft.rulesets().get(key).map_err(AppError::internal)?;
             draft.set_ruleset(&scenario.adopted_into(own)?);
             Ok(())
         })

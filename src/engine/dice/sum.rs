@@ -21,7 +21,6 @@ pub struct DiceSum {
 
 impl DiceSum {
     /// The value of a checked [`Kind::Dice`](crate::engine::rulebook::Kind::Dice) field. None counts as 0.
-    #[allow(dead_code, reason = "for game files")]
     pub fn of(value: &Value) -> Self {
         crate::engine::as_typed(value).parse().unwrap_or_default()
     }

@@ -190,7 +190,6 @@ impl Field {
         Self::new(key, label, Kind::Formula, json!(default))
     }
 
-    #[allow(dead_code, reason = "for game files")]
     pub fn dice(key: &str, label: &str, default: DiceSum) -> Self {
         Self::new(key, label, Kind::Dice, default.to_json())
     }

@@ -6,6 +6,7 @@
 use serde_json::{Value, json};
 
 use super::{CUSTOM_STATS, FIGHTERS, Field, Kind, LibraryKind, Record, Spec, Step};
+use crate::engine::language::Outline;
 
 /// The library kind, which every system has, and the field by which a fighter or a piece of gear carries some.
 pub const ABILITIES: &str = "abilities";
@@ -57,7 +58,7 @@ pub fn source_in(record: &Record) -> &str {
 
 /// The parameters that a source declares.
 pub fn parameters_of(source: &str) -> Vec<Field> {
-    crate::engine::language::Outline::of(source).parameters
+    if source.is_empty() { Vec::new() } else { Outline::of(source).parameters }
 }
 
 /// The fields of a record that have an effect, and their values. A written rule's parameters become a plain group.

@@ -4,11 +4,12 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Collection, Entries, Ruleset, contrast, name_of};
+use super::{Collection, Entries, GAME, Ruleset, contrast, contrast_texts, name_of};
 use crate::engine::join_path;
 use crate::engine::rulebook::{Field, Kind, PARAMETERS, Record, parameters_of, source_in};
 
@@ -130,12 +131,16 @@ impl Ruleset {
     /// What changes in going from this ruleset to `after`, cell by cell.
     pub fn differences(&self, after: &Self) -> Vec<Difference> {
         let mut comparison = Comparison { rulesets: [self, after], found: Vec::new() };
-        for rule in &self.spec.rules {
+        if !self.is_same_game(after) {
+            let [old, new] = [self, after].map(|it| it.system.source().unwrap_or_default());
+            let text = format!("{}, the game's file: {}", self.spec.title, contrast_texts(old, new));
+            comparison.found.push(Difference { path: GAME.to_owned(), before: json!(old), after: json!(new), text });
+        }
+        for (rule, later) in self.spec.rules.iter().filter_map(|rule| Some((rule, after.spec.rule(&rule.key)?))) {
             let (old, new) = (&self.rules[&rule.key], &after.rules[&rule.key]);
             if old != new {
-                let fields = rule.fields();
                 comparison.records(
-                    [&fields; 2].map(Vec::as_slice),
+                    [&rule.fields(), &later.fields()],
                     [old, new],
                     &join_path("rules", &rule.key),
                     &rule.title,
@@ -144,8 +149,15 @@ impl Ruleset {
         }
         let formulas = [self, after].map(|it| it.spec.formulas.as_slice());
         comparison.records(formulas, [&self.formulas, &after.formulas], "formulas", "Formulas");
-        for (old, new) in self.collections().iter().zip(after.collections()) {
-            comparison.collections(old, &new);
+        let (collections, none) = ([self, after].map(Self::collections), Arc::default());
+        let paths: IndexSet<&String> = collections.iter().flatten().map(|it| &it.path).collect();
+        for path in paths {
+            match collections.each_ref().map(|all| all.iter().find(|it| it.path == *path)) {
+                [Some(old), Some(new)] => comparison.collections(old, new),
+                [Some(old), None] => comparison.collections(old, &Collection { entries: &none, ..old.clone() }),
+                [None, Some(new)] => comparison.collections(&Collection { entries: &none, ..new.clone() }, new),
+                [None, None] => {}
+            }
         }
         comparison.found
     }

@@ -51,13 +51,15 @@ impl Ruleset {
     /// It has only the entries that `whole` has. A rule that `whole` does not mention came later, so it is off.
     /// If it is from before there were abilities, it gets those that ship.
     pub fn with_whole(&self, whole: &Value) -> Result<Self, Problems> {
-        let mut blank = Self { built_in: self.built_in.clone(), ..Self::blank(Arc::clone(&self.system)) };
+        let (built_in, is_own_game) = (self.built_in.clone(), self.is_own_game);
+        let mut blank = Self { built_in, is_own_game, ..Self::blank(Arc::clone(&self.system)) };
         let rules = Arc::make_mut(&mut blank.rules);
         for rule in self.system.spec().rules.iter().filter(|rule| rule.switchable) {
             Arc::make_mut(&mut rules[&rule.key]).insert("enabled".to_owned(), json!(false));
         }
         if whole["library"].get(ABILITIES).is_none() {
             blank.library[ABILITIES] = self.built_in().library[ABILITIES].clone();
+            blank.named_in_sources = Arc::clone(&self.built_in().named_in_sources);
         }
         blank.with_layer(whole)
     }
@@ -71,7 +73,7 @@ impl Ruleset {
     }
 
     /// The default rules and formulas, and no entries.
-    fn blank(system: Arc<dyn System>) -> Self {
+    pub(super) fn blank(system: Arc<dyn System>) -> Self {
         let spec = Arc::new(system.spec().clone());
         let mut blank = Self {
             system,
@@ -83,6 +85,8 @@ impl Ruleset {
             modes: Indexed::default(),
             house_rules: Arc::default(),
             library: spec.library.iter().map(|kind| (kind.key.clone(), Indexed::default())).collect(),
+            named_in_sources: Arc::default(),
+            is_own_game: false,
         };
         let mut checker = Checker { ruleset: &blank, problems: &mut Problems::default() };
         let mut defaults = |fields: &[Field]| Arc::new(checker.record(fields, None, &Value::Null, ""));
@@ -111,6 +115,7 @@ impl Ruleset {
         next.modes.set(modes);
         next.merge_house_rules(section("house_rules"), problems);
         next.merge_library(section("library"), problems);
+        next.check_sources(self, problems);
         next.check_deletions(self, problems);
         next.system.check(&next, problems);
         next

@@ -10,7 +10,11 @@ mod custom_stats;
 mod difference;
 mod indexed;
 mod layer;
+mod own_game;
 mod references;
+#[cfg(test)]
+mod source_tests;
+mod sources;
 
 use std::sync::{Arc, LazyLock};
 
@@ -22,7 +26,10 @@ pub use contrast::{align, contrast, contrast_texts};
 pub(in crate::engine) use difference::edits;
 pub use difference::{Difference, labels};
 use indexed::Indexed;
+pub use own_game::{Loss, Refit, Renamed};
 pub use references::EntryId;
+use sources::NamedInSources;
+pub use sources::WrittenRule;
 
 use super::rulebook::{Field, Formula, Record, Spec, typed};
 use super::system::{Sheet, Sheets};
@@ -30,6 +37,9 @@ use super::{Problems, System, names, shipped_systems};
 
 /// The keys of a layer, in the order in which they are read.
 pub const SECTIONS: [&str; 6] = ["custom_stats", "rules", "formulas", "modes", "house_rules", "library"];
+
+/// The key under which a scenario carries the file of a designer's own game.
+pub const GAME: &str = "game";
 
 /// Records by key.
 pub type Entries = IndexMap<String, Arc<Record>>;
@@ -46,15 +56,23 @@ pub struct Ruleset {
     modes: Indexed,
     house_rules: Arc<Entries>,
     library: IndexMap<String, Indexed>,
+    named_in_sources: Arc<NamedInSources>,
+    /// Whether its game is a designer's own file, which whatever is to run elsewhere has to carry.
+    is_own_game: bool,
 }
 
 /// A ruleset for every system.
 #[derive(Clone)]
-pub struct Rulesets(Vec<Ruleset>);
+pub struct Rulesets {
+    playable: Vec<Ruleset>,
+    /// The keys of the designer's games that have faults.
+    faulty: Vec<String>,
+}
 
 static BUILT_IN: LazyLock<Rulesets> = LazyLock::new(|| {
     // A test shows that the built-in data is free of faults.
-    Rulesets(shipped_systems().into_iter().map(|it| Ruleset::read_built_in(it, &mut Problems::default())).collect())
+    let playable = shipped_systems().into_iter().map(|it| Ruleset::read_built_in(it, &mut Problems::default()));
+    Rulesets { playable: playable.collect(), faulty: Vec::new() }
 });
 
 impl Rulesets {
@@ -68,24 +86,50 @@ impl Rulesets {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Ruleset> {
-        self.0.iter()
+        self.playable.iter()
     }
 
     /// The ruleset of the default system.
     pub fn first(&self) -> &Ruleset {
-        &self.0[0]
+        &self.playable[0]
     }
 
     /// The ruleset of the system with this key, or the message for an unknown one.
     pub fn get(&self, system: &str) -> Result<&Ruleset, String> {
         let wanted = names::normalize(system);
+        if self.faulty.contains(&wanted) {
+            return Err(format!("The game {} has a fault. Mend its file under Games.", names::quoted(&wanted)));
+        }
         let found = self.iter().find(|ruleset| ruleset.spec.key == wanted);
         found.ok_or_else(|| names::unknown("system", system, self.iter().map(|ruleset| ruleset.spec.key.as_str())))
     }
 
-    /// These, with `ruleset` in place of its system's.
+    /// These, with `ruleset` in place of its system's, or else after them.
     pub fn with(&self, ruleset: &Ruleset) -> Self {
-        Self(self.iter().map(|it| if it.spec.key == ruleset.spec.key { ruleset } else { it }).cloned().collect())
+        let place = self.iter().position(|it| it.spec.key == ruleset.spec.key).unwrap_or(self.playable.len());
+        let mut changed = self.without(&ruleset.spec.key);
+        changed.playable.insert(place, ruleset.clone());
+        changed
+    }
+
+    /// These, without one of the designer's own games.
+    pub fn without(&self, system: &str) -> Self {
+        Self {
+            playable: self.iter().filter(|it| it.spec.key != system).cloned().collect(),
+            faulty: self.faulty.iter().filter(|key| *key != system).cloned().collect(),
+        }
+    }
+
+    /// The same, but whoever asks for that game is told that it has a fault.
+    pub fn with_faulty(&self, system: &str) -> Self {
+        let mut changed = self.without(system);
+        changed.faulty.push(system.to_owned());
+        changed
+    }
+
+    /// The one that has the same game as `ruleset`.
+    pub fn counterpart(&self, ruleset: &Ruleset) -> Option<&Ruleset> {
+        self.iter().find(|it| it.is_same_game(ruleset))
     }
 }
 
@@ -102,6 +146,11 @@ impl Ruleset {
     /// The built-in ruleset of the same system.
     pub fn built_in(&self) -> &Self {
         self.built_in.as_deref().unwrap_or(self)
+    }
+
+    /// The same as a start for layers, after which it still knows what was built in.
+    pub(in crate::engine) fn reset(&self) -> Self {
+        Self { built_in: self.built_in.clone(), ..self.built_in().clone() }
     }
 
     pub fn custom_stats(&self) -> &Entries {
@@ -229,6 +278,7 @@ impl Ruleset {
     }
 }
 
+#[derive(Clone)]
 struct Collection<'a> {
     path: String,
     noun: &'a str,

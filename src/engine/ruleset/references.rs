@@ -7,10 +7,10 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::{Ruleset, name_of};
+use super::{Ruleset, WrittenRule, name_of};
 use crate::engine::Problems;
 use crate::engine::names::listed_up_to;
-use crate::engine::rulebook::{Field, Kind, Record};
+use crate::engine::rulebook::{ABILITIES, Field, Kind, Record};
 
 const MOST_USERS_NAMED: usize = 10;
 
@@ -42,14 +42,17 @@ impl EntryId {
 impl Ruleset {
     /// The library entries that name this one.
     pub fn users_of(&self, kind: &str, key: &str) -> Vec<EntryId> {
-        let mut users = Vec::new();
-        for user_kind in &self.spec.library {
-            let uses =
-                |record| EntryId::named_by(&user_kind.fields, record).iter().any(|it| it.kind == kind && it.key == key);
-            let using = self.library(&user_kind.key).iter().filter(|(_, record)| uses(record));
-            users.extend(using.map(|(key, _)| EntryId { kind: user_kind.key.clone(), key: key.clone() }));
-        }
-        users
+        let uses = |user: &EntryId| self.needs_of(user).iter().any(|it| it.kind == kind && it.key == key);
+        self.entry_ids().filter(uses).collect()
+    }
+
+    fn entry_ids(&self) -> impl Iterator<Item = EntryId> {
+        self.library.iter().flat_map(|(kind, it)| it.keys().map(|key| EntryId { kind: kind.clone(), key: key.clone() }))
+    }
+
+    /// The house rules, each with the entries that its source names.
+    pub fn needs_of_house_rules(&self) -> impl Iterator<Item = (&String, &[EntryId])> {
+        self.house_rules.keys().map(|key| (key, self.named_by(&WrittenRule::HouseRule(key.clone()))))
     }
 
     /// Some entries, then those that they name, and so on.
@@ -62,8 +65,12 @@ impl Ruleset {
         entries.into_iter().collect()
     }
 
-    /// The entries that one names.
+    /// The other entries that one names, in its fields or in its source.
     pub fn needs_of(&self, id: &EntryId) -> Vec<EntryId> {
+        if id.kind == ABILITIES {
+            let named = self.named_by(&WrittenRule::Ability(id.key.clone()));
+            return named.iter().filter(|it| *it != id).cloned().collect();
+        }
         let entry = self.spec.kind(&id.kind).zip(self.library(&id.kind).get(&id.key));
         entry.map(|(kind, record)| EntryId::named_by(&kind.fields, record)).unwrap_or_default()
     }
@@ -105,12 +112,12 @@ impl Ruleset {
     /// For each entry that others name, their names.
     fn users_by_entry(&self) -> HashMap<EntryId, Vec<&str>> {
         let mut users: HashMap<EntryId, Vec<&str>> = HashMap::new();
-        for kind in &self.spec.library {
-            for record in self.library(&kind.key).values() {
-                for id in HashSet::<EntryId>::from_iter(EntryId::named_by(&kind.fields, record)) {
-                    users.entry(id).or_default().push(name_of(record));
-                }
-            }
+        let entries = self.entry_ids().map(|id| (&self.library(&id.kind)[&id.key], self.needs_of(&id)));
+        let house_rules = self.needs_of_house_rules().map(|(key, needs)| (&self.house_rules[key], needs.to_vec()));
+        for (record, needs) in entries.chain(house_rules) {
+            HashSet::<EntryId>::from_iter(needs)
+                .into_iter()
+                .for_each(|id| users.entry(id).or_default().push(name_of(record)));
         }
         users
     }

@@ -1,5 +1,6 @@
 //! Reads the scenario file format, finding every fault.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -11,11 +12,11 @@ use super::{
 };
 use crate::engine::names::{self, listed};
 use crate::engine::rulebook::{Checker, FIGHTERS, Field, entries};
-use crate::engine::ruleset::SECTIONS;
+use crate::engine::ruleset::{GAME, SECTIONS};
 use crate::engine::{Problems, Record, Ruleset, Rulesets, as_typed, join_path};
 
 /// The top-level keys that are not among the [`run_fields`] or a ruleset's sections.
-const OTHER_KEYS: [&str; 6] = ["system", "mode", "sides", "field", "then", "seed"];
+const OTHER_KEYS: [&str; 7] = ["system", GAME, "mode", "sides", "field", "then", "seed"];
 
 type Members<'a> = IndexMap<String, &'a Value>;
 
@@ -55,17 +56,14 @@ impl Scenario {
         let mut problems = Problems::default();
         let given = entries(json, "", &mut problems);
         let member = |key: &str| given.get(key).copied().unwrap_or(&Value::Null);
-        let inherited = match member("system") {
-            Value::Null => rulesets.first(),
-            system => rulesets.get(&as_typed(system)).map_err(|message| Problems::one("system", message))?,
-        };
+        let inherited = &*inherited_rules(&given, rulesets)?;
         let others = [OTHER_KEYS.as_slice(), &SECTIONS].concat();
         let run =
             Checker { ruleset: inherited, problems: &mut problems }.members(&run_fields(), None, &given, &others, "");
         if run["format"] != FORMAT {
             return Err(Problems::one("format", "A newer release wrote this scenario. Update Combat Analyzer."));
         }
-        let inherited = if run["standalone"] == true { inherited.built_in() } else { inherited };
+        let inherited = if run["standalone"] == true { &inherited.reset() } else { inherited };
         let has_rules = SECTIONS.iter().any(|&section| given.contains_key(section));
         let ruleset = if has_rules { inherited.with_sections(&given, &mut problems) } else { inherited.clone() };
 
@@ -92,6 +90,34 @@ impl Scenario {
         };
         scenario.check_objectives(&mut problems);
         problems.or(scenario)
+    }
+}
+
+impl Scenario {
+    /// The rules in force, with whatever is sound in a scenario's own. It is for showing, and may not be playable.
+    pub fn sound_rules(json: &Value, rulesets: &Rulesets) -> Result<Ruleset, Problems> {
+        Ok(inherited_rules(&entries(json, "", &mut Problems::default()), rulesets)?.with_sound_parts(json))
+    }
+}
+
+/// A scenario that carries a game gets a library from `rulesets` only if they have that very file.
+fn inherited_rules<'a>(given: &Members<'_>, rulesets: &'a Rulesets) -> Result<Cow<'a, Ruleset>, Problems> {
+    let [system, game] = ["system", GAME].map(|key| given.get(key).copied().filter(|value| !value.is_null()));
+    let ruleset = match (system, game) {
+        (None, None) => Cow::Borrowed(rulesets.first()),
+        (Some(key), None) => Cow::Borrowed(rulesets.get(&as_typed(key)).map_err(|it| Problems::one("system", it))?),
+        (_, Some(Value::String(source))) => match rulesets.iter().find(|it| it.own_game() == Some(source)) {
+            Some(in_force) => Cow::Borrowed(in_force),
+            None => Cow::Owned(Ruleset::of_game(source, GAME)?),
+        },
+        (_, Some(_)) => return Err(Problems::one(GAME, "Give the text of a game's file, or leave this out.")),
+    };
+    match system.map(as_typed).filter(|key| names::normalize(key) != ruleset.spec().key) {
+        None => Ok(ruleset),
+        Some(other) => {
+            let [other, key] = [&other, &ruleset.spec().key].map(|key| names::quoted(key));
+            Err(Problems::one("system", format!("This is {other}, but the game's file is for {key}. Make them agree.")))
+        }
     }
 }
 

@@ -10,11 +10,11 @@ use serde_json::Value;
 use super::Scenario;
 use crate::engine::names::normalize;
 use crate::engine::rulebook::{Step, parse_path, value_at};
-use crate::engine::ruleset::SECTIONS;
+use crate::engine::ruleset::{GAME, SECTIONS};
 use crate::engine::{Change, Problems, Rulesets};
 
 /// A change to one of these can alter the meaning of any other rule or entry.
-const FAR_REACHING: [&str; 3] = ["system", "standalone", "custom_stats"];
+const FAR_REACHING: [&str; 4] = ["system", GAME, "standalone", "custom_stats"];
 
 /// A scenario to make variants of.
 pub struct Original {

@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{FORMAT, Group, Rest, Scenario, Side, side_in};
-use crate::engine::rulebook::{Checker, FIGHTERS, Field, Record};
-use crate::engine::ruleset::{Difference, EntryId, edits};
+use crate::engine::rulebook::{ABILITIES, Checker, FIGHTERS, Field, Record, source_in};
+use crate::engine::ruleset::{Difference, EntryId, GAME, WrittenRule, edits};
 use crate::engine::{Problems, Ruleset, Rulesets};
 
 impl Scenario {
@@ -19,6 +19,7 @@ impl Scenario {
         let mut json = json!({"format": FORMAT, "standalone": true});
         extend(&mut json, self.encounter());
         extend(&mut json, self.rules_used_with(variants).to_json());
+        extend(&mut json, present(json!({GAME: self.ruleset.own_game()})));
         json
     }
 
@@ -38,12 +39,24 @@ impl Scenario {
     pub fn relative_to(&self, rulesets: &Rulesets) -> Value {
         let mut json = self.encounter();
         extend(&mut json, self.layer_over(self.counterpart(rulesets)));
+        if rulesets.counterpart(&self.ruleset).is_none() {
+            json[GAME] = json!(self.ruleset.own_game());
+        }
         json
     }
 
     /// Where this scenario's rules and the library entries that it uses differ from those of `rulesets`.
     pub fn overrides(&self, rulesets: &Rulesets) -> Vec<Difference> {
         let base = self.counterpart(rulesets);
+        if rulesets.counterpart(&self.ruleset).is_none() {
+            let text = format!("{}: it carries its own file and library of this game", base.spec().title);
+            return vec![Difference {
+                path: GAME.to_owned(),
+                before: Value::Null,
+                after: json!(base.own_game()),
+                text,
+            }];
+        }
         self.adopted_into(base).map(|adopted| base.differences(&adopted)).unwrap_or_default()
     }
 
@@ -61,7 +74,33 @@ impl Scenario {
             let of_base = self.base_of(group).into_iter().flat_map(|base| EntryId::named_by(&fields, base));
             used.extend(base.chain(of_base).chain(EntryId::named_by(&fields, &group.values)));
         }
+        used.extend(self.ruleset.needs_of_house_rules().flat_map(|(_, needs)| needs).cloned());
         self.ruleset.with_all_they_need(used)
+    }
+
+    /// The keys of the abilities that its fighters and their gear have.
+    pub fn abilities_carried(&self) -> IndexSet<String> {
+        let (spec, fields) = (self.ruleset.spec(), self.ruleset.spec().group_fields());
+        let own: Vec<EntryId> = self.groups().flat_map(|(_, it)| EntryId::named_by(&fields, &it.values)).collect();
+        let gear = own.iter().filter_map(|id| spec.kind(&id.kind).zip(self.ruleset.library(&id.kind).get(&id.key)));
+        let of_gear: Vec<EntryId> = gear.flat_map(|(kind, it)| EntryId::named_by(&kind.fields, it)).collect();
+        own.into_iter().chain(of_gear).filter(|id| id.kind == ABILITIES).map(|id| id.key).collect()
+    }
+
+    /// Its house rules and the abilities that it uses, each with its record and with whose it is.
+    pub fn written_rules(&self) -> Vec<(WrittenRule, &Record, &'static str)> {
+        let house_rules = self.ruleset.house_rules().keys().cloned().map(WrittenRule::HouseRule);
+        let abilities = self.entries_used().into_iter().filter(|id| id.kind == ABILITIES);
+        let described = |rule: WrittenRule| {
+            let record = rule.record_in(&self.ruleset)?;
+            let origin = match (&rule, rule.record_in(self.ruleset.built_in())) {
+                (WrittenRule::HouseRule(_), _) => "House rule",
+                (_, Some(shipped)) if source_in(shipped) == source_in(record) => "Our ability",
+                _ => "Your ability",
+            };
+            Some((rule, record, origin))
+        };
+        house_rules.chain(abilities.map(|id| WrittenRule::Ability(id.key))).filter_map(described).collect()
     }
 
     /// The same fight, which no longer keeps a whole library in memory.
@@ -87,8 +126,9 @@ impl Scenario {
         json
     }
 
-    fn counterpart<'a>(&self, rulesets: &'a Rulesets) -> &'a Ruleset {
-        rulesets.get(&self.ruleset.spec().key).unwrap_or(rulesets.first())
+    /// The rules that it starts from when it is read over `rulesets`.
+    pub fn counterpart<'a>(&'a self, rulesets: &'a Rulesets) -> &'a Ruleset {
+        rulesets.counterpart(&self.ruleset).unwrap_or(self.ruleset.built_in())
     }
 
     fn rules_used(&self) -> Ruleset {

@@ -1,8 +1,10 @@
 //! The JSON routes under `/api/v1`, a file for each feature. Handlers extract, call `app` and answer.
 
 mod analyses;
+mod games;
 mod jobs;
 mod lab;
+mod language;
 mod library;
 mod prompts;
 mod reports;
@@ -38,6 +40,8 @@ pub fn routes() -> Routes {
         .merge(runs::routes())
         .merge(library::routes())
         .merge(rules::routes())
+        .merge(language::routes())
+        .merge(games::routes())
         .merge(simulate::routes())
         .merge(systems::routes())
         .merge(workspace::routes())

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::app::catalog::{self, Catalog, SystemSummary};
+use crate::app::catalog::{Catalog, SystemSummary};
 use crate::app::{App, AppError, Visitor};
 use crate::web::extract::{Json, Path};
 use crate::web::{Access, Routes};
@@ -21,10 +21,12 @@ struct Systems {
 }
 
 /// List the rule systems
+///
+/// The owner also gets their own games, except any that has a fault.
 #[utoipa::path(get, path = "/api/v1/systems", tag = "Simulator",
     responses((status = 200, description = "Every system.", body = Systems)))]
-async fn list_systems() -> Json<Systems> {
-    Json(Systems { systems: catalog::systems() })
+async fn list_systems(State(app): State<App>, visitor: Visitor) -> Json<Systems> {
+    Json(Systems { systems: app.systems(visitor) })
 }
 
 /// Describe a system

@@ -1,5 +1,6 @@
 //! The pages, a file for each feature, mirrored by `templates/`. They only show: changes go through the API.
 
+mod games;
 mod journal;
 mod lab;
 mod library;
@@ -22,6 +23,7 @@ pub fn routes() -> Routes {
         .merge(login::routes())
         .merge(runs::routes())
         .merge(rules::routes())
+        .merge(games::routes())
         .merge(simulator::routes())
         .merge(snapshots::routes())
         .merge(journal::routes())

@@ -21,19 +21,24 @@ pub fn routes() -> Routes {
 #[template(path = "rules.html")]
 struct RulesPage {
     layout: Layout,
-    spec: &'static Spec,
+    spec: Spec,
+    is_a_file: bool,
     systems: Vec<Link>,
     rules: EditableRules,
 }
 
-async fn to_system(Query(asked): Query<AskedSystem>) -> Result<Redirect, AppError> {
-    Ok(Redirect::to(&address(asked.spec()?)))
+async fn to_system(State(app): State<App>, Query(asked): Query<AskedSystem>) -> Result<Redirect, AppError> {
+    Ok(Redirect::to(&address(asked.ruleset(&app)?.spec())))
 }
 
 async fn show(State(app): State<App>, layout: Layout, Path(asked): Path<AskedSystem>) -> Result<RulesPage, AppError> {
-    let spec = asked.spec()?;
-    let rules = app.blocking(|app| app.editable_rules(&spec.key)).await?;
-    Ok(RulesPage { layout: layout.titled("Rules"), spec, systems: system_links(spec, address), rules })
+    let page = move |app: &App| {
+        let ruleset = asked.ruleset(app)?;
+        let (spec, is_a_file) = (ruleset.spec().clone(), ruleset.system().source().is_some());
+        let (systems, rules) = (system_links(app, &spec, address), app.editable_rules(&spec.key)?);
+        Ok(RulesPage { layout: layout.titled("Rules"), spec, is_a_file, systems, rules })
+    };
+    app.blocking(page).await
 }
 
 fn address(spec: &Spec) -> String {

@@ -2,9 +2,11 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::extract::State;
 use axum::routing::get;
 
-use crate::app::catalog::{self, SystemSummary};
+use crate::app::catalog::SystemSummary;
+use crate::app::{App, Visitor};
 use crate::lab::Experiment;
 use crate::web::{Access, Layout, Routes};
 
@@ -19,6 +21,6 @@ struct SimulatorPage {
     systems: Vec<SystemSummary>,
 }
 
-async fn show(layout: Layout) -> SimulatorPage {
-    SimulatorPage { layout: layout.titled("Simulator"), systems: catalog::systems() }
+async fn show(State(app): State<App>, visitor: Visitor, layout: Layout) -> SimulatorPage {
+    SimulatorPage { layout: layout.titled("Simulator"), systems: app.systems(visitor) }
 }

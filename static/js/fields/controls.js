@@ -21,6 +21,8 @@ export function controlFor(field, library) {
     case "int":
     case "decimal":
       return numberControl(field);
+    case "dice":
+      return diceControl();
     case "bool":
       return field.optional ? maybeControl() : checkboxControl();
     case "choice":
@@ -75,6 +77,12 @@ function numberControl({ type, optional, min = -Infinity, max = Infinity }) {
     element.dispatchEvent(new Event("input", { bubbles: true }));
   });
   return { element, read, write: (value) => (element.value = String(value ?? "")) };
+}
+
+/** @returns {Control} */
+function diceControl() {
+  const element = h("input", { type: "text", autocomplete: "off", autocapitalize: "none", spellcheck: false, placeholder: "2d6+1" });
+  return { element, read: () => numberOrText(element.value), write: (value) => (element.value = String(value ?? "")) };
 }
 
 /** @type {(field: Field) => Control} */

@@ -1,5 +1,7 @@
 // The engine's field descriptors, and what can be worked out from them without a page.
 
+import { aboutOf } from "../writing/about.js";
+
 /** @typedef {{key: string, label: string, help?: string, era?: string}} Choice */
 
 /**
@@ -104,9 +106,9 @@ export function optionsOf(field, library) {
  */
 export function entryOptions(entries) {
   const namesakes = Map.groupBy(Object.values(entries), (entry) => entry.name);
-  return Object.entries(entries).map(([key, { name, era }]) => {
+  return Object.entries(entries).map(([key, { name, era, source }]) => {
     const isShared = name && namesakes.get(name)?.length !== 1;
-    return { key, label: isShared ? `${name} (${key})` : name || key, era };
+    return { key, label: isShared ? `${name} (${key})` : name || key, era, help: source ? aboutOf(source) : undefined };
   });
 }
 
@@ -120,6 +122,11 @@ export function entryOptions(entries) {
 export function describe(field, value, library) {
   if (value === null || value === undefined || value === "" || value.length === 0) return "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
+  if (field.type === "source") return `${value.split("\n").length} lines`;
+  if (field.type === "parameters") {
+    const set = Object.entries(value).filter(([, it]) => it !== null);
+    return set.map(([key, it]) => `${key} ${it}`).join(", ") || "as in the source";
+  }
   if (field.type === "table") return `${value.length} ${value.length === 1 ? "row" : "rows"}`;
   if (Array.isArray(value)) return value.map((item) => describe(field, item, library)).join(", ");
   if (field.type === "group") {

@@ -8,6 +8,7 @@ import { latestOnly } from "../core/latest.js";
 import { followWorkspace } from "../core/workspace.js";
 import { describe, differs, edits, recordEditor } from "../fields/index.js";
 import { tracks } from "../report/tracks.js";
+import { abilityEditor } from "./ability.js";
 import { previewRules } from "./live.js";
 import { SaveBar } from "./save-bar.js";
 import { workingTable } from "./working.js";
@@ -23,7 +24,10 @@ const list = `/library/${system}/${kind.key}`;
 const start = entry?.values ?? (copy ? { ...copy, name: `${copy.name} (copy)` } : {});
 const sheet = document.querySelector("#sheet");
 
-const editor = recordEditor(kind.fields, {
+/** @type {typeof abilityEditor} */
+const makeEditor = kind.fields.some((field) => field.type === "source") ? abilityEditor : recordEditor;
+/** @type {import("../fields/editor.js").Options} */
+const options = {
   value: start,
   inherited: entry?.built_in ?? undefined,
   library,
@@ -32,7 +36,8 @@ const editor = recordEditor(kind.fields, {
     bar.showUnsaved(changedFields(start).map((field) => field.label));
     if (sheet) updateSheet();
   },
-});
+};
+const editor = makeEditor(kind.fields, options, { system, key: entry?.key ?? "" });
 const bar = new SaveBar(find("#entry", HTMLFormElement), save);
 const updateSheet = latestOnly(showSheet, (error) => {
   bar.showFaults(error);

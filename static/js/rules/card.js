@@ -17,6 +17,7 @@ import { recordEditor, same } from "../fields/index.js";
  * @property {string} [title] For one whose name is not a field.
  * @property {HTMLElement} [badge]
  * @property {(value: Values) => string} [text]
+ * @property {HTMLElement} [more] What follows its text.
  * @property {boolean} [deletable]
  * @property {string} [loss] What else goes when it is deleted.
  * @property {(fields: Field[], options: import("../fields/editor.js").Options) => Editor} [editor]
@@ -26,7 +27,7 @@ import { recordEditor, same } from "../fields/index.js";
  * Adds the card's item to the page, and gives its element.
  * @type {(page: Page, card: Card) => HTMLElement}
  */
-export function addCard(page, { path, fields, saved, builtIn, start, title, badge, text, deletable, loss = "", editor: make = recordEditor }) {
+export function addCard(page, { path, fields, saved, builtIn, start, title, badge, text, more, deletable, loss = "", editor: make = recordEditor }) {
   const initial = saved ?? start ?? builtIn ?? {};
   const hasSwitch = fields.some((field) => field.key === "enabled");
   const own = fields.filter((field) => field.key !== "enabled");
@@ -40,7 +41,7 @@ export function addCard(page, { path, fields, saved, builtIn, start, title, badg
   const reset = h("button", { type: "button", class: "button quiet small", onclick: putBack });
   const remove = h("button", { type: "button", class: "button quiet small danger", onclick: takeAway }, "Delete");
   const heading = h("h3", null, hasSwitch ? h("label", { class: "check" }, toggle, name) : name);
-  const about = h("div", { class: "stack tight" }, h("div", { class: "row" }, heading, badge, mark, reset, remove), description, warning);
+  const about = h("div", { class: "stack tight" }, h("div", { class: "row" }, heading, badge, mark, reset, remove), description, warning, more);
   const attributes = { class: "rules-card field", id: path.replace(/s\./, "-"), name: path, tabindex: -1 };
   const element = h("article", attributes, h("div", { class: "rules-card-body" }, about, own.length > 0 && editor.element));
   element.classList.toggle("grouped", make === recordEditor && own.some((field) => field.type === "group"));

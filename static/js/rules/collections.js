@@ -7,9 +7,9 @@ import { h } from "../core/dom.js";
 import { resolve } from "../fields/index.js";
 import { previewRules } from "../library/live.js";
 import { addCard, section } from "./card.js";
-import { houseRuleEditor } from "./house-rule.js";
 import { originBadge } from "./modules.js";
 import { houseRuleSentence } from "./sentence.js";
+import { formOrSource } from "./written.js";
 
 /** @import { Field } from "../fields/values.js" */
 /** @import { Card } from "./card.js" */
@@ -31,11 +31,11 @@ export function modesSection(page) {
 /** @param {Page} page */
 export function statsSection(page) {
   const fields = page.rules.catalog.spec.custom_stat_fields;
-  const lead = "An attribute or skill that you add is a field of every fighter, and a variable of the formulas.";
+  const lead = "An attribute or skill that you add is a field of every fighter, and a variable of the formulas. Gear can have stats of your own too, for written rules to use.";
   /** @param {string} key */
   const card = (key) => {
     const holders = new Map(Object.entries(page.rules.stat_holders)).get(key);
-    return { text: () => `In formulas, write ${key}.`, loss: holders && `Saving also deletes what ${holders} had in this stat.` };
+    return { text: (/** @type {any} */ stat) => (stat.of.includes("fighters") ? `In formulas and written rules, write ${key}.` : `In written rules, write the gear and then .${key}`), loss: holders && `Saving also deletes what ${holders} had in this stat.` };
   };
   return collection(page, { key: "custom_stats", title: "Your own stats", noun: "stat", lead, fields, card });
 }
@@ -45,12 +45,12 @@ export function houseRulesSection(page) {
   const fields = page.rules.catalog.spec.house_rule_fields;
   const lead =
     "When its conditions hold, a house rule gives a roll a modifier, advantage or disadvantage. " +
-    "Tag fighters and gear in the library to make talents and special weapons.";
+    "Written as source, it can do far more. For a rule that only some fighters or gear have, make an ability in the library.";
   /** @returns {Partial<Card>} */
   const card = () => ({
     badge: originBadge({ key: "house", label: "House rule", meaning: "This is your own." }),
     text: (rule) => houseRuleSentence(fields, rule),
-    editor: houseRuleEditor,
+    editor: (fields, options) => formOrSource(page, fields, options),
   });
   return collection(page, { key: "house_rules", title: "House rules", noun: "house rule", lead, fields, card });
 }

@@ -28,7 +28,7 @@ export function houseRuleEditor(fields, { path, value: start, onChange }) {
   function value() {
     const then = outcome.value();
     const amount = then.effect === "modifier" ? then.amount : (start.amount ?? usualAmount);
-    return { source: start.source, parameters: start.parameters, ...about.value(), when: conditions.value(), ...then, amount };
+    return { ...about.value(), when: conditions.value(), ...then, amount };
   }
 
   function showAmount() {

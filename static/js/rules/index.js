@@ -17,7 +17,7 @@ import { legend, moduleSections } from "./modules.js";
 /** @import { Page } from "./types.js" */
 
 /** @type {Page} */
-const page = { rules: readData("page-data"), items: [], edited };
+const page = { rules: readData("page-data"), items: [], edited, changes };
 const system = page.rules.catalog.spec.key;
 const form = find("#rules", HTMLFormElement);
 

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { same } from "../fields/index.js";
 import { addCard, section } from "./card.js";
+import { sourceToRead } from "./written.js";
 
 /** @import { Field } from "../fields/values.js" */
 /** @import { Rule } from "../simulator/types.js" */
@@ -43,6 +44,7 @@ function moduleCard(page, rule) {
     builtIn,
     title: rule.title,
     badge: origin && originBadge(origin),
+    more: rule.source ? sourceToRead(catalog.spec.key, rule.title, rule.source) : undefined,
     text: (value) => (same({ ...value, enabled: builtIn.enabled }, builtIn) ? rule.text : `By default: ${rule.text}`),
   });
 }

@@ -1,6 +1,7 @@
 // A house rule in words.
 
 import { describe } from "../fields/values.js";
+import { aboutOf } from "../writing/about.js";
 
 /** @import { Field, Values } from "../fields/values.js" */
 
@@ -10,6 +11,7 @@ import { describe } from "../fields/values.js";
  * @param {Values} rule
  */
 export function houseRuleSentence(fields, rule) {
+  if (rule.source) return aboutOf(rule.source);
   const { from_round: first, until_round: last, ...others } = rule.when ?? {};
   const conditions = fields.find((field) => field.key === "when")?.fields ?? [];
   const clauses = conditions.flatMap((field) => ((others[field.key] ?? null) === null ? [] : clause(field, others[field.key])));

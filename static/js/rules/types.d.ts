@@ -33,4 +33,6 @@ export interface Page {
   rules: Rules;
   items: Item[];
   edited(): void;
+  /** The edits that are not saved yet. */
+  changes(): { path: string; value: unknown }[];
 }

@@ -3,7 +3,7 @@
 import { isAbort, isPassing } from "../core/api.js";
 import { same } from "../fields/index.js";
 import { draftShelf, editedShelf, keepScenario } from "./current.js";
-import { check, fetchCatalog, readEvenIfFaulty } from "./scenario.js";
+import { catalogInForce, check, readEvenIfFaulty } from "./scenario.js";
 import { releaseRules, rulesTurnedOnByFields } from "./switches.js";
 
 /** @import { Checked, Contents, Kept, Opening, Source } from "./types.js" */
@@ -77,7 +77,7 @@ export class Draft {
   async refresh(redraw) {
     const [scenario, typed] = [this.scenario, structuredClone(this.scenario)];
     const isOvertaken = () => scenario !== this.scenario || !same(typed, this.scenario);
-    if (same(await fetchCatalog(this.system), this.inForce) && !isOvertaken()) return;
+    if (same(await catalogInForce(this.scenario), this.inForce) && !isOvertaken()) return;
     const fresh = await readEvenIfFaulty(typed);
     if (isOvertaken()) return this.refresh(redraw);
     // The cards know their fighters by identity.

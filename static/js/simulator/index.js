@@ -15,6 +15,7 @@ import { mountRules } from "./rules.js";
 import { read } from "./scenario.js";
 import { mountSettings } from "./settings.js";
 import { firstDraft } from "./start.js";
+import { mountWritten } from "./written.js";
 
 /** @import { Draft } from "./draft.js" */
 
@@ -27,6 +28,7 @@ function mount(draft) {
   mountCharacters(draft, isOwner);
   mountSettings(draft);
   mountRules(draft);
+  mountWritten(draft);
   mountNotices(draft, isOwner);
   const chooser = new Chooser(draft);
   new Comparison(draft);

@@ -11,7 +11,7 @@ import { same } from "../fields/index.js";
  */
 export async function read(scenario) {
   const loaded = await api.post("/api/v1/simulator/load", scenario);
-  const inForce = await fetchCatalog(loaded.scenario.system);
+  const inForce = await catalogInForce(loaded.scenario);
   return { scenario: loaded.scenario, catalog: loaded.catalog ?? inForce, inForce };
 }
 
@@ -23,12 +23,32 @@ export async function read(scenario) {
 export async function readEvenIfFaulty(scenario) {
   if (!isEditable(scenario) || (await check(scenario)).preview) return read(scenario);
   const catalog = await catalogOf(scenario);
-  return { scenario: { ...scenario, system: catalog.spec.key }, catalog, inForce: await fetchCatalog(catalog.spec.key) };
+  return { scenario: { ...scenario, system: catalog.spec.key }, catalog, inForce: await catalogInForce({ ...scenario, system: catalog.spec.key }) };
 }
 
 /** @type {(system: string) => Promise<Catalog>} */
 export function fetchCatalog(system) {
   return api.get(`/api/v1/systems/${encodeURIComponent(system)}`);
+}
+
+/**
+ * What a scenario starts from: the workspace's system, or else the bare game that it carries.
+ * @type {(scenario: Record<string, any>) => Promise<Catalog>}
+ */
+export function catalogInForce({ system, game }) {
+  return game ? catalogOf({ system, game }) : fetchCatalog(system);
+}
+
+/**
+ * The fighters of a system's first preset, or else the first two of its library.
+ * @param {string} system
+ */
+export async function plainScenario(system) {
+  const { presets, library } = await fetchCatalog(system);
+  const [first, second = first] = Object.keys(library.fighters);
+  const sides = presets[0]?.scenario.sides ?? [first, second].map((base) => ({ fighters: [{ base }] }));
+  // Under the file format's default, the order of a list would decide unseen.
+  return { system, sides: sides.map((/** @type {object} */ side) => ({ targeting: "shuffled", ...side })) };
 }
 
 /**

@@ -6,7 +6,7 @@ import { same } from "../fields/index.js";
 import { currentScenario, draftShelf } from "./current.js";
 import { Draft, reopening } from "./draft.js";
 import { sourceOf } from "./saving.js";
-import { fetchCatalog, read, readEvenIfFaulty } from "./scenario.js";
+import { fetchCatalog, plainScenario, read, readEvenIfFaulty } from "./scenario.js";
 import { scenarioOfRun } from "./seed.js";
 
 /** @import { Kept, Opening, Preset, Source } from "./types.js" */
@@ -64,13 +64,6 @@ function resumed() {
  */
 async function plainOpening(system) {
   return { contents: readEvenIfFaulty(await plainScenario(system)), source: null };
-}
-
-/** @param {string} system */
-async function plainScenario(system) {
-  const { sides } = (await fetchCatalog(system)).presets[0].scenario;
-  // Under the file format's default, the order of a list would decide unseen.
-  return { system, sides: sides.map((side) => ({ targeting: "shuffled", ...side })) };
 }
 
 /** @param {Opening} opening */

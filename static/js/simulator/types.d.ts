@@ -23,6 +23,8 @@ export interface Rule {
   origin: string;
   text: string;
   switchable: boolean;
+  /** What it does in the rule language, if it is written in that. */
+  source?: string;
   era: string | null;
   params: Field[];
 }
@@ -87,6 +89,7 @@ export interface Preview {
   sides: { name: string; head_count: number; sheets: Sheet[] }[];
   later_foes: Preview["sides"];
   eras: string[];
+  abilities: string[];
   warnings: { code: string; path: string; message: string }[];
   overrides: { path: string; text: string }[];
   placement_fields: Field[];

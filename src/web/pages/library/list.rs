@@ -43,7 +43,7 @@ pub async fn show(
         let listing = app.list_library(&system, &kind.key, &query)?;
         Ok(ListPage {
             layout: layout.titled(&kind.title),
-            frame: Frame::new(&ruleset, &kind.key),
+            frame: Frame::new(app, &ruleset, &kind.key),
             kind,
             query,
             listing,

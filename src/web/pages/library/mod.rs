@@ -14,15 +14,15 @@ use crate::app::library::saved::{Saved, Shelf};
 use crate::app::{App, AppError};
 use crate::engine::names::title_for;
 use crate::engine::rulebook::FIGHTERS;
-use crate::engine::{Ruleset, Rulesets, Spec};
+use crate::engine::{Ruleset, Spec};
 use crate::web::extract::{Path, Query};
 use crate::web::{Access, Layout, Routes};
 
 pub fn routes() -> Routes {
     let saved = |shelf| get(move |app, layout, system| saved(app, layout, system, shelf));
     Routes::new()
-        .page(Access::Owner, "/library", get(async |Query(asked): Query<AskedSystem>| to_fighters(&asked)))
-        .page(Access::Owner, "/library/{system}", get(async |Path(asked): Path<AskedSystem>| to_fighters(&asked)))
+        .page(Access::Owner, "/library", get(async |app, Query(asked)| to_fighters(app, &asked)))
+        .page(Access::Owner, "/library/{system}", get(async |app, Path(asked)| to_fighters(app, &asked)))
         .page(Access::Owner, "/library/{system}/import", get(import))
         .page(Access::Owner, "/library/{system}/parties", saved(Shelf::Parties))
         .page(Access::Owner, "/library/{system}/scenarios", saved(Shelf::Scenarios))
@@ -35,13 +35,12 @@ pub fn routes() -> Routes {
 
 #[derive(Deserialize)]
 pub struct AskedSystem {
-    system: Option<String>,
+    pub system: Option<String>,
 }
 
 impl AskedSystem {
-    pub fn spec(&self) -> Result<&'static Spec, AppError> {
-        let asked = Rulesets::shipped(self.system.as_deref().unwrap_or(&Rulesets::built_in().first().spec().key));
-        asked.map(Ruleset::spec).map_err(AppError::NotFound)
+    pub fn ruleset(&self, app: &App) -> Result<Ruleset, AppError> {
+        self.system.as_ref().map_or_else(|| Ok(app.workspace().rulesets().first().clone()), |key| app.ruleset(key))
     }
 }
 
@@ -52,10 +51,10 @@ pub struct Link {
 }
 
 /// A link for each system, to the address that `href` gives for it.
-pub fn system_links(current: &Spec, href: impl Fn(&Spec) -> String) -> Vec<Link> {
+pub fn system_links(app: &App, current: &Spec, href: impl Fn(&Spec) -> String) -> Vec<Link> {
     let link =
         |spec: &Spec| Link { label: spec.title.to_owned(), href: href(spec), is_current: spec.key == current.key };
-    Rulesets::built_in().iter().map(|system| link(system.spec())).collect()
+    app.workspace().rulesets().iter().map(|system| link(system.spec())).collect()
 }
 
 /// What `templates/library/frame.html` needs.
@@ -66,7 +65,7 @@ struct Frame {
 }
 
 impl Frame {
-    fn new(ruleset: &Ruleset, current: &str) -> Self {
+    fn new(app: &App, ruleset: &Ruleset, current: &str) -> Self {
         let spec = ruleset.spec();
         let others = [Shelf::Parties.key(), Shelf::Scenarios.key(), "import"];
         let tab = |(key, label): (&str, String)| Link {
@@ -81,7 +80,7 @@ impl Frame {
         };
         Self {
             system: spec.key.clone(),
-            systems: system_links(spec, counterpart),
+            systems: system_links(app, spec, counterpart),
             tabs: kinds.chain(others.map(|key| (key, title_for(key)))).map(tab).collect(),
         }
     }
@@ -110,8 +109,8 @@ struct PrintPage {
     layout: Layout,
 }
 
-fn to_fighters(asked: &AskedSystem) -> Result<Redirect, AppError> {
-    Ok(Redirect::to(&format!("/library/{}/{FIGHTERS}", asked.spec()?.key)))
+fn to_fighters(State(app): State<App>, asked: &AskedSystem) -> Result<Redirect, AppError> {
+    Ok(Redirect::to(&format!("/library/{}/{FIGHTERS}", asked.ruleset(&app)?.spec().key)))
 }
 
 async fn saved(
@@ -120,7 +119,7 @@ async fn saved(
     Path(system): Path<String>,
     shelf: Shelf,
 ) -> Result<SavedPage, AppError> {
-    let frame = Frame::new(&app.ruleset(&system)?, shelf.key());
+    let frame = Frame::new(&app, &app.ruleset(&system)?, shelf.key());
     let system = frame.system.clone();
     let saved = app.blocking(move |app| Ok(app.saved_on(shelf, &system))).await?;
     Ok(SavedPage { layout: layout.titled(title_for(shelf.key())), frame, shelf, saved })
@@ -130,7 +129,7 @@ async fn import(State(app): State<App>, layout: Layout, Path(system): Path<Strin
     let ruleset = app.ruleset(&system)?;
     Ok(ImportPage {
         layout: layout.titled("Import"),
-        frame: Frame::new(&ruleset, "import"),
+        frame: Frame::new(&app, &ruleset, "import"),
         spec: ruleset.system().spec().clone(),
     })
 }

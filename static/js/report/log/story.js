@@ -70,8 +70,8 @@ function linesAbout(lines, fighter) {
   return [...kept];
 }
 
-/** @type {(log: FightLog, line: Line) => HTMLElement} */
-function lineView(log, { fighter, text, tone, depth, roll }) {
+/** @type {(log: Pick<FightLog, "fighters">, line: Line) => HTMLElement} */
+export function lineView(log, { fighter, text, tone, depth, roll }) {
   const { name, side } = log.fighters[fighter ?? -1] ?? {};
   const at = name ? text.indexOf(name) : -1;
   const named = at < 0 ? text : [text.slice(0, at), h("b", { class: SIDE_TONES[side] }, name), text.slice(at + name.length)];
