@@ -11,7 +11,27 @@ pub fn overhead(duel: &Value) -> Result<(), Error> {
     let axes = json!({"axes": [axis("sides.0.fighters.0.melee"), axis("sides.1.fighters.0.melee")]});
     println!();
     compare("Rule impact", "impact", duel, 100_000, json!({}))?;
-    compare("10 x 10 sweep", "sweep", duel, 20_000, axes)
+    compare("10 x 10 sweep", "sweep", duel, 20_000, axes)?;
+    search(duel)
+}
+
+/// A search's cost is mostly the planning of its candidates, so it is given in the plain duels that take as long.
+fn search(duel: &Value) -> Result<(), Error> {
+    const DUELS: u64 = 2_000_000;
+    let mut request = json!({"scenario": duel, "stats": ["str", "dex", "end", "melee", "defense"], "budget": 10});
+    request["scenario"]["seed"] = json!(1);
+    let timed = fastest(&[
+        Box::new(|| headless::experiment("search", &request, None)),
+        Box::new(|| simulate(duel, DUELS, None)),
+    ])?;
+    let (result, seconds) = (&timed[0].result, timed[0].seconds);
+    assert!(result["notes"].to_string().contains("all 1,001 candidates"), "the search left out some builds");
+    let millions = seconds / timed[1].seconds * DUELS as f64 / 1e6;
+    println!(
+        "Search of 1,001 builds, {} fights: {seconds:.2} s, as long as {millions:.1} million plain duels.",
+        result["fights"]
+    );
+    Ok(())
 }
 
 fn compare(title: &str, name: &str, scenario: &Value, fights: u64, mut request: Value) -> Result<(), Error> {

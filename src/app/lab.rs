@@ -9,8 +9,10 @@ use super::{App, AppError, Visitor};
 use crate::engine::scenario::apply_changes;
 use crate::engine::{Change, Rulesets, Simulation};
 use crate::jobs::Runner;
+use crate::lab::TargetOffer;
 use crate::lab::{Archive, Conducted, Experiment, ExperimentResult, Lab, NoArchive, Offer};
 use crate::report::Report;
+use crate::workspace::{Shelf, Target};
 
 const MOST_CHANGES: usize = 200;
 
@@ -64,6 +66,11 @@ impl App {
         Ok(Offer::of(&Simulation::read(scenario, &self.rulesets_for(visitor))?))
     }
 
+    pub fn target_options(&self, system: &str) -> Result<TargetOffer, AppError> {
+        let workspace = self.workspace();
+        Ok(TargetOffer::of(&workspace, workspace.rulesets().get(system).map_err(AppError::NotFound)?))
+    }
+
     /// The scenario with the changes written in, checked.
     pub fn changed_scenario(&self, visitor: Visitor, asked: &ChangedScenario) -> Result<Value, AppError> {
         if asked.changes.len() > MOST_CHANGES {
@@ -77,6 +84,10 @@ impl App {
 }
 
 impl Archive for App {
+    fn targets(&self) -> Result<Shelf<Target>, String> {
+        Ok(self.workspace().targets().clone())
+    }
+
     fn saved_scenarios(&self) -> Result<Vec<(String, Value)>, String> {
         Ok(self.workspace().scenarios().values().map(|saved| (saved.name.clone(), saved.scenario.clone())).collect())
     }

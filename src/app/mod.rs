@@ -1,5 +1,6 @@
 //! What a user can do, written once. Pages, the API and the command line are thin doors to it.
 
+pub mod answers;
 pub mod catalog;
 pub mod draft;
 mod error;

@@ -103,7 +103,7 @@ impl Limits {
 }
 
 /// The work of so many rounds of a simulation. Limits and batches both count by this alone.
-pub(super) fn work_of(simulation: &Simulation, rounds: u64) -> u64 {
+pub fn work_of(simulation: &Simulation, rounds: u64) -> u64 {
     rounds.saturating_mul(simulation.scenario().head_count().into()).saturating_mul(simulation.weight())
 }
 

@@ -19,7 +19,7 @@ mod sums;
 mod tests;
 
 pub use host::Watcher;
-pub use limits::Limits;
+pub use limits::{Limits, work_of};
 pub use paired::{Difference, Effect, FEWEST_TO_JUDGE, Figures, Verdict, balance_of};
 pub use pool::{MOST_THREADS, Pool, fresh_seed};
 pub use runner::{Progress, RunError, Runner, Study};

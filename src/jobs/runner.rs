@@ -89,6 +89,11 @@ impl Runner {
         lock(&self.state).work_spent
     }
 
+    /// The roster lines and library entries that planning has read.
+    pub fn records_read(&self) -> u64 {
+        lock(&self.state).records_read
+    }
+
     /// The scenario's seed, or a fresh one.
     pub fn seed_for(&self, scenario: &Scenario) -> u64 {
         scenario.seed.unwrap_or_else(|| self.cores.fresh_seed())

@@ -18,6 +18,7 @@ pub mod odds;
 mod offer;
 mod request;
 mod result;
+pub mod search;
 pub mod settings;
 mod setup;
 pub mod sweep;
@@ -35,11 +36,12 @@ use utoipa::ToSchema;
 
 pub use comparison::{Comparison, measure};
 pub use kept::{not_kept, seed_json};
-pub use offer::Offer;
+pub use offer::{Offer, TargetOffer};
 pub use result::ExperimentResult;
 
 use crate::engine::{Rulesets, Scenario, names};
 use crate::jobs::{RunError, Runner};
+use crate::workspace::{Shelf, Target, Workspace};
 use result::Answer;
 use setup::Setup;
 
@@ -53,6 +55,7 @@ pub enum Experiment {
     Tournament,
     Balance,
     Odds,
+    Search,
 }
 
 /// What experiments work with.
@@ -78,14 +81,27 @@ pub trait Archive {
 
     /// Its name and its rules.
     fn snapshot(&self, id: &str) -> Result<(String, Rulesets), String>;
+
+    /// The pinned targets. Those that ship go with the built-in rules.
+    fn targets(&self) -> Result<Shelf<Target>, String> {
+        Ok(Workspace::built_in().targets().clone())
+    }
 }
 
 /// The archive of someone who has none, with the reason.
 pub struct NoArchive(pub &'static str);
 
 impl Experiment {
-    pub const ALL: [Self; 7] =
-        [Self::Compare, Self::Impact, Self::Sweep, Self::Weights, Self::Tournament, Self::Balance, Self::Odds];
+    pub const ALL: [Self; 8] = [
+        Self::Compare,
+        Self::Impact,
+        Self::Sweep,
+        Self::Weights,
+        Self::Tournament,
+        Self::Balance,
+        Self::Search,
+        Self::Odds,
+    ];
 
     /// Its name in routes, jobs and commands.
     pub fn key(self) -> &'static str {
@@ -96,6 +112,7 @@ impl Experiment {
             Self::Weights => "weights",
             Self::Tournament => "tournament",
             Self::Balance => "balance",
+            Self::Search => "search",
             Self::Odds => "odds",
         }
     }
@@ -108,6 +125,7 @@ impl Experiment {
             Self::Weights => "Stat weights",
             Self::Tournament => "Tournament",
             Self::Balance => "Balance",
+            Self::Search => "Search",
             Self::Odds => "Exact odds",
         }
     }
@@ -118,8 +136,9 @@ impl Experiment {
             Self::Impact => "Which rules matter, and which only cost rolls?",
             Self::Sweep => "How does the fight move as a setting changes?",
             Self::Weights => "What is a point of each stat, or a swap of gear, worth?",
-            Self::Tournament => "What is overpowered, and what is never the best choice?",
+            Self::Tournament => "Is there a dominant choice, and what has no place?",
             Self::Balance => "What makes this a fair fight?",
+            Self::Search => "Which build, foes or rules meet my goal?",
             Self::Odds => "What are the chances of one attack?",
         }
     }
@@ -131,8 +150,9 @@ impl Experiment {
             Self::Impact => "Flips each module and house rule in turn, and ranks them by what they change.",
             Self::Sweep => "Runs one setting over its values as a line, or two as a heat map.",
             Self::Weights => "Tries each small change to one fighter, and measures it in win rate.",
-            Self::Tournament => "Plays chosen fighters, or one fighter with each weapon, all against all.",
+            Self::Tournament => "Plays fighters, gear, tactics, abilities or splits of actions, all against all.",
             Self::Balance => "Searches a head count or a stat for an even fight, or a wanted win rate or length.",
+            Self::Search => "Races many candidates, and confirms the best few on fresh seeds.",
             Self::Odds => "Runs the engine's own attack over every possible roll, so nothing is left to chance.",
         }
     }
@@ -152,6 +172,7 @@ impl Lab<'_> {
             Experiment::Weights => self.conduct(experiment, request, weights::run),
             Experiment::Tournament => self.conduct(experiment, request, tournament::run),
             Experiment::Balance => self.conduct(experiment, request, balance::run),
+            Experiment::Search => self.conduct(experiment, request, search::run),
             Experiment::Odds => self.conduct(experiment, request, odds::run),
         }
     }

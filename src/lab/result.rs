@@ -6,6 +6,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::Experiment;
+use super::search::Found;
 use crate::engine::{Change, Table, Warning};
 use crate::jobs::Stopped;
 
@@ -49,6 +50,9 @@ pub struct Answer {
     pub tables: IndexMap<String, Table>,
     pub warnings: Vec<Warning>,
     pub points: Vec<Point>,
+    /// A search's, the best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Found>,
 }
 
 /// A row or cell of a table, and the changes to the result's scenario that give its fight.

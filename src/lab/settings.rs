@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use crate::engine::dice::DiceSum;
 use crate::engine::names::{self, normalize};
-use crate::engine::rulebook::{Field, Kind, Step, parse_path, value_at};
+use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS, Field, Kind, Step, parse_path, value_at};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::Setting;
-use crate::engine::{Change, Ruleset, Scenario, Simulation, is_in_use};
+use crate::engine::{Change, Problems, Ruleset, Scenario, Simulation, Spec, is_in_use};
 
 /// The usual sweep of a number takes this many values, if its range has them.
 const USUAL_STEPS: i64 = 10;
@@ -50,6 +50,18 @@ pub fn find(all: &[Setting], path: &str) -> Result<Setting, String> {
     found.ok_or_else(|| names::unknown("setting of this scenario", path, all.iter().map(|it| it.path.as_str())))
 }
 
+/// Whether it is one of a fighter's own whole numbers, and has a value.
+pub fn is_stat(spec: &Spec, setting: &Setting) -> bool {
+    let within_line = setting.path.strip_prefix("sides[").and_then(|rest| rest.splitn(3, '.').nth(2));
+    let own = spec.kind(FIGHTERS).map_or(&[][..], |kind| &kind.fields);
+    let is_own = |key: &str| own.iter().any(|field| field.key == key) || key.split('.').next() == Some(CUSTOM_STATS);
+    matches!(setting.field.kind, Kind::Int { .. }) && setting.value.is_i64() && within_line.is_some_and(is_own)
+}
+
+pub fn is_off(ruleset: &Ruleset, rule: &str) -> bool {
+    ruleset.rules().get(rule).is_some_and(|rule| rule.get("enabled") == Some(&json!(false)))
+}
+
 /// "Kaveh's Strength", "Bandit count", or a rule's title for its switch.
 pub fn label(setting: &Setting) -> String {
     let (subject, field) = (&setting.subject, &setting.field);
@@ -63,10 +75,15 @@ pub fn label(setting: &Setting) -> String {
 }
 
 pub fn value_label(ruleset: &Ruleset, field: &Field, value: &Value) -> String {
+    if let Some(items) = value.as_array().filter(|items| !items.is_empty() && items.iter().all(Value::is_string)) {
+        return items.iter().map(|item| value_label(ruleset, field, item)).collect::<Vec<_>>().join(" + ");
+    }
     let typed = value.as_str().unwrap_or_default();
     let name = match (&field.kind, value) {
-        (Kind::Ref { library }, _) => ruleset.find(library, typed).map(|key| name_of(&ruleset.library(library)[key])),
-        (Kind::Choice { options }, _) => {
+        (Kind::Ref { library } | Kind::Refs { library }, _) => {
+            ruleset.find(library, typed).map(|key| name_of(&ruleset.library(library)[key]))
+        }
+        (Kind::Choice { options } | Kind::Choices { options }, _) => {
             options.iter().find(|it| it.key == normalize(typed)).map(|it| it.label.as_str())
         }
         (Kind::Bool, &Value::Bool(on)) if field.key == "enabled" => Some(if on { "on" } else { "off" }),
@@ -97,6 +114,23 @@ pub fn changes(setting: &Setting, value: &Value) -> Vec<Change> {
     switch.into_iter().chain([Change::new(&setting.path, value.clone())]).collect()
 }
 
+/// The `listed` values, or those of a range with its step, or with neither the usual ones. A range stops one past `most`.
+pub fn values_to_try(
+    ruleset: &Ruleset,
+    setting: &Setting,
+    listed: &[Value],
+    (from, to, step): (Option<f64>, Option<f64>, Option<f64>),
+    most: usize,
+) -> Result<Vec<Value>, Problems> {
+    match (from, to, step.unwrap_or(1.0), listed.is_empty()) {
+        (None, None, _, true) => Ok(usual_values(ruleset, setting)),
+        (None, None, _, false) => Ok(listed.iter().map(|it| understood(&setting.field, it)).collect()),
+        (Some(_), Some(_), ..=0.0, true) => Err(Problems::one("step", "Enter a step above 0.")),
+        (Some(from), Some(to), step, true) => Ok(steps(from.min(to)..=from.max(to), step).take(most + 1).collect()),
+        _ => Err(Problems::one("values", "Give either a list of values, or both from and to.")),
+    }
+}
+
 /// Every choice of a listed setting, or some numbers around its present value. Free text has none.
 pub fn usual_values(ruleset: &Ruleset, setting: &Setting) -> Vec<Value> {
     let none = setting.field.optional.then_some(Value::Null);
@@ -123,6 +157,9 @@ pub fn usual_values(ruleset: &Ruleset, setting: &Setting) -> Vec<Value> {
         }
         Kind::Ref { library } => {
             none.into_iter().chain(ruleset.library(library).keys().map(|key| json!(key))).collect()
+        }
+        Kind::Refs { library } => {
+            [json!([])].into_iter().chain(ruleset.library(library).keys().map(|key| json!([key]))).collect()
         }
         _ => Vec::new(),
     }

@@ -110,6 +110,16 @@ impl<'a> Setup<'a> {
         if is_standalone { self.scenario().relative_to(self.lab.rulesets) } else { self.json().clone() }
     }
 
+    pub fn original(&self) -> Arc<Original> {
+        Arc::clone(&self.original)
+    }
+
+    /// Changes that give by place each side that the ground names, for variants whose sides have other names.
+    pub fn sides_by_place(&self) -> Vec<Change> {
+        let is_named = |it: &&Setting| it.path.starts_with("field.") && it.field.is_side() && !it.value.is_null();
+        self.settings().iter().filter(is_named).map(|it| Change::new(&it.path, it.value.clone())).collect()
+    }
+
     pub fn variant(&self, changes: &[Change]) -> Planned {
         plan(self.lab.runner, &self.original, changes)
     }
@@ -194,9 +204,16 @@ impl<'a> Setup<'a> {
         self.kept.borrow_mut().request.insert(member.to_owned(), value);
     }
 
+    /// Has the result's scenario carry what this variant uses, though it may not be played.
+    pub fn keep_entries_of(&self, variant: Arc<Simulation>) {
+        self.kept.borrow_mut().variants.push(variant);
+    }
+
     /// Shows a watcher the answer so far, without what only a finished one needs.
     pub fn share(&self, answer: Answer) {
-        self.lab.runner.share_partial(&self.result(Answer { points: Vec::new(), ..answer }, json!({})));
+        self.lab
+            .runner
+            .share_partial(&self.result(Answer { points: Vec::new(), answers: Vec::new(), ..answer }, json!({})));
     }
 
     pub fn finish(&self, answer: Answer) -> Conducted {
@@ -233,7 +250,7 @@ pub fn plan(runner: &Runner, original: &Original, changes: &[Change]) -> Planned
     Simulation::new(original.variant(changes)?).map(Arc::new)
 }
 
-fn count_reading(runner: &Runner, records: usize) -> Result<(), Problems> {
+pub fn count_reading(runner: &Runner, records: usize) -> Result<(), Problems> {
     runner.count_reading(records).map_err(|error| Problems::one("", error.to_string()))
 }
 

@@ -119,15 +119,8 @@ impl Scale {
     fn of(setup: &Setup<'_>, axis: &Axis) -> Result<Self, Problems> {
         let ruleset = &setup.scenario().ruleset;
         let setting = settings::find(setup.settings(), &axis.path).map_err(|message| Problems::one("path", message))?;
-        let mut values: Vec<Value> = match (axis.from, axis.to, axis.step.unwrap_or(1.0), axis.values.is_empty()) {
-            (None, None, _, true) => settings::usual_values(ruleset, &setting),
-            (None, None, _, false) => axis.values.iter().map(|it| settings::understood(&setting.field, it)).collect(),
-            (Some(_), Some(_), ..=0.0, true) => return Err(Problems::one("step", "Enter a step above 0.")),
-            (Some(from), Some(to), step, true) => {
-                settings::steps(from.min(to)..=from.max(to), step).take(MOST_VALUES + 1).collect()
-            }
-            _ => return Err(Problems::one("values", "Give either a list of values, or both from and to.")),
-        };
+        let range = (axis.from, axis.to, axis.step);
+        let mut values = settings::values_to_try(ruleset, &setting, &axis.values, range, MOST_VALUES)?;
         if values.iter().all(Value::is_number) {
             values
                 .sort_by(|one, other| one.as_f64().unwrap_or_default().total_cmp(&other.as_f64().unwrap_or_default()));

@@ -31,7 +31,7 @@ pub use items::{ABSENT, ItemChange, Revisions, is_in, short_hash};
 pub use presets::presets_for;
 pub use saved::{Party, SavedScenario};
 pub use scenario_wording::scenario_differences;
-pub use target::{Expectation, Quantity, Target};
+pub use target::{Expectation, Holding, Quantity, Target};
 pub use undo::undo;
 pub use usage::{User, item_of};
 pub use wording::ItemDifference;

@@ -1,5 +1,7 @@
 //! A target: what the designer expects of a scenario.
 
+use std::ops::RangeInclusive;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -8,6 +10,7 @@ use utoipa::ToSchema;
 use super::encounter::member;
 use super::saved::{Heading, read_scenario};
 use crate::engine::rulebook::{Checker, entries};
+use crate::engine::stats::Estimate;
 use crate::engine::system::BuiltInTarget;
 use crate::engine::{Field, Problems, Rulesets, Scenario, names};
 
@@ -18,6 +21,8 @@ const DEFAULT_SEED: u64 = 1;
 const MOST_METRICS: usize = 20;
 const LONGEST_METRIC_KEY: usize = 200;
 const LARGEST_FIGURE: f64 = 1e7;
+/// Far less than any interval, and more than the error in adding two decimals.
+const ROUNDING: f64 = 1e-12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Target {
@@ -51,6 +56,27 @@ pub struct Target {
 pub struct Expectation {
     pub value: f64,
     pub tolerance: f64,
+}
+
+/// Whether a figure is within what is asked of it, from best to worst. Its whole 95% interval decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holding {
+    Holds,
+    TooClose,
+    Fails,
+}
+
+impl Holding {
+    pub fn of(measured: Estimate, asked: &RangeInclusive<f64>) -> Self {
+        let (least, most) = (asked.start() - ROUNDING, asked.end() + ROUNDING);
+        if least <= measured.low && measured.high <= most {
+            Self::Holds
+        } else if measured.high < least || most < measured.low {
+            Self::Fails
+        } else {
+            Self::TooClose
+        }
+    }
 }
 
 /// A figure that a target can pin.
@@ -145,7 +171,7 @@ impl Target {
             && fight(self) == fight(other)
     }
 
-    pub(super) fn read(json: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
+    pub fn read(json: &Value, rulesets: &Rulesets) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let fields = [Field::bool("calibration", "Calibration", false), Field::text("beside_mode", "Mode", 80)];
         let others = [Quantity::ALL.map(Quantity::key).as_slice(), &["metrics", "scenario"]].concat();

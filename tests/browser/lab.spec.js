@@ -22,7 +22,7 @@ for (const [system, scenario] of Object.entries({ "3d6": MOB, hack100: BRAWL }))
     test.slow();
     await open(page, "/lab", { ...scenario, trials: 50 });
     await expectAccessible(page);
-    for (let place = 0; place < 7; place++) {
+    for (let place = 0; place < 8; place++) {
       await page.goto("/lab");
       await page.locator(".lab-cards a").nth(place).click();
       await finished(page);

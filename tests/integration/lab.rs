@@ -37,6 +37,15 @@ fn each_subcommand_gives_the_figures_of_its_route_on_any_number_of_threads() {
             "--vary sides.1.fighters.0.dex=0..9 --win-rate 25%",
             json!({"path": "sides[1].fighters[0].dex", "from": 0, "to": 9, "win_rate": 0.25}),
         ),
+        ("tournament", "--vary actions", json!({"vary": "actions"})),
+        (
+            "search",
+            "--vary sides.0.fighters.0.str=0..3@2 --vary sides.0.fighters.0.end=0..6 --budget 6 --require rounds=..9 --maximize win_rate",
+            json!({
+                "knobs": [{"path": "sides[0].fighters[0].str", "from": 0, "to": 3, "cost": 2}, {"path": "sides[0].fighters[0].end", "from": 0, "to": 6}],
+                "budget": 6, "require": [{"figure": "rounds", "at_most": 9}], "maximize": "win_rate",
+            }),
+        ),
         ("odds", "--defender kaveh", json!({"attacker": roshan})),
     ] {
         request["scenario"] = duel();
@@ -92,6 +101,46 @@ fn two_snapshots_can_be_compared_on_the_server_and_from_their_files() {
 
     let line = format!("compare - --snapshot snapshots/{before}.json --against snapshots/{after}.json --format json");
     assert_eq!(command(&line).in_dir(server.dir()).run().expect(0).json()["finding"], finding);
+}
+
+#[test]
+fn an_answer_that_meets_the_targets_is_applied_after_a_snapshot_and_they_hold_again() {
+    let server = Server::start();
+    let api = server.api();
+    let mut scenario = duel();
+    (scenario["trials"], scenario["mode"]) = (json!(2000), json!("classic"));
+    let target = json!({"name": "Mine", "scenario": scenario, "win_rate": {"value": 0.69, "tolerance": 0.05}});
+    api.post("/api/v1/targets", &target).expect(201);
+    let toughen = json!({"changes": [{"path": "library.fighters.roshan.end", "value": 5}]});
+    api.post("/api/v1/workspace/changes", &toughen).expect(200);
+    let verdict = || api.post("/api/v1/check", &json!({"targets": ["mine"]})).expect(200).json()["verdict"].take();
+    assert_eq!(verdict(), "drifted");
+
+    let request =
+        json!({"scenario": scenario, "targets": ["mine"], "knobs": [{"path": "library.fighters.roshan.end"}]});
+    let result = api.post("/api/v1/lab/search", &request).expect(200).json();
+    assert_eq!(result["answers"][0]["title"], "Roshan's Endurance 5 → 3");
+    let apply = format!("/api/v1/runs/{}/answers/1/apply", result["id"].as_str().unwrap());
+    assert_eq!(api.get(&apply).expect(200).json()["differences"].as_array().unwrap().len(), 1);
+    assert_eq!(verdict(), "drifted");
+    let applied = api.post(&apply, &json!({})).expect(200).json();
+    assert!(applied["snapshot"].is_string() && applied["scenario"].is_null(), "{applied}");
+    assert_eq!(verdict(), "holds");
+    api.post(&apply, &json!({})).expect(409);
+    api.post(&apply.replace("/1/apply", "/0/apply"), &json!({})).expect(404);
+}
+
+#[test]
+fn an_applied_build_is_saved_as_a_scenario_and_leaves_the_library_alone() {
+    let server = Server::start();
+    let api = server.api();
+    let request = json!({"scenario": duel(), "stats": ["str", "end"], "budget": 3});
+    let result = api.post("/api/v1/lab/search", &request).expect(200).json();
+    let apply = format!("/api/v1/runs/{}/answers/1/apply", result["id"].as_str().unwrap());
+    let plan = api.get(&apply).expect(200).json();
+    assert_eq!(plan, json!({"differences": [], "scenario": result["answers"][0]["title"]}));
+    assert_eq!(api.post(&apply, &json!({})).expect(200).json()["scenario"], plan["scenario"]);
+    assert!(api.get("/api/v1/scenarios").expect(200).text.contains(plan["scenario"].as_str().unwrap()));
 }
 
 #[test]

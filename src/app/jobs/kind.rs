@@ -20,7 +20,7 @@ const TARGETS: &str = "targets";
 #[serde(deny_unknown_fields)]
 pub struct NewJob {
     /// `simulate`, `preview` (the same, kept out of the history), `targets` (as in `/api/v1/check`), or an experiment:
-    /// `compare`, `impact`, `sweep`, `weights`, `tournament`, `balance` or `odds`.
+    /// `compare`, `impact`, `sweep`, `weights`, `tournament`, `balance`, `search` or `odds`.
     #[schema(examples("simulate"))]
     kind: String,
     /// What that kind's own route takes. The paths of its faults start from here.

@@ -12,10 +12,7 @@ use crate::engine::stats::Estimate;
 use crate::engine::table::Unit;
 use crate::engine::{Problems, Simulation, figures};
 use crate::jobs::{Figures, RunError, Runner};
-use crate::workspace::{Expectation, Quantity, Target};
-
-/// Far less than any interval, and more than the error in adding two decimals.
-const ROUNDING: f64 = 1e-12;
+use crate::workspace::{Expectation, Holding, Quantity, Target};
 
 /// From best to worst. A target's verdict is the worst of its figures'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
@@ -53,15 +50,11 @@ pub struct TargetFigure {
 }
 
 impl TargetVerdict {
-    pub fn of(measured: Estimate, expected: Expectation) -> Self {
-        let reach = expected.tolerance + ROUNDING;
-        let (least, most) = (expected.value - reach, expected.value + reach);
-        if least <= measured.low && measured.high <= most {
-            Self::Holds
-        } else if measured.high < least || most < measured.low {
-            Self::Drifted
-        } else {
-            Self::TooClose
+    pub fn of(measured: Estimate, Expectation { value, tolerance }: Expectation) -> Self {
+        match Holding::of(measured, &(value - tolerance..=value + tolerance)) {
+            Holding::Holds => Self::Holds,
+            Holding::TooClose => Self::TooClose,
+            Holding::Fails => Self::Drifted,
         }
     }
 

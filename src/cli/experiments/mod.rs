@@ -1,6 +1,7 @@
 //! The experiments' subcommands. Each turns its flags into the request that its API route takes.
 
 mod flags;
+mod search;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use crate::engine::{Problem, Rulesets, Scenario, Simulation};
 use crate::jobs::RunError;
 use crate::lab::{Archive, Conducted, Experiment, Lab, settings};
 use crate::report::Report;
+use crate::workspace::{Shelf, Target, Workspace};
 
 const MEASURES: [&str; 3] = ["win_rate", "rounds", "rolls"];
 
@@ -76,7 +78,7 @@ pub enum Command {
         #[arg(long)]
         all_eras: bool,
     },
-    /// Play all against all: chosen fighters, or one fighter with each weapon
+    /// Play all against all: chosen fighters, or one fighter with each weapon, tactic, ability or split of actions
     Tournament {
         #[command(flatten)]
         run: RunOptions,
@@ -86,7 +88,7 @@ pub enum Command {
         /// The one who enters with each choice: a name in the scenario, or SIDE.LINE [default: the first]
         #[arg(long, value_name = "NAME")]
         fighter: Option<String>,
-        /// Its field to vary, such as armor or weapon=sword,axe,spear [default: its first kind of gear]
+        /// Its field to vary, such as actions, tactics, abilities or weapon=sword,axe,spear [default: its first kind of gear]
         #[arg(long, value_name = "FIELD[=VALUES]")]
         vary: Option<String>,
     },
@@ -109,6 +111,13 @@ pub enum Command {
         /// What that figure should come to, as 0.25, 25% or 2
         #[arg(long, value_name = "N", value_parser = flags::figure, requires = "measure")]
         value: Option<f64>,
+    },
+    /// Search for the best build, an encounter, rules that meet the targets, or a goal of your own
+    Search {
+        #[command(flatten)]
+        run: RunOptions,
+        #[command(flatten)]
+        asked: Box<search::Flags>,
     },
     /// Work out the exact odds of one round, and of one attack
     Odds {
@@ -167,6 +176,7 @@ impl Command {
             Self::Weights { run, .. } => (Experiment::Weights, run),
             Self::Tournament { run, .. } => (Experiment::Tournament, run),
             Self::Balance { run, .. } => (Experiment::Balance, run),
+            Self::Search { run, .. } => (Experiment::Search, run),
             Self::Odds { run, .. } => (Experiment::Odds, run),
         }
     }
@@ -204,6 +214,7 @@ impl Command {
                 }
                 request
             }
+            Self::Search { asked, .. } => asked.request(scenario)?,
             Self::Odds { attacker, defender, .. } => {
                 let attacker = find("--attacker", attacker, None)?;
                 let defender = find("--defender", defender, attacker.map(|it| 1 - it.side))?;
@@ -235,6 +246,11 @@ struct Files<'a> {
 }
 
 impl Archive for Files<'_> {
+    fn targets(&self) -> Result<Shelf<Target>, String> {
+        let snapshot = self.snapshot.map(read_snapshot).transpose()?;
+        Ok(snapshot.as_ref().map_or(Workspace::built_in(), |it| &it.workspace).targets().clone())
+    }
+
     fn saved_scenarios(&self) -> Result<Vec<(String, Value)>, String> {
         let snapshot = read_snapshot(self.snapshot.ok_or("Name the snapshot that holds them with --snapshot.")?)?;
         Ok(snapshot.workspace.scenarios().values().map(|saved| (saved.name.clone(), saved.scenario.clone())).collect())

@@ -29,6 +29,9 @@ pub struct Field {
     pub descriptive: bool,
     /// The rule that it needs. A form turns that rule on when the field leaves its default.
     pub turns_on: Option<String>,
+    /// The rule without which it is ignored.
+    #[serde(skip)]
+    pub only_with: Option<String>,
     /// The path of the setting whose value it has when it is left empty.
     pub empty_means: Option<String>,
     /// For a whole number, the least change that always counts: 10 where rules go by the tens digit.
@@ -120,6 +123,7 @@ impl Field {
             era: None,
             descriptive: false,
             turns_on: None,
+            only_with: None,
             empty_means: None,
             step: 1,
         }
@@ -230,6 +234,10 @@ impl Field {
 
     pub fn turns_on(self, rule: &str) -> Self {
         Self { turns_on: Some(rule.to_owned()), ..self }
+    }
+
+    pub fn only_with(self, rule: &str) -> Self {
+        Self { only_with: Some(rule.to_owned()), ..self }
     }
 
     pub fn empty_means(self, path: &str) -> Self {

@@ -29,7 +29,7 @@ pub struct Mean {
 }
 
 /// Sums of a whole number that each fight gives. They are exact, so the order of merging cannot change them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Moments {
     pub sum: u64,
     pub squares: u128,

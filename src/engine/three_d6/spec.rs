@@ -77,7 +77,9 @@ fn mode_fields() -> Vec<Field> {
     vec![
         Field::name(),
         Field::group("zones_off", "With zones off", vec![attacks.clone(), defenses.clone()]),
-        Field::group("zones_on", "With zones on", vec![action("moves", "Moves"), attacks, defenses]).era(era::GROUND),
+        Field::group("zones_on", "With zones on", vec![action("moves", "Moves"), attacks, defenses])
+            .era(era::GROUND)
+            .only_with("zones"),
         Field::bool("aggregated", "Aggregated", true)
             .help("Off: each attack gets its own save, whatever the rules say."),
         Field::notes(),

@@ -21,6 +21,11 @@ impl Judge {
         Self { stretch: sums.verdict_margin(figures) / Z_95 }
     }
 
+    /// How many standard errors it takes a figure to be out by.
+    pub fn margin(self) -> f64 {
+        self.stretch * Z_95
+    }
+
     pub fn is_above(self, one: Estimate, other: Estimate) -> bool {
         one.value - other.value > self.stretch * (one.value - one.low + other.high - other.value)
     }

@@ -62,6 +62,23 @@ pub fn head_to_head(judge: Judge, scores: &[Reading], beats: impl Fn(usize, usiz
     }
 }
 
+/// An entrant, and its share of an equilibrium if it may have a place there.
+pub type Share<'a> = (&'a str, Option<Estimate>);
+
+/// The choice that dominates, or else the mix that cannot be exploited.
+pub fn dominance(dominant: Option<&str>, mix: &[Share<'_>]) -> Option<String> {
+    if let Some(name) = dominant {
+        return Some(format!("So {name} dominates: no other has a place beside it."));
+    }
+    let mut shares: Vec<(&str, Estimate)> = mix.iter().filter_map(|&(name, share)| Some((name, share?))).collect();
+    shares.sort_by(|one, other| other.1.value.total_cmp(&one.1.value));
+    let lead =
+        if shares.iter().all(|it| it.1.high < 1.0) { "No choice dominates" } else { "No choice clearly dominates" };
+    let told = |&(name, share): &(&str, Estimate)| format!("{name} at {}", figures::rate(share));
+    let mixed: Vec<String> = shares.iter().filter(|it| it.1.value > 0.0).map(told).collect();
+    (!mixed.is_empty()).then(|| format!("{lead}: the mix that cannot be exploited is {}.", some(&mixed)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

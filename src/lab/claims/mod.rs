@@ -7,7 +7,7 @@
 //! |---|---|
 //! | What a change does, or why it does nothing | [`change`], [`verdict`], [`idle_notes`] |
 //! | How a figure moves with a setting, and who leads | [`Series`] |
-//! | Which of many is best, or that this cannot be told | [`leader`], [`head_to_head`] |
+//! | Which of many is best, or that this cannot be told | [`leader`], [`head_to_head`], [`dominance`] |
 //! | Which value meets a target, or that none does | [`Aim`] |
 //! | Whether one figure is above another | [`Judge`] |
 
@@ -21,7 +21,7 @@ mod series;
 pub use aim::{Aim, Target};
 pub use change::{ABOUT_VERDICTS, Idle, change, endings_table, figures_moved, idle_notes, verdict, weightier};
 pub use judge::Judge;
-pub use leader::{Rank, head_to_head, leader};
+pub use leader::{Rank, Share, dominance, head_to_head, leader};
 pub use run::{odds, round_odds, run};
 pub use series::{Series, Values};
 
@@ -65,7 +65,7 @@ fn sentences(all: impl IntoIterator<Item = Option<String>>) -> String {
     all.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn some<T: AsRef<str>>(items: &[T]) -> String {
+pub fn some<T: AsRef<str>>(items: &[T]) -> String {
     listed_up_to(items, MOST_LISTED)
 }
 

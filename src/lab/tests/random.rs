@@ -56,7 +56,7 @@ fn request(experiment: Experiment, dice: &mut Xoshiro256PlusPlus) -> Value {
             let target = [json!({}), json!({"win_rate": 0.3}), json!({"rounds": 3.5})].choose(dice).cloned().unwrap();
             with(with(with(target, "path", json!(number.path)), "from", range[0].clone()), "to", json!(range.last()))
         }
-        Experiment::Odds => json!({}),
+        Experiment::Odds | Experiment::Search => json!({}),
     };
     with(request, "scenario", scenario)
 }

@@ -34,6 +34,17 @@ pub const CLAIMS: &[(&str, Check)] = &[
     ("But {} loses to {}", |it, said| it.each(said[1], |other| Some(it.meeting(said[0], other)? < 0.0))),
     ("Head to head, this run cannot tell {} from {}", |it, said| Some(it.figure("ratings", said[0], "loses_to")?.value == 0.0)),
     ("Never the best choice against any opponent: {}", |it, said| it.each(said[0], |name| Some(it.figure("ratings", name, "loses_to")?.value > 0.0))),
+    ("So {} dominates: no other has a place beside it", |it, said| {
+        let beats_all = it.figure("ratings", said[0], "beats")?.value == it.names("ratings").len() as f64 - 1.0;
+        Some(beats_all && it.figure("equilibrium", said[0], "share")?.value == 1.0)
+    }),
+    ("No choice {}: the mix that cannot be exploited is {}", |it, said| {
+        let (names, shares) = (it.names("equilibrium"), it.column("equilibrium", "share"));
+        let is_told = |(name, share): (&String, &Estimate)| share.value == 0.0 || said[1].contains(&format!("{name} at {}", figures::rate(*share)));
+        let is_sure = shares.iter().all(|share| share.high < 1.0);
+        Some(names.iter().zip(&shares).all(is_told) && is_sure == (said[0] == "dominates"))
+    }),
+    ("No place in the mix: {}", |it, said| it.each(said[0], |name| Some(it.figure("equilibrium", name, "share")?.high == 0.0))),
     ("No cycle shows", |it, _| Some(it.column("ratings", "loses_to").iter().any(|it| it.value == 0.0))),
     // Rules and stats that do little or nothing
     ("Costs rolls, and changes nothing else that {} can show: {}", |it, said| it.each(said[1], |rule| {

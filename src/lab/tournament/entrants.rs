@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::Request;
+use super::splits::Split;
 use crate::engine::rulebook::{Kind, parse_path, value_at};
-use crate::engine::scenario::Setting;
+use crate::engine::scenario::{GroupId, Setting};
 use crate::engine::{Change, Problems, names};
 use crate::lab::setup::{Planned, blame};
 use crate::lab::{Setup, claims, settings};
@@ -12,12 +13,13 @@ use crate::lab::{Setup, claims, settings};
 const MOST_ENTRANTS: usize = 24;
 /// Leaves room in a side's name for a number that tells namesakes apart.
 const LONGEST_NAME: usize = 70;
+const ON_THE_LINE: &str = "fighters[0].";
 
 pub struct Entrant {
     pub name: String,
     /// One line of a roster.
     group: Value,
-    /// A change to it, with a path from the line.
+    /// A change to it, with a path from its side.
     change: Option<Change>,
 }
 
@@ -26,7 +28,7 @@ impl Entrant {
     pub fn on_side(&self, side: usize) -> Vec<Change> {
         let at = |path: &str| format!("sides[{side}].{path}");
         let name = names::shortened(&self.name, LONGEST_NAME);
-        let own = self.change.iter().map(|it| Change::new(at(&format!("fighters[0]{}", it.path)), it.value.clone()));
+        let own = self.change.iter().map(|it| Change::new(at(&it.path), it.value.clone()));
         [Change::new(at("name"), name), Change::new(at("fighters"), json!([self.group]))]
             .into_iter()
             .chain(own)
@@ -35,15 +37,8 @@ impl Entrant {
 
     /// The scenario with it as the first side.
     fn tried(&self, setup: &Setup<'_>) -> Planned {
-        setup.variant(&[ground(setup), self.on_side(0)].concat())
+        setup.variant(&[setup.sides_by_place(), self.on_side(0)].concat())
     }
-}
-
-/// Changes that give by place each side that the ground names, since the sides take the entrants' names.
-pub fn ground(setup: &Setup<'_>) -> Vec<Change> {
-    let named =
-        setup.settings().iter().filter(|it| it.path.starts_with("field.") && it.field.is_side() && !it.value.is_null());
-    named.map(|it| Change::new(&it.path, it.value.clone())).collect()
 }
 
 /// At least two entrants with different names, and notes on any left out.
@@ -81,21 +76,14 @@ fn chosen(setup: &Setup<'_>, fighters: &[Value]) -> Result<Vec<Entrant>, Problem
 }
 
 fn with_each_choice(setup: &Setup<'_>, request: &Request) -> Result<(Vec<Entrant>, Vec<String>), Problems> {
-    let line = setup.group(request.fighter, "fighter")?.0.path();
-    let setting = varied(setup, &line, request.vary.as_deref()).map_err(|message| Problems::one("vary", message))?;
-    let group = parse_path(&line).ok().and_then(|steps| value_at(setup.json(), &steps)).cloned().unwrap_or_default();
-    let (ruleset, are_chosen) = (&setup.scenario().ruleset, !request.values.is_empty());
-    let values = if are_chosen {
-        request.values.iter().map(|value| settings::understood(&setting.field, value)).collect()
-    } else {
-        settings::usual_values(ruleset, &setting)
-    };
+    let (id, fighter) = setup.group(request.fighter, "fighter")?;
+    let varied = Varied::of(setup, id, request)?;
+    let group =
+        parse_path(&id.path()).ok().and_then(|steps| value_at(setup.json(), &steps)).cloned().unwrap_or_default();
+    let are_chosen = !request.values.is_empty();
     let (mut entrants, mut left_out, mut problems) = (Vec::new(), Vec::new(), Problems::default());
-    for value in values {
-        let name = settings::value_label(ruleset, &setting.field, &value);
-        let name = if value.is_string() { name } else { format!("{} {name}", setting.field.label) };
-        let entrant =
-            Entrant { name, group: group.clone(), change: Some(Change::new(&setting.path[line.len()..], value)) };
+    for (name, value) in varied.choices {
+        let entrant = Entrant { name, group: group.clone(), change: Some(Change::new(&varied.path, value)) };
         if entrants.len() == MOST_ENTRANTS {
             left_out.push(entrant.name);
             continue;
@@ -106,16 +94,91 @@ fn with_each_choice(setup: &Setup<'_>, request: &Request) -> Result<(Vec<Entrant
             _ => left_out.push(entrant.name),
         }
     }
+    setup.keep("vary", json!(varied.path.trim_start_matches(ON_THE_LINE)));
     setup.keep("values", entrants.iter().flat_map(|it| &it.change).map(|it| it.value.clone()).collect());
     let lead = format!("Left out, as of another era, not allowed here or past the limit of {MOST_ENTRANTS}");
-    let about = format!("Every entrant is {}, with another {}.", setting.subject, setting.field.label.to_lowercase());
+    let about = format!("Every entrant is {}, with another {}.", fighter.label(), varied.noun);
     problems.or((entrants, [about].into_iter().chain(claims::list_note(&lead, &left_out)).collect()))
 }
 
-fn varied(setup: &Setup<'_>, line: &str, key: Option<&str>) -> Result<Setting, String> {
-    if let Some(key) = key {
-        return settings::find(setup.settings(), &format!("{line}.{key}"));
+/// What entrants differ in.
+struct Varied {
+    /// From the side.
+    path: String,
+    noun: String,
+    /// The name and the value of each.
+    choices: Vec<(String, Value)>,
+}
+
+impl Varied {
+    fn of(setup: &Setup<'_>, id: GroupId, request: &Request) -> Result<Self, Problems> {
+        let (scenario, wanted) = (setup.scenario(), request.vary.as_deref().map(names::normalize));
+        let field =
+            scenario.ruleset.spec().group_fields().into_iter().find(|field| Some(&field.key) == wanted.as_ref());
+        match field.and_then(|field| Some((Split::of(scenario, &field)?, field.key))) {
+            Some((split, key)) => Self::split(&split, &key, &request.values),
+            None => Self::setting(setup, id, request),
+        }
     }
-    let is_gear = |it: &&Setting| it.path.starts_with(line) && matches!(it.field.kind, Kind::Ref { .. });
-    setup.settings().iter().find(is_gear).cloned().ok_or_else(|| "Name the field to vary.".to_owned())
+
+    fn split(split: &Split, key: &str, given: &[Value]) -> Result<Self, Problems> {
+        let chosen: Result<Vec<Value>, String> = given.iter().map(|it| split.understood(it)).collect();
+        let chosen = chosen.map_err(|advice| Problems::one("values", advice))?;
+        let (values, noun) = if chosen.is_empty() {
+            (split.all(MOST_ENTRANTS + 1), format!("split of the mode's {} {key}", split.total))
+        } else {
+            (chosen, format!("split of its {key}"))
+        };
+        if values.len() > MOST_ENTRANTS {
+            let message = format!("There are more than {MOST_ENTRANTS} splits. Name those that take part, like 3+1+2.");
+            return Err(Problems::one("values", message));
+        }
+        let choices = values.into_iter().map(|value| (split.name(&value), value)).collect();
+        Ok(Self { path: format!("{ON_THE_LINE}{key}"), noun, choices })
+    }
+
+    /// One of the fighter, or failing that of its side.
+    fn setting(setup: &Setup<'_>, id: GroupId, request: &Request) -> Result<Self, Problems> {
+        let (ruleset, line, side) =
+            (&setup.scenario().ruleset, format!("{}.", id.path()), format!("sides[{}].", id.side));
+        let within = |setting: &Setting| {
+            let of_side =
+                || setting.path.strip_prefix(&side).filter(|it| !it.starts_with("fighters[")).map(str::to_owned);
+            setting.path.strip_prefix(&line).map(|it| format!("{ON_THE_LINE}{it}")).or_else(of_side)
+        };
+        let own: Vec<(&Setting, String)> = setup.settings().iter().filter_map(|it| Some((it, within(it)?))).collect();
+        let found = match request.vary.as_deref() {
+            Some(key) => {
+                let mut found = [&line, &side]
+                    .into_iter()
+                    .filter_map(|it| settings::find(setup.settings(), &format!("{it}{key}")).ok());
+                let known = own.iter().map(|it| it.1.trim_start_matches(ON_THE_LINE));
+                let unknown = || names::unknown("field of a fighter in this game", key, known);
+                found.find_map(|setting| own.iter().find(|it| it.0.path == setting.path)).ok_or_else(unknown)
+            }
+            None => {
+                let has_choices = |it: &&(&Setting, _)| settings::usual_values(ruleset, it.0).len() > 1;
+                let rank = |it: &&(&Setting, _)| (!matches!(it.0.field.kind, Kind::Ref { .. }), it.0.value.is_number());
+                own.iter()
+                    .filter(|it| it.0.path.starts_with(&line) && it.0.field.key != "count")
+                    .filter(has_choices)
+                    .min_by_key(rank)
+                    .ok_or_else(|| "Name the field to vary.".to_owned())
+            }
+        };
+        let (setting, path) = found.map_err(|message| Problems::one("vary", message))?;
+        let (field, label) = (&setting.field, setting.field.label.to_lowercase());
+        let named = |value: Value| {
+            let name = settings::value_label(ruleset, field, &value);
+            let name = match &value {
+                Value::Array(items) if items.is_empty() => format!("No {label}"),
+                Value::Array(_) | Value::String(_) => name,
+                _ => format!("{} {name}", field.label),
+            };
+            (name, value)
+        };
+        let values = settings::values_to_try(ruleset, setting, &request.values, (None, None, None), MOST_ENTRANTS)?;
+        let noun = if setting.value.is_array() { format!("choice of {label}") } else { label.clone() };
+        Ok(Self { path: path.clone(), noun, choices: values.into_iter().map(named).collect() })
+    }
 }

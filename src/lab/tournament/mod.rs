@@ -2,21 +2,27 @@
 //! ambush or a side's tactics favour nobody.
 
 mod entrants;
+mod equilibrium;
+mod splits;
 mod standings;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::claims::{self, Judge, Reading, list_note};
+use super::claims::{self, Judge, Reading, Share, list_note};
 use super::result::Point;
 use super::setup::blame;
 use super::{Answer, Setup};
 use crate::engine::Change;
 use crate::engine::scenario::GroupId;
+use crate::engine::stats::Estimate;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
 use crate::jobs::{RunError, Sums};
 use entrants::Entrant;
+pub(super) use splits::is_split;
 use standings::{Score, Standings};
 
 const MOST_CYCLES_TOLD: usize = 5;
@@ -32,7 +38,8 @@ pub struct Request {
     pub fighters: Vec<Value>,
     /// The scenario's first by default.
     pub fighter: Option<GroupId>,
-    /// The key of the fighter's field to vary: its first kind of gear by default.
+    /// The key of the fighter's or its side's field to vary, such as `tactics` or `abilities`, or `actions` for every
+    /// split of the mode's. By default, its first kind of gear.
     pub vary: Option<String>,
     /// By default, every choice from the eras that the fight uses.
     #[serde(default)]
@@ -41,7 +48,7 @@ pub struct Request {
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
     let (entrants, notes) = entrants::of(setup, request)?;
-    let ground = entrants::ground(setup);
+    let ground = setup.sides_by_place();
     let changes = Vec::from_iter(meetings(entrants.len()))
         .into_iter()
         .map(|(first, second)| meeting(&ground, &entrants[first], &entrants[second]));
@@ -90,11 +97,18 @@ fn answer(entrants: &[Entrant], ground: &[Change], sums: &Sums) -> Answer {
     let scores =
         Vec::from_iter((0..count).map(|it| Reading { label: name(it).to_owned(), figure: standings.overall(it) }));
     let headline = claims::head_to_head(Judge::of(sums, 1), &scores, |one, other| standings.beats(one, other));
-    let mut answer = Answer::new(format!("{headline} {of_cycles}"))
+    let mix: Vec<Share<'_>> =
+        standings.mix().iter().flat_map(|shares| order.iter().map(|&it| (name(it), shares[it]))).collect();
+    let dominant = order.iter().find(|&&it| standings.dominates(it)).map(|&it| name(it));
+    let no_place: Vec<&str> = mix.iter().filter(|it| it.1.is_none() && dominant.is_none()).map(|it| it.0).collect();
+    let finding = [Some(headline), claims::dominance(dominant, &mix), Some(of_cycles.to_owned())];
+    let mut answer = Answer::new(finding.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        .notes(list_note("No place in the mix", &no_place))
         .notes(cycles.iter().take(MOST_CYCLES_TOLD).map(told))
         .notes(list_note("Never the best choice against any opponent", &never_best))
         .table("ratings", ratings_table(&standings, &order, entrants, &ratings))
         .table("matrix", matrix(&order, entrants, sums));
+    answer.tables.extend((!mix.is_empty()).then(|| ("equilibrium".to_owned(), mix_table(&mix))));
     answer.points.extend(meetings(count).map(|(row, column)| Point {
         table: "matrix".to_owned(),
         row,
@@ -104,9 +118,9 @@ fn answer(entrants: &[Entrant], ground: &[Change], sums: &Sums) -> Answer {
     answer
 }
 
-fn ratings_table(standings: &Standings, order: &[usize], entrants: &[Entrant], ratings: &[f64]) -> Table {
+fn ratings_table(standings: &Standings, order: &[usize], entrants: &[Entrant], ratings: &[Estimate]) -> Table {
     let note = "The score is the share of fights won from either side, with draws and timeouts as halves. The rating is \
-                on the Elo scale: 200 more wins three fights in four. Wins and losses count only opponents where the \
+                on the Elo scale: 200 more wins three fights in four, and its least and most are a 95% interval. Wins and losses count only opponents where the \
                 run can tell, allowing for how many pairs met.";
     let row = |&entrant: &usize| {
         let beaten = order.iter().filter(|&&other| standings.beats(entrant, other)).count() as u64;
@@ -115,9 +129,11 @@ fn ratings_table(standings: &Standings, order: &[usize], entrants: &[Entrant], r
         vec![
             name.into(),
             standings.overall(entrant).into(),
-            ratings[entrant].round().into(),
+            ratings[entrant].value.round().into(),
             beaten.into(),
             lost.into(),
+            ratings[entrant].low.floor().into(),
+            ratings[entrant].high.ceil().into(),
         ]
     };
     Table::new("Standings", note)
@@ -126,8 +142,26 @@ fn ratings_table(standings: &Standings, order: &[usize], entrants: &[Entrant], r
         .column("rating", "Rating", Unit::Count)
         .column("beats", "Beats", Unit::Count)
         .column("loses_to", "Loses to", Unit::Count)
+        .column("rating_low", "Rating at least", Unit::Count)
+        .column("rating_high", "Rating at most", Unit::Count)
         .chart(ChartKind::HorizontalBars, &["score"])
         .rows(order.iter().map(row))
+}
+
+fn mix_table(mix: &[Share<'_>]) -> Table {
+    let note = "Picking at random by these shares scores at least a half against every entrant, so no choice exploits it. \
+                An entrant has no place if every mix that fits the figures beats it.";
+    let row = |&(name, share): &Share<'_>| {
+        let place = share.map_or("None", |share| if share.low > 0.0 { "In the mix" } else { "Cannot be told" });
+        vec![name.into(), share.map_or(Cell::Number(0.0), Cell::from), place.into()]
+    };
+    let table = Table::new("The mix that cannot be exploited", note)
+        .column("entrant", "Entrant", Unit::Text)
+        .column("share", "Share", Unit::Rate)
+        .column("place", "Place", Unit::Text)
+        .rows(mix.iter().map(row));
+    let is_mixed = mix.iter().filter(|it| it.1.is_some()).count() > 1;
+    if is_mixed { table.chart(ChartKind::HorizontalBars, &["share"]) } else { table }
 }
 
 fn matrix(order: &[usize], entrants: &[Entrant], sums: &Sums) -> Table {

@@ -1,10 +1,11 @@
-//! Ratings, cycles and choices that are never best, from the scores of all against all.
+//! Ratings, cycles, the best mix and choices that are never best, from the scores of all against all.
 //!
 //! Meetings share their seeds, so their errors may lean together. Standard errors are therefore added, not added in
 //! squares: that holds however they lean, and errs toward "cannot tell".
 
 use std::collections::VecDeque;
 
+use super::equilibrium;
 use crate::engine::stats::{Estimate, Z_95};
 use crate::jobs::Figures;
 use crate::lab::claims::Judge;
@@ -83,8 +84,44 @@ impl Standings {
         cycles
     }
 
+    /// Whether it clearly beats every other.
+    pub fn dominates(&self, entrant: usize) -> bool {
+        (0..self.scores.len()).all(|other| other == entrant || self.beats(entrant, other))
+    }
+
+    /// Each entrant's share of the equilibrium, or none for one that has no place in it. It takes enough fights to judge.
+    pub fn mix(&self) -> Option<Vec<Option<Estimate>>> {
+        let (count, margin) = (self.scores.len(), Some(self.judge.margin()).filter(|it| it.is_finite())?);
+        if let Some(dominant) = (0..count).find(|&it| self.dominates(it)) {
+            return Some(
+                (0..count).map(|it| (it == dominant).then_some(Estimate { value: 1.0, low: 1.0, high: 1.0 })).collect(),
+            );
+        }
+        let [measured, at_best, at_the_very_best] = [0.0, Z_95, margin].map(|errors| {
+            let lead = |score: &Score| score.value - Score::EVEN.value + errors * score.error;
+            self.scores.iter().map(|row| row.iter().map(lead).collect()).collect()
+        });
+        let shares = equilibrium::mix(&measured, &at_best)?.into_iter().enumerate();
+        Some(shares.map(|(it, share)| (!equilibrium::has_no_place(it, &at_the_very_best)).then_some(share)).collect())
+    }
+
+    /// The ends of an interval are the ratings that it would have with all of its scores at those ends of theirs.
+    pub fn ratings(&self) -> Vec<Estimate> {
+        let shifted = |entrant: usize, errors: f64| {
+            let mut scores = self.scores.clone();
+            for other in (0..scores.len()).filter(|&it| it != entrant) {
+                let Score { value, error } = scores[entrant][other];
+                let value = (value + errors * error).clamp(0.0, 1.0);
+                (scores[entrant][other].value, scores[other][entrant].value) = (value, 1.0 - value);
+            }
+            Self { scores, ..*self }.fitted_ratings()[entrant]
+        };
+        let rating = |(entrant, value)| Estimate { value, low: shifted(entrant, -Z_95), high: shifted(entrant, Z_95) };
+        self.fitted_ratings().into_iter().enumerate().map(rating).collect()
+    }
+
     /// Bradley–Terry strengths, fitted by Zermelo's iteration.
-    pub fn ratings(&self) -> Vec<f64> {
+    fn fitted_ratings(&self) -> Vec<f64> {
         let count = self.scores.len();
         // One drawn fight added to each meeting keeps the rating of an unbeaten entrant finite.
         let tempered = |score: &Score| (score.value * self.fights + 0.5) / (self.fights + 1.0);
@@ -167,7 +204,14 @@ mod tests {
     fn odds_of_ten_to_one_are_four_hundred_points() {
         let (near, far) = (10.0 / 11.0, 100.0 / 101.0);
         let ratings = standings([[0.5, near, far], [1.0 - near, 0.5, near], [1.0 - far, 1.0 - near, 0.5]]).ratings();
-        assert_eq!(ratings.iter().map(|rating| rating.round()).collect::<Vec<_>>(), [1900.0, 1500.0, 1100.0]);
+        assert_eq!(ratings.iter().map(|rating| rating.value.round()).collect::<Vec<_>>(), [1900.0, 1500.0, 1100.0]);
+    }
+
+    #[test]
+    fn the_interval_of_a_rating_is_that_of_its_score_on_the_elo_scale() {
+        let Estimate { low, high, .. } = standings([[0.5, 0.75], [0.25, 0.5]]).ratings()[0];
+        let rating = |score: f64| 1500.0 + 200.0 * (score / (1.0 - score)).log10();
+        assert!((low - rating(0.75 - Z_95 * 0.008)).abs() < 0.01 && (high - rating(0.75 + Z_95 * 0.008)).abs() < 0.01);
     }
 
     #[test]

@@ -4,11 +4,13 @@ use axum::extract::State;
 use serde_json::Value;
 use utoipa_axum::routes;
 
+use crate::app::answers::AppliedAnswer;
 use crate::app::lab::{ChangedScenario, Experimented};
+use crate::app::playtester::ApplyPlan;
 use crate::app::{App, AppError, Visitor};
-use crate::lab::{self, Experiment, ExperimentResult, Offer};
+use crate::lab::{self, Experiment, ExperimentResult, Offer, TargetOffer};
 use crate::report::{Report, ReportView};
-use crate::web::extract::Json;
+use crate::web::extract::{Json, Path};
 use crate::web::{Access, Routes};
 
 pub fn routes() -> Routes {
@@ -19,10 +21,13 @@ pub fn routes() -> Routes {
         .api(Access::Guest, routes!(weights))
         .api(Access::Guest, routes!(tournament))
         .api(Access::Guest, routes!(balance))
+        .api(Access::Guest, routes!(search))
         .api(Access::Guest, routes!(odds))
         .api(Access::Guest, routes!(report))
         .api(Access::Owner, routes!(options))
+        .api(Access::Owner, routes!(target_options))
         .api(Access::Owner, routes!(variant))
+        .api(Access::Owner, routes!(plan_answer, apply_answer))
 }
 
 /// The routes differ only in what the OpenAPI document says of them.
@@ -47,6 +52,12 @@ experiment_route!(sweep, Sweep, "/api/v1/lab/sweep", "Sweep one or two settings"
 experiment_route!(weights, Weights, "/api/v1/lab/weights", "Weigh a fighter's stats and gear");
 experiment_route!(tournament, Tournament, "/api/v1/lab/tournament", "Play all against all");
 experiment_route!(balance, Balance, "/api/v1/lab/balance", "Search a setting for a win rate or a length");
+experiment_route!(
+    search,
+    Search,
+    "/api/v1/lab/search",
+    "Search for a build, an encounter, or rules that meet the targets"
+);
 experiment_route!(odds, Odds, "/api/v1/lab/odds", "Work out the exact odds of one attack");
 
 /// Put an experiment's result into words
@@ -72,6 +83,35 @@ async fn options(
     Json(scenario): Json<Value>,
 ) -> Result<Json<Offer>, AppError> {
     app.blocking(move |app| app.experiment_options(visitor, &scenario)).await.map(Json)
+}
+
+/// List a game's pinned targets, and what a search may change to meet them
+#[utoipa::path(get, path = "/api/v1/lab/targets/{system}", tag = "Lab", params(("system" = String, Path)),
+    responses((status = 200, description = "The targets, and settings with their paths.", body = TargetOffer)))]
+async fn target_options(State(app): State<App>, Path(system): Path<String>) -> Result<Json<TargetOffer>, AppError> {
+    app.blocking(move |app| app.target_options(&system)).await.map(Json)
+}
+
+/// Show what applying a search's answer would change
+#[utoipa::path(get, path = "/api/v1/runs/{id}/answers/{number}/apply", tag = "Lab",
+    params(("id" = String, Path), ("number" = usize, Path, description = "Counted from 1.")),
+    responses((status = 200, description = "The changes. None is made.", body = ApplyPlan)))]
+async fn plan_answer(
+    State(app): State<App>,
+    Path((id, number)): Path<(String, usize)>,
+) -> Result<Json<ApplyPlan>, AppError> {
+    app.blocking(move |app| app.plan_answer(&id, number)).await.map(Json)
+}
+
+/// Apply a search's answer, after taking a snapshot
+#[utoipa::path(post, path = "/api/v1/runs/{id}/answers/{number}/apply", tag = "Lab",
+    params(("id" = String, Path), ("number" = usize, Path, description = "Counted from 1.")),
+    responses((status = 200, description = "What changed.", body = AppliedAnswer)))]
+async fn apply_answer(
+    State(app): State<App>,
+    Path((id, number)): Path<(String, usize)>,
+) -> Result<Json<AppliedAnswer>, AppError> {
+    app.blocking(move |app| app.apply_answer(&id, number)).await.map(Json)
 }
 
 /// Write changes into a scenario

@@ -75,6 +75,7 @@ async fn run(State(app): State<App>, layout: Layout, Path(id): Path<String>) -> 
             "job": job,
             "not_kept": run.not_kept,
             "points": run.result["points"],
+            "answers": run.result["answers"],
             "request": run.request,
             "scenario": run.scenario,
             "view": run.report.view(),

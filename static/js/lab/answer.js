@@ -7,6 +7,7 @@ import { same } from "../fields/index.js";
 import { JobProgress } from "../jobs/index.js";
 import { mountPlaytester } from "../playtester/panel.js";
 import { Age, exportMenu, showReport } from "../report/index.js";
+import { foundList } from "./found.js";
 import { pointOptions } from "./points.js";
 
 /** @import { Request, Result, Scenario } from "./types.js" */
@@ -86,6 +87,7 @@ export class Answer {
     if (result.points.length > 0) {
       find(".report-summary", HTMLElement, this.#body).append(h("p", { class: "hint" }, "Click a point of a chart to open its fight in the simulator."));
     }
+    find(".report-summary", HTMLElement, this.#body).append(foundList(result) ?? "");
     this.#shown = origin;
     this.#age.track(origin && result);
     this.#setState("So far");

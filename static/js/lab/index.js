@@ -5,6 +5,7 @@ import { find, readData } from "../core/dom.js";
 import { toastError } from "../core/toast.js";
 import { Answer } from "./answer.js";
 import { compareForm } from "./forms/compare.js";
+import { searchForm } from "./forms/search.js";
 import { balanceForm, impactForm, oddsForm, weightsForm } from "./forms/simple.js";
 import { sweepForm } from "./forms/sweep.js";
 import { tournamentForm } from "./forms/tournament.js";
@@ -19,6 +20,7 @@ const FORMS = {
   weights: weightsForm,
   tournament: tournamentForm,
   balance: balanceForm,
+  search: searchForm,
   odds: oddsForm,
 };
 

@@ -15,6 +15,8 @@ export interface Setting {
   value: any;
   /** For a number, the values that a sweep tries by default. */
   usual: number[];
+  /** Whether a build can spend points on it. */
+  is_stat: boolean;
 }
 
 /** A figure of a result that can be measured, beyond the usual ones. */
@@ -50,6 +52,8 @@ export interface Offer {
   fighters: Line[];
   settings: Setting[];
   measures: Measurable[];
+  /** The fields of a fighter that share out something of the mode's: the label of each key. */
+  splits: Record<string, string>;
   comparisons: Variant[];
   library: Library;
 }
@@ -69,7 +73,16 @@ export interface Start {
   scenario: Scenario;
 }
 
+/** One answer of a search. */
+export interface Found {
+  title: string;
+  meets_goal: boolean;
+  changes: Change[];
+  scenario: Scenario;
+}
+
 export interface Result {
+  answers?: Found[];
   id?: string | null;
   experiment: string;
   finding: string;

@@ -3,7 +3,7 @@
 import { api } from "../core/api.js";
 import { withArrows } from "../core/arrows.js";
 import { whileBusy } from "../core/busy.js";
-import { confirmDialog } from "../core/dialog.js";
+import { confirmApplying } from "../core/applying.js";
 import { h } from "../core/dom.js";
 import { localTime } from "../core/time.js";
 import { toast } from "../core/toast.js";
@@ -150,20 +150,7 @@ function outcome({ applied, in_force: inForce, game_changes: gameChanges, change
 /** @type {(suggestion: Suggestion, actions: Actions) => Promise<void>} */
 async function apply({ number, title }, { url, onChange }) {
   const address = `${url}/suggestions/${number}/apply`;
-  /** @type {{differences: string[], scenario: string | null}} */
-  const { differences, scenario } = await api.get(address);
-  const message = [
-    differences.length > 0 && h("p", null, "Your workspace will change, for every fight that uses these:"),
-    differences.length > 0 &&
-      h(
-        "ul",
-        null,
-        differences.map((text) => h("li", null, withArrows(text))),
-      ),
-    scenario && h("p", null, `The changed fight will be saved as the scenario “${scenario}”.`),
-    h("p", { class: "muted" }, "A snapshot is taken first."),
-  ];
-  if (!(await confirmDialog({ title: `Apply “${title}”?`, message, confirm: "Apply" }))) return;
+  if (!(await confirmApplying(title, address))) return;
   onChange(await api.post(address));
   toast("The suggestion is applied.");
 }

@@ -7,6 +7,7 @@ import { download } from "../core/download.js";
 import { menu } from "../core/menu.js";
 import { toastAfterLoad } from "../core/toast.js";
 import { JobProgress } from "../jobs/index.js";
+import { foundList } from "../lab/found.js";
 import { pointOptions } from "../lab/points.js";
 import { underOwnRules } from "../lab/stored.js";
 import { mountPlaytester } from "../playtester/panel.js";
@@ -55,4 +56,5 @@ showPanels(find("#report", HTMLElement), run.view, {
   replay: (trial) => api.get(`/api/v1/runs/${run.id}/fights/${trial}`),
   engineVersion: run.engine_version,
 });
+document.querySelector("#report .report-summary")?.append(foundList(run) ?? "");
 mountPlaytester(find("#playtester", HTMLElement), { run: run.id });

@@ -8,7 +8,7 @@ import { secondHeadCount } from "./simple.js";
 
 /** @import { Control, Form, Offer, Request, Setting } from "../types.js" */
 
-const SWEEPABLE = ["int", "decimal", "bool", "choice", "choices", "ref"];
+export const SWEEPABLE = ["int", "decimal", "bool", "choice", "choices", "ref", "refs"];
 /** A longer list starts with only these ticked. */
 const MOST_TICKED = 12;
 
@@ -32,7 +32,7 @@ function axisControl(offer, label, name, earlier, blank) {
   /** @param {Request} given */
   const offerValues = (given) => {
     const chosen = setting.value();
-    const control = chosen && (chosen.usual.length > 0 ? numbersControl(chosen, name, given) : listControl(offer, chosen, name, given));
+    const control = chosen && valuesControl(offer, chosen, name, given);
     fill(holder, control?.element);
     holder.hidden = !control;
     return control;
@@ -45,6 +45,11 @@ function axisControl(offer, label, name, earlier, blank) {
     element: h("div", { class: "card stack tight" }, setting.element, holder),
     value: () => values && { path: setting.value()?.path, ...values.value() },
   };
+}
+
+/** @type {(offer: Offer, setting: Setting, name: string, given: Request) => Control<Request>} */
+export function valuesControl(offer, setting, name, given) {
+  return setting.usual.length > 0 ? numbersControl(setting, name, given) : listControl(offer, setting, name, given);
 }
 
 /** @type {(setting: Setting, name: string, given: Request) => Control<Request>} */
@@ -96,7 +101,7 @@ export function atLeastOne(values, standIn) {
 export function choicesOf(field, library) {
   const keys = optionsOf(field, library).map(({ key }) => key);
   if (field.type === "bool") return [false, true];
-  if (field.type === "choices") return [[], ...keys.map((key) => [key])];
+  if (["choices", "refs"].includes(field.type)) return [[], ...keys.map((key) => [key])];
   return field.optional ? [null, ...keys] : keys;
 }
 

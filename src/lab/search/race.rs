@@ -1,0 +1,287 @@
+//! Spends fights on the candidates that are still in the race.
+//!
+//! A race has heats, each with four times the fights of the one before, and the same dice for everyone. After a heat
+//! those who are clearly behind are out, and of the rest as many go on as the allowance bears. A space that is small
+//! enough is one race. A larger one is many, each among the best so far and newcomers that are like them.
+
+use std::collections::HashSet;
+
+use indexmap::{IndexMap, IndexSet};
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, RngExt};
+
+use super::arena::Arena;
+use super::goal::{Merit, Preference};
+use super::questions::Inquiry;
+use super::space::Candidate;
+use super::totals::Totals;
+use super::trend::{Trend, Tried};
+use crate::engine::Problems;
+use crate::jobs::RunError;
+
+/// In standard errors: what is taken from and given to two candidates before one is clearly behind the other.
+const CLEAR: f64 = 2.0;
+/// One that meets the goal by so much is all but sure to meet it on other dice too.
+const SAFE: f64 = 3.5;
+const HOPEFUL: f64 = -1.0;
+/// After so many fights, two candidates that went the same way in all are one.
+const FIGHTS_TO_TELL_TWINS: u64 = 500;
+/// The parts of the allowance for a first heat of the whole space, for one of many races, and for all but their last.
+const FOR_THE_WHOLE_SPACE: f64 = 0.5;
+const FOR_A_GENERATION: f64 = 0.05;
+const FOR_EXPLORING: f64 = 0.8;
+/// A whole space is searched on this part of the fights that playing it out would take, finalists included,
+const PART_OF_PLAYING_OUT: u64 = 5;
+/// unless that leaves the race less than this many candidates in full.
+const LEAST_EFFORT: u64 = 8;
+const PARENTS: usize = 6;
+/// Of those, how many the trend is followed from.
+const STARTS: usize = 3;
+const FIRST_SAMPLE: usize = 16;
+const MOST_REFUSED_FOR_EACH: usize = 50;
+/// It bounds memory, whatever the allowance.
+const MOST_TRIED: usize = 200_000;
+
+pub struct Race<'a> {
+    pub arena: Arena<'a>,
+    inquiry: &'a Inquiry,
+    /// The seed of each, and the fights that it adds.
+    heats: Vec<(u64, u64)>,
+    field: IndexMap<Candidate, Record>,
+    /// Those that the game does not allow.
+    refused: HashSet<Candidate>,
+    pub first_refusal: Option<Problems>,
+}
+
+struct Record {
+    heats: usize,
+    scenes: Vec<Totals>,
+    work: f64,
+}
+
+/// Places in the field, the most promising first.
+struct Ranking {
+    distinct: Vec<usize>,
+    /// Those that add nothing to one of the others.
+    repeats: Vec<usize>,
+}
+
+impl<'a> Race<'a> {
+    pub fn new(mut arena: Arena<'a>, inquiry: &'a Inquiry) -> Self {
+        let quarters = std::iter::successors(Some(arena.in_full), |fights| Some(fights / 4)).enumerate();
+        // Telling whether a figure is within bounds takes more fights than telling good from bad.
+        let fewest = if inquiry.goal.bounds.is_empty() { 16 } else { 64 };
+        let is_heat = |&(place, fights): &(usize, u64)| place == 0 || fights >= if place < 4 { fewest } else { 128 };
+        let totals: Vec<u64> = quarters.take_while(is_heat).map(|it| it.1).chain([0]).collect();
+        let heats = totals.windows(2).rev().map(|pair| (arena.rng.next_u64(), pair[0] - pair[1])).collect();
+        Self { arena, inquiry, heats, field: IndexMap::new(), refused: HashSet::new(), first_refusal: None }
+    }
+
+    /// How many were played, and how many were not allowed.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.field.len(), self.refused.len())
+    }
+
+    /// Of one fight in each scene. With no candidate, of things as they are.
+    pub fn work_of(&self, candidate: Option<&Candidate>) -> f64 {
+        candidate.and_then(|it| self.field.get(it)).map_or(self.arena.work_as_it_is, |record| record.work)
+    }
+
+    /// Whether the goal is the smallest change, and is safely met with none.
+    pub fn needs_no_change(&mut self) -> Result<bool, RunError> {
+        let is_asked = self.inquiry.goal.preference == Preference::SmallestChange;
+        self.enter(self.inquiry.space.origin().into_iter().collect(), 1.0)?;
+        if !is_asked || self.field.is_empty() {
+            return Ok(false);
+        }
+        for heat in 1..self.heats.len() {
+            self.play(&[0], heat)?;
+        }
+        Ok(self.merit(0, CLEAR).miss == 0.0)
+    }
+
+    /// At most `wanted` distinct candidates, the most promising first.
+    pub fn finalists(&mut self, wanted: usize) -> Result<Vec<Candidate>, RunError> {
+        let space = &self.inquiry.space;
+        let sample = (0..FIRST_SAMPLE).map(|_| space.any(&mut self.arena.rng)).collect();
+        self.arena.expect_its_fights();
+        self.enter(sample, 1.0)?;
+        let room = FOR_THE_WHOLE_SPACE * (1.0 - self.arena.spent());
+        if space.size() <= MOST_TRIED as f64 && space.size() * self.arena.price(self.heats[0].1, None) <= room {
+            self.enter_all(wanted)?;
+        } else {
+            self.explore()?;
+        }
+        let last = self.race((0..self.field.len()).collect(), wanted, 1.0)?;
+        let candidate = |place| self.field.get_index(place).map(|(candidate, _)| candidate.clone());
+        Ok(last.into_iter().take(wanted).filter_map(candidate).collect())
+    }
+
+    fn enter_all(&mut self, wanted: usize) -> Result<(), RunError> {
+        let mut all = self.inquiry.space.all();
+        all.shuffle(&mut self.arena.rng);
+        let (count, scenes) = (all.len() as u64, self.arena.as_it_is.len() as u64);
+        self.enter(all, FOR_EXPLORING)?;
+        let effort = (count / PART_OF_PLAYING_OUT).saturating_sub(wanted as u64 + 1).max(LEAST_EFFORT);
+        if self.field.len() + self.refused.len() == count as usize {
+            self.arena.most_fights = self.arena.most_fights.min(effort * self.arena.in_full * scenes);
+            self.arena.expect_its_fights();
+        }
+        Ok(())
+    }
+
+    fn explore(&mut self) -> Result<(), RunError> {
+        let mut best = self.ranked((0..self.field.len()).collect()).distinct;
+        while self.arena.spent() < FOR_EXPLORING && self.field.len() + self.refused.len() < MOST_TRIED {
+            best.truncate(PARENTS);
+            let (known, until) = (self.field.len(), self.arena.spent() + FOR_A_GENERATION);
+            let count = (FOR_A_GENERATION / 2.0 / self.arena.price(self.heats[0].1, None)) as usize;
+            let newcomers = self.newcomers(&best, count.clamp(PARENTS, MOST_TRIED / 20));
+            // Candidates that are refused cost no fights, so the allowance alone would not end a search among them.
+            if newcomers.is_empty() || self.refused.len() > MOST_REFUSED_FOR_EACH * (known + FIRST_SAMPLE) {
+                break;
+            }
+            self.enter(newcomers, until)?;
+            best = self.race(best.into_iter().chain(known..self.field.len()).collect(), PARENTS, until.min(1.0))?;
+        }
+        Ok(())
+    }
+
+    /// Untried candidates: those that the trend points to, the neighbours of the best, their offspring, and a few from
+    /// anywhere.
+    fn newcomers(&mut self, best: &[usize], count: usize) -> Vec<Candidate> {
+        let (space, rng) = (&self.inquiry.space, &mut self.arena.rng);
+        let origin = space.origin();
+        let best = best.iter().filter_map(|&place| Some(self.field.get_index(place)?.0));
+        let parents: Vec<&Candidate> = origin.iter().chain(best).collect();
+        let is_new = |it: &Candidate| !self.field.contains_key(it) && !self.refused.contains(it);
+        let mut new = IndexSet::new();
+        let tried =
+            |candidate| self.field.get_key_value::<Candidate>(candidate).map(|(it, record)| (it, &record.scenes[..]));
+        let starts: IndexSet<Tried<'_>> = parents.iter().take(STARTS).filter_map(|&parent| tried(parent)).collect();
+        if let Some(&(centre, _)) =
+            starts.get_index(1).or(starts.first()).filter(|_| self.field.len() > 2 * FIRST_SAMPLE)
+        {
+            let all: Vec<Tried<'_>> = self.field.iter().map(|(it, record)| (it, &record.scenes[..])).collect();
+            let trend = Trend::fit(space, &self.inquiry.goal, self.arena.in_full, centre, &all);
+            for &start in &starts {
+                new.extend(
+                    trend.leads_from(start, rng).into_iter().filter(is_new).take(count.div_ceil(3 * starts.len())),
+                );
+            }
+        }
+        for parent in &parents {
+            let mut neighbours = space.neighbours(parent);
+            neighbours.shuffle(rng);
+            new.extend(neighbours.into_iter().filter(is_new).take((2 * count / 3).saturating_sub(new.len())));
+        }
+        for attempt in 0..50 * count {
+            let pair = parents.choose(rng).zip(parents.choose(rng));
+            // Offspring often fall outside the space or are known, so a draw from anywhere has to be rare.
+            let child = match pair.filter(|_| attempt < 40 * count && !rng.random_ratio(1, 30)) {
+                Some((parent, other)) => space.offspring(parent, other, rng),
+                None => Some(space.any(rng)),
+            };
+            new.extend(child.filter(is_new));
+            if new.len() >= count {
+                break;
+            }
+        }
+        new.into_iter().collect()
+    }
+
+    /// Plays the first heat of those that are new.
+    fn enter(&mut self, candidates: Vec<Candidate>, until: f64) -> Result<(), RunError> {
+        let is_new = |it: &Candidate| !self.field.contains_key(it) && !self.refused.contains(it);
+        let new: IndexSet<Candidate> = candidates.into_iter().filter(is_new).collect();
+        let played = self.arena.play(new.iter().map(|it| self.inquiry.knobs.changes(it)), self.heats[0], until)?;
+        for (candidate, played) in new.into_iter().zip(played) {
+            match played {
+                Ok(it) => drop(self.field.insert(candidate, Record { heats: 1, scenes: it.scenes, work: it.work })),
+                Err(problems) => {
+                    self.first_refusal.get_or_insert(problems);
+                    self.refused.insert(candidate);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the later heats until few are left or `until` of the allowance is spent, and ranks those left.
+    fn race(&mut self, mut running: Vec<usize>, wanted: usize, until: f64) -> Result<Vec<usize>, RunError> {
+        for heat in 1..self.heats.len() {
+            let contenders = self.contenders(running.clone(), wanted);
+            let left = until - self.arena.spent();
+            let (room, mut cost, mut chosen) = (left / (self.heats.len() - heat) as f64, 0.0, Vec::new());
+            for &place in &contenders {
+                let Record { heats, work, .. } = self.field[place];
+                let price = if heats > heat { 0.0 } else { self.arena.price(self.heats[heat].1, Some(work)) };
+                if price == 0.0 || cost + price <= if chosen.len() < 2 * wanted { left } else { room } {
+                    chosen.push(place);
+                    cost += price;
+                }
+            }
+            if chosen.len() <= wanted {
+                return Ok(self.ranked(contenders).distinct);
+            }
+            self.play(&chosen, heat)?;
+            running = chosen;
+        }
+        Ok(self.ranked(running).distinct)
+    }
+
+    /// Brings those up to this heat who have played only the ones before it.
+    fn play(&mut self, places: &[usize], heat: usize) -> Result<(), RunError> {
+        let due: Vec<usize> = places.iter().copied().filter(|&place| self.field[place].heats == heat).collect();
+        let changes = due.iter().filter_map(|&place| Some(self.inquiry.knobs.changes(self.field.get_index(place)?.0)));
+        let played = self.arena.play(changes, self.heats[heat], 1.0)?;
+        for (place, played) in due.into_iter().zip(played) {
+            let (record, played) = (&mut self.field[place], played?);
+            record.scenes.iter_mut().zip(&played.scenes).for_each(|(totals, more)| totals.merge(more));
+            (record.heats, record.work) = (heat + 1, played.work);
+        }
+        Ok(())
+    }
+
+    /// Ranked, without those that are clearly behind `wanted` others.
+    fn contenders(&self, running: Vec<usize>, wanted: usize) -> Vec<usize> {
+        let Ranking { distinct, repeats } = self.ranked(running);
+        let mut at_worst: Vec<Merit> = distinct.iter().map(|&place| self.merit(place, CLEAR)).collect();
+        at_worst.sort_by(|one, other| one.order(*other));
+        let has_hope = |&place: &usize| at_worst.get(wanted - 1).is_none_or(|bar| self.merit(place, -CLEAR) <= *bar);
+        let may_differ = |&place: &usize| self.field[place].scenes[0].fights < FIGHTS_TO_TELL_TWINS;
+        distinct.into_iter().chain(repeats.into_iter().filter(may_differ)).filter(has_hope).collect()
+    }
+
+    /// By turns the safest and the most hopeful, so that near misses which would be better do not crowd out all that
+    /// are sure to meet the goal, nor the other way round.
+    fn ranked(&self, places: Vec<usize>) -> Ranking {
+        let space = &self.inquiry.space;
+        let described = places.into_iter().filter_map(|place| Some((place, self.field.get_index(place)?.0)));
+        let described: Vec<_> = described.map(|(place, it)| (place, space.distance(it), space.moved(it))).collect();
+        let [safe, hopeful] = [SAFE, HOPEFUL].map(|doubt| {
+            let mut order: Vec<_> = described.iter().map(|it| (self.merit(it.0, doubt), it)).collect();
+            order.sort_by(|one, other| one.0.order(other.0).then(one.1.1.total_cmp(&other.1.1)));
+            order.into_iter().map(|it| it.1)
+        });
+        let mut ranking = Ranking { distinct: Vec::new(), repeats: Vec::new() };
+        let (mut seen, mut outcomes, mut sufficient) = (HashSet::new(), HashSet::new(), Vec::<u128>::new());
+        for &(place, _, moved) in safe.zip(hopeful).flat_map(<[_; 2]>::from).filter(|it| seen.insert(it.0)) {
+            let adds_nothing = sufficient.iter().any(|&enough| moved & enough == enough);
+            if adds_nothing || !outcomes.insert(&self.field[place].scenes) {
+                ranking.repeats.push(place);
+                continue;
+            }
+            if self.inquiry.wants_other_knobs && self.merit(place, SAFE).miss == 0.0 {
+                sufficient.push(moved);
+            }
+            ranking.distinct.push(place);
+        }
+        ranking
+    }
+
+    fn merit(&self, place: usize, doubt: f64) -> Merit {
+        let distance = self.field.get_index(place).map_or(0.0, |(it, _)| self.inquiry.space.distance(it));
+        self.inquiry.goal.merit(&self.field[place].scenes, distance, doubt)
+    }
+}

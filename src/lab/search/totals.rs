@@ -1,0 +1,147 @@
+//! The figures that a goal can be about, and the few sums that give them.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::engine::stats::{Estimate, Moments};
+use crate::engine::table::Unit;
+use crate::engine::{Ending, Tally};
+use crate::workspace::Quantity;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = SearchFigure)]
+pub enum Figure {
+    /// The first side's.
+    WinRate,
+    SecondWinRate,
+    /// The share of fights in which one of the first side or more is put out.
+    AnyoneFalls,
+    Rounds,
+    /// Per combat, of every kind.
+    Rolls,
+    /// Per combat, of the kinds that the game counts in its total.
+    TotalRolls,
+}
+
+/// Of some fights of one scenario. A search keeps thousands, so they are smaller than a tally.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Totals {
+    pub fights: u64,
+    wins: [u64; 2],
+    falls: u64,
+    rounds: Moments,
+    rolls: Moments,
+    total_rolls: Moments,
+}
+
+enum Sum {
+    Count(u64),
+    Moments(Moments),
+}
+
+impl Figure {
+    pub fn is_rate(self) -> bool {
+        matches!(self, Self::WinRate | Self::SecondWinRate | Self::AnyoneFalls)
+    }
+
+    pub fn unit(self) -> Unit {
+        if self.is_rate() { Unit::Rate } else { Unit::Number }
+    }
+
+    /// The key of its column.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::WinRate => "first",
+            Self::SecondWinRate => "second",
+            Self::AnyoneFalls => "anyone_falls",
+            Self::Rounds => "rounds",
+            Self::Rolls => "all_rolls",
+            Self::TotalRolls => "total_rolls",
+        }
+    }
+
+    /// As a heading.
+    pub fn label(self, sides: &[String; 2]) -> String {
+        match self {
+            Self::WinRate => format!("{} wins", sides[0]),
+            Self::SecondWinRate => format!("{} wins", sides[1]),
+            Self::AnyoneFalls => "Anyone falls".to_owned(),
+            Self::Rounds => "Rounds".to_owned(),
+            Self::Rolls => "All rolls".to_owned(),
+            Self::TotalRolls => "Main rolls".to_owned(),
+        }
+    }
+
+    /// A clause that gives it the value `shown`.
+    pub fn clause(self, sides: &[String; 2], shown: &str) -> String {
+        match self {
+            Self::WinRate | Self::SecondWinRate => format!("{} {shown}", self.label(sides)),
+            Self::AnyoneFalls => format!("the first side loses someone in {shown}"),
+            Self::Rounds => format!("a fight lasts {shown} rounds"),
+            Self::Rolls => format!("a fight takes {shown} rolls"),
+            Self::TotalRolls => format!("a fight takes {shown} main rolls"),
+        }
+    }
+}
+
+impl From<Quantity> for Figure {
+    fn from(pinned: Quantity) -> Self {
+        match pinned {
+            Quantity::WinRate => Self::WinRate,
+            Quantity::Rounds => Self::Rounds,
+            Quantity::Rolls => Self::TotalRolls,
+        }
+    }
+}
+
+impl Totals {
+    pub fn of(tally: &Tally) -> Self {
+        Self {
+            fights: tally.fights,
+            wins: [Ending::First, Ending::Second].map(|ending| tally.count(ending)),
+            falls: tally.lost_anyone[0],
+            rounds: tally.round_moments(),
+            rolls: tally.all_rolls,
+            total_rolls: tally.total_rolls,
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.fights += other.fights;
+        self.wins = [0, 1].map(|side| self.wins[side] + other.wins[side]);
+        self.falls += other.falls;
+        self.rounds.merge(other.rounds);
+        self.rolls.merge(other.rolls);
+        self.total_rolls.merge(other.total_rolls);
+    }
+
+    pub fn estimate(&self, figure: Figure) -> Estimate {
+        match self.sum(figure) {
+            Sum::Count(count) => Estimate::rate(count, self.fights),
+            Sum::Moments(moments) => moments.mean(self.fights).into(),
+        }
+    }
+
+    /// Its value and a standard error, which is above 0 even if all fights were alike.
+    pub fn reading(&self, figure: Figure) -> (f64, f64) {
+        let fights = self.fights.max(1) as f64;
+        let (sum, squares) = match self.sum(figure) {
+            Sum::Count(count) => (count as f64, count as f64),
+            Sum::Moments(moments) => (moments.sum as f64, moments.squares as f64),
+        };
+        let value = sum / fights;
+        (value, (((squares / fights - value * value).max(0.0) + 1.0 / fights) / fights).sqrt())
+    }
+
+    fn sum(&self, figure: Figure) -> Sum {
+        match figure {
+            Figure::WinRate => Sum::Count(self.wins[0]),
+            Figure::SecondWinRate => Sum::Count(self.wins[1]),
+            Figure::AnyoneFalls => Sum::Count(self.falls),
+            Figure::Rounds => Sum::Moments(self.rounds),
+            Figure::Rolls => Sum::Moments(self.rolls),
+            Figure::TotalRolls => Sum::Moments(self.total_rolls),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+// A search's answers, each of which opens in the simulator or is applied to the workspace.
+
+import { api, spellOut } from "../core/api.js";
+import { confirmApplying } from "../core/applying.js";
+import { whileBusy } from "../core/busy.js";
+import { h } from "../core/dom.js";
+import { toast } from "../core/toast.js";
+import { openInSimulator } from "../simulator/current.js";
+
+/** @import { Found } from "./types.js" */
+
+/** @type {(run: {id?: string | null, answers?: Found[] | null}) => HTMLElement | null} */
+export function foundList({ id, answers }) {
+  if (!id || !answers) return null;
+  const items = answers.map((found, place) => foundItem(found, `/api/v1/runs/${id}/answers/${place + 1}/apply`, place + 1));
+  return h("ol", { class: "plain-list found no-print", "aria-label": "Answers" }, items);
+}
+
+/** @type {(found: Found, address: string, number: number) => HTMLElement} */
+function foundItem(found, address, number) {
+  /** @type {(label: string, action: () => Promise<void>) => HTMLElement} */
+  const button = (label, action) => {
+    const onclick = () => whileBusy(element, () => action().catch(spellOut));
+    const element = h("button", { type: "button", class: "button small", "aria-label": `${label} answer ${number}`, onclick }, label);
+    return element;
+  };
+  const apply = async () => {
+    if (!(await confirmApplying(found.title, address))) return;
+    const { scenario } = await api.post(address);
+    toast(scenario ? `Saved as the scenario “${scenario}”.` : "The answer is applied.");
+  };
+  const open = async () => openInSimulator(found.scenario);
+  const title = h("span", null, `${number}. ${found.title} `, !found.meets_goal && h("span", { class: "badge warning" }, "Not shown to meet the goal"));
+  return h("li", null, title, h("span", { class: "row" }, button("Open", open), found.changes.length > 0 && button("Apply", apply)));
+}
