@@ -10,7 +10,6 @@ use utoipa::ToSchema;
 use super::search::settings_of_the_game;
 use super::settings;
 use super::tournament::is_split;
-use crate::engine::Simulation;
 use crate::engine::result::Measurable;
 use crate::engine::rulebook::{Field, Kind};
 use crate::engine::ruleset::name_of;

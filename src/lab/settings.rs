@@ -158,9 +158,6 @@ pub fn usual_values(ruleset: &Ruleset, setting: &Setting) -> Vec<Value> {
         Kind::Ref { library } => {
             none.into_iter().chain(ruleset.library(library).keys().map(|key| json!(key))).collect()
         }
-        Kind::Refs { library } => {
-            [json!([])].into_iter().chain(ruleset.library(library).keys().map(|key| json!([key]))).collect()
-        }
         _ => Vec::new(),
     }
 }

@@ -19,16 +19,15 @@ mod syntax;
 mod tests;
 mod vocabulary;
 
-pub use cast::{Cast, Given, Givens, InPlay, Role, Shown};
-pub use checked::{Rule, Timing, Type};
+pub use cast::{Cast, Given, InPlay, Role, Shown};
+pub use checked::{Timing, Type};
 pub use compile::Hook;
 pub use fault::{Fault, problems};
 pub use glossary::{GLOSSARY, reference};
 pub use machine::{Call, Faces, Host, Keep, Machine, RollChange, Throw};
 pub use program::{MEASURE_SIDE, Program, Routine, Routines};
 pub use read::{
-    Completion, Completions, Counted, GameFile, Order, Outline, Remark, Report, Track, Weight, check, check_built_in,
-    completions,
+    Completions, Counted, GameFile, Outline, Remark, Report, Track, Weight, check, check_built_in, completions,
 };
 pub use vocabulary::{ACTION, Advantage, Event, HARM, IS_OUT, Property, RollValue, Value, Vocabulary};
 

@@ -85,12 +85,13 @@ impl Figure {
     }
 }
 
+/// A search turns down targets that pin a metric.
 impl From<Quantity> for Figure {
     fn from(pinned: Quantity) -> Self {
         match pinned {
             Quantity::WinRate => Self::WinRate,
             Quantity::Rounds => Self::Rounds,
-            Quantity::Rolls => Self::TotalRolls,
+            Quantity::Rolls | Quantity::Metric => Self::TotalRolls,
         }
     }
 }

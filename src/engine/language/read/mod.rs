@@ -16,9 +16,9 @@ mod trigger;
 
 use std::borrow::Cow;
 
-pub use completion::{Completion, Completions};
+pub use completion::Completions;
 pub use field::Outline;
-pub use game::{GameFile, Order, Track};
+pub use game::{GameFile, Track};
 pub use report::{Counted, Remark, Report, Weight};
 
 use super::checked::{Expr, Name, Rule, Timing, Type, Whose};

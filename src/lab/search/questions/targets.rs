@@ -29,7 +29,16 @@ pub fn stage(setup: &Setup<'_>, request: &Request) -> Result<Stage, Problems> {
     let are_written_out = request.targets.iter().any(Value::is_object);
     let rulesets = if are_written_out { setup.lab.rulesets.with(own) } else { setup.lab.rulesets.clone() };
     let ruleset = rulesets.get(&own.spec().key).map_err(|message| Problems::one("scenario.system", message))?.clone();
-    Ok(Stage::Targets { targets: chosen(setup, &request.targets, &rulesets)?, ruleset: Box::new(ruleset), rulesets })
+    let targets = chosen(setup, &request.targets, &rulesets)?;
+    // It would be said to hold with that figure never measured.
+    if let Some(target) = targets.iter().find(|target| !target.metrics.is_empty()) {
+        let title = names::quoted(&target.name);
+        let message = format!(
+            "{title} pins a figure besides the win rate, rounds and rolls, which a search cannot aim at. Leave it out."
+        );
+        return Err(Problems::one("targets", message));
+    }
+    Ok(Stage::Targets { targets, ruleset: Box::new(ruleset), rulesets })
 }
 
 fn chosen(setup: &Setup<'_>, given: &[Value], rulesets: &Rulesets) -> Result<Vec<Arc<Target>>, Problems> {
