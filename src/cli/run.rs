@@ -15,7 +15,7 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
     // Only the page has logs, which take a replay each.
     let report = match options.format {
         Format::Html => Report::of_simulation(&simulation, &result, || true),
-        _ => Report::of_scenario(simulation.scenario(), &result),
+        _ => Report::of_scenario(simulation.scenario(), &result).with_setup(&simulation),
     };
     options.print(&report.stopped(Some(&run.stopped)), &FinishedRun { result, stopped: Some(run.stopped) })
 }

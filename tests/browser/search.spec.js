@@ -27,26 +27,27 @@ for (const question of ["The best build", "An encounter", "Meet my targets"]) {
   });
 }
 
-test("a question of one's own is refused beside the faulty knob, reopens as it was asked, and is applied", async ({ page }) => {
+test("a question of one's own is refused beside the faulty knob, reopens as it was asked, and is applied", async ({ page, allowStatus }) => {
+  allowStatus(422);
   await open(page, "/lab/search?question=custom");
   await page.getByRole("button", { name: "Add a knob" }).click();
   await page.getByRole("button", { name: "Remove this knob" }).first().click();
-  await page.getByLabel("Setting").selectOption("library.weapons.sword.damage");
+  await page.getByLabel("Setting", { exact: true }).selectOption("library.weapons.sword.damage");
   await page.getByLabel("To", { exact: true }).fill("0.5");
-  await page.getByLabel("From").fill("0.5");
+  await page.getByLabel("From", { exact: true }).fill("0.5");
   await run(page);
   await expect(page.getByLabel("To", { exact: true })).toHaveAttribute("aria-invalid", "true");
 
-  await page.getByLabel("From").fill("8");
+  await page.getByLabel("From", { exact: true }).fill("8");
   await page.getByLabel("To", { exact: true }).fill("12");
-  await page.getByLabel("Budget").fill("2");
+  await page.getByLabel("Budget", { exact: true }).fill("2");
   await run(page);
   await finished(page);
   await expect(finding(page)).toHaveText(/^The best answer found is “Sword's Damage/);
   await page.reload();
   await finished(page);
-  await expect(page.getByLabel("Budget")).toHaveValue("2");
-  await expect(page.getByLabel("From")).toHaveValue("8");
+  await expect(page.getByLabel("Budget", { exact: true })).toHaveValue("2");
+  await expect(page.getByLabel("From", { exact: true })).toHaveValue("8");
 
   await page.getByRole("button", { name: "Apply answer 1" }).click();
   await expect(page.getByRole("dialog")).toContainText("A snapshot is taken first.");

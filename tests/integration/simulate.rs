@@ -187,10 +187,11 @@ fn every_preset_of_every_system_runs() {
     let server = Server::start();
     let api = server.api();
     let systems = api.get("/api/v1/systems").expect(200).json();
-    assert_eq!(systems["systems"].as_array().unwrap().len(), 2);
+    assert_eq!(systems["systems"].as_array().unwrap().len(), 6);
     for system in systems["systems"].as_array().unwrap() {
         let catalog = api.get(&format!("/api/v1/systems/{}", system["key"].as_str().unwrap())).expect(200).json();
-        assert!(catalog["presets"].as_array().unwrap().len() >= 4);
+        let is_a_starter = !["3d6", "hack100"].contains(&system["key"].as_str().unwrap());
+        assert!(catalog["presets"].as_array().unwrap().len() >= if is_a_starter { 2 } else { 4 });
         for preset in catalog["presets"].as_array().unwrap() {
             let mut scenario = load(&api, preset["scenario"].to_string()).expect(200).json()["scenario"].take();
             scenario["trials"] = json!(3);

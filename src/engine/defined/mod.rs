@@ -41,6 +41,7 @@ impl Game {
     }
 
     /// What rules can name in any game that is a file, before it declares anything.
+    #[cfg(test)]
     pub fn shared_vocabulary() -> Vocabulary {
         hooks::vocabulary()
     }

@@ -59,13 +59,16 @@ fn sheet(game: &Game, ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Prob
         working: working.clone(),
         main: true,
     }));
-    let shows_stats = derived.is_empty();
+    let shows_stats = file.spec.formulas.is_empty();
     let (mut gear, mut notes) = (Vec::new(), Vec::new());
     for field in ruleset.spec().kind(FIGHTERS).into_iter().flat_map(|kind| &kind.fields) {
         let Some(value) = fighter.get(&field.key) else { continue };
         let named = |kind: &str, key: &Value| Some(name_of(ruleset.library(kind).get(key.as_str()?)?).to_owned());
         match (&field.kind, value.as_i64()) {
-            (Kind::Ref { library }, _) => gear.extend(named(library, value)),
+            (Kind::Ref { library }, _) => {
+                gear.extend(named(library, value));
+                notes.extend(dice_of_gear(ruleset, library, value));
+            }
             (Kind::Refs { library }, _) => {
                 gear.extend(value.as_array().into_iter().flatten().filter_map(|key| named(library, key)));
             }
@@ -83,6 +86,14 @@ fn sheet(game: &Game, ruleset: &Ruleset, fighter: &Record) -> Result<Sheet, Prob
     let sizes = cast.on_the_sheet(file.tracks.iter().flat_map(|track| [&*track.value, &*track.full]));
     let tracks = file.tracks.iter().zip(sizes.chunks(2)).map(|(track, it)| track_of(track, it[0], it[1])).collect();
     Ok(Sheet { name: name_or_fighter(fighter).to_owned(), gear, derived, tracks, notes })
+}
+
+fn dice_of_gear(ruleset: &Ruleset, kind: &str, key: &Value) -> Vec<String> {
+    let Some(piece) = key.as_str().and_then(|key| ruleset.library(kind).get(key)) else { return Vec::new() };
+    let fields = ruleset.spec().kind(kind).into_iter().flat_map(|kind| &kind.fields).filter(|it| it.kind == Kind::Dice);
+    fields
+        .map(|it| format!("{} {}: {}.", name_of(piece), it.label.to_lowercase(), DiceSum::of(&piece[&it.key])))
+        .collect()
 }
 
 pub fn is_of_a_setting(remark: &Remark) -> bool {

@@ -9,8 +9,8 @@ use crate::engine::{ENGINE_VERSION, Ending, Outcome, Scenario};
 
 /// A log keeps no more lines than this, and says how many it left out.
 pub const MOST_LINES: usize = 20_000;
-/// Nor does it keep any more once its lines and states come to this much JSON.
-pub const MOST_BYTES: usize = 4_000_000;
+/// Nor any more once its lines and states come to this much JSON. Ordinary lines reach [`MOST_LINES`] first.
+pub const MOST_BYTES: usize = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FightLog {

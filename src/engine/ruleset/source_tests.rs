@@ -12,7 +12,7 @@ fn d20(layer: &Value) -> Ruleset {
 }
 
 fn ability(key: &str, entry: Value) -> Value {
-    json!({"library": {"abilities": {key: entry}}})
+    json!({"library": {"abilities": Value::from_iter([(key, entry)])}})
 }
 
 fn fault(ruleset: &Ruleset, layer: &Value) -> String {

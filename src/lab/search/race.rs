@@ -267,7 +267,7 @@ impl<'a> Race<'a> {
         let mut ranking = Ranking { distinct: Vec::new(), repeats: Vec::new() };
         let (mut seen, mut outcomes, mut sufficient) = (HashSet::new(), HashSet::new(), Vec::<u128>::new());
         for &(place, _, moved) in safe.zip(hopeful).flat_map(<[_; 2]>::from).filter(|it| seen.insert(it.0)) {
-            let adds_nothing = sufficient.iter().any(|&enough| moved & enough == enough);
+            let adds_nothing = sufficient.iter().any(|&enough| enough & !moved == 0);
             if adds_nothing || !outcomes.insert(&self.field[place].scenes) {
                 ranking.repeats.push(place);
                 continue;

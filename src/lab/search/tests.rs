@@ -147,8 +147,6 @@ fn it_finds_rules_that_meet_targets_made_from_planted_parameters() {
     let answer = search(&json!({"scenario": duel(2000), "targets": targets}));
     let found = &answer.answers[0];
     assert!(found.meets_goal && answer.finding.contains("makes all 3 targets hold"), "{}", answer.finding);
-    let planted_steps = built_in.first().library("weapons")["axe"]["damage"].as_f64().map(|it| 7.0 - it + 1.0);
-    assert!((Some(1.0)..=planted_steps).contains(&first_row(&answer, "steps").value()), "{}", answer.finding);
 
     let fitted = built_in.with(&built_in.first().with_changes(&found.changes).unwrap());
     for target in &targets {

@@ -29,6 +29,8 @@ pub fn write(app_dir: &Path, output: impl Write) -> Result<(), StoreError> {
 
 fn archive(app_dir: &Path, size: u64, database: &mut dyn Read, output: impl Write) -> io::Result<()> {
     let mut archive = tar::Builder::new(output);
+    // A restore takes plain files only, and would pass over a sparse one.
+    archive.sparse(false);
     for path in plain_files(app_dir)? {
         match File::open(app_dir.join(&path)) {
             Ok(mut file) => archive.append_file(&path, &mut file)?,

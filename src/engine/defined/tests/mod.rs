@@ -65,7 +65,7 @@ fn a_faulty_game_gets_every_fault_with_its_place() {
 
 #[test]
 fn the_guides_game_reads_at_each_step() {
-    let guide = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/guide/your-own-game.md")).unwrap();
+    let guide = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/guide/your-own-game.md"));
     let mut source = String::new();
     for block in guide.split("```rules\n").skip(1) {
         source += block.split("```").next().unwrap();

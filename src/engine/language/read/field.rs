@@ -22,8 +22,6 @@ const DETAILS: [&str; 8] = ["about", "option", "section", "step", "empty", "turn
 pub struct Outline {
     pub about: String,
     pub parameters: Vec<Field>,
-    /// The keys of the abilities whose counters and conditions it shares.
-    pub uses: Vec<String>,
 }
 
 pub(super) struct Declared {
@@ -40,7 +38,6 @@ impl Outline {
         Self {
             about: after("about").filter_map(|mut cursor| cursor.text()).collect::<Vec<_>>().join(" "),
             parameters: parameters.filter_map(|line| Some(read_field(line).ok()?.field)).collect(),
-            uses: after("uses").filter_map(|mut cursor| Some(cursor.name("").ok()?.to_owned())).collect(),
         }
     }
 }

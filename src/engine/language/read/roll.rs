@@ -121,7 +121,7 @@ impl Reader<'_> {
             let start = *cursor;
             let term = self.part_of(Type::Number, cursor, Self::product)?;
             let is_late = cursor.names_since(start).any(|name| name == "edge" || name == "needed");
-            let written = cursor.text_since(start).replace('_', " ");
+            let written = cursor.text_since(start).replace(['_', '.'], " ");
             let name =
                 if cursor.take("as") { cursor.required_text("d20 + 2 as \"flanking\"")?.to_owned() } else { written };
             // A field's flat part is no part of what its dice show.
