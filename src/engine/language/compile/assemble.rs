@@ -88,8 +88,8 @@ impl Used<'_> {
 /// The most steps that the code can take.
 pub fn cost(code: &[Node]) -> u64 {
     let of_node = |node: &Node| match node {
-        Node::Step(Step { code: Code::Throw, from, extra, .. }) => {
-            let dice = from[0].constant().unwrap_or(MOST_DICE).clamp(1, MOST_DICE) as u64;
+        Node::Step(Step { code: Code::Throw, from, extra, at: most_dice, .. }) => {
+            let dice = u64::from(*most_dice);
             let sorting = if from[2] == Value::ZERO { 0 } else { dice / 4 };
             dice * (2 + sorting + u64::from(*extra) * MOST_EXPLOSIONS as u64)
         }

@@ -7,7 +7,7 @@ use super::value::{Known, Step, Value};
 use super::{Compiler, Frame, Purpose};
 use crate::engine::language::Keep;
 use crate::engine::language::checked::{DiceExpr, Expr, Name, Operator, Roll, Timing};
-use crate::engine::language::limits::MOST_SIDES;
+use crate::engine::language::limits::{MOST_DICE, MOST_SIDES};
 use crate::engine::language::program::{Code, Request, Telling};
 use crate::engine::language::vocabulary::{Advantage, RollValue};
 use crate::engine::log::Tone;
@@ -83,7 +83,8 @@ impl<'a> Compiler<'a> {
         let counting = self.binary(counting, Operator::Multiply, Value::Constant(1 << 16));
         let marks = self.binary(counting, Operator::Add, reroll);
         let step = Step::new(Code::Throw, &[count, sides, keep.unwrap_or(Value::ZERO), marks]);
-        self.compute(step.extra(dice.explodes.into()), Known::Nothing)
+        let most = self.most(count).unwrap_or(MOST_DICE).clamp(1, MOST_DICE + 1);
+        self.compute(step.extra(dice.explodes.into()).at(most as u32), Known::Nothing)
     }
 
     /// The place and the key of the game's kind of roll that one of this name counts under.

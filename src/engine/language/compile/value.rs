@@ -163,9 +163,11 @@ impl Compiler<'_> {
             (_, Equal | AtMost, _) if left == right => Value::ONE,
             (_, Unequal | Less | Subtract, _) if left == right => Value::ZERO,
             (_, Equal | Unequal, _) if self.are_strangers(left, right) => Constant((operator == Unequal).into()),
-            _ => self
-                .tabled([left, right], |[left, right]| operator.apply(left, right))
-                .unwrap_or_else(|| self.compute(Step::new(operator.into(), &[left, right]), Known::Nothing)),
+            _ => self.tabled([left, right], |[left, right]| operator.apply(left, right)).unwrap_or_else(|| {
+                let known =
+                    if matches!(operator, Less | AtMost | Equal | Unequal) { Known::AtMost(1) } else { Known::Nothing };
+                self.compute(Step::new(operator.into(), &[left, right]), known)
+            }),
         }
     }
 

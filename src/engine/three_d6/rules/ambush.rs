@@ -86,6 +86,7 @@ mod tests {
     fn the_side_can_be_given_by_name_and_needs_shadows() {
         let named = ambush().set("sides[1].name", "Hill Folk").set("field.ambush", "hill-folk");
         assert_eq!(named.simulation().scenario().field["ambush"], "second");
-        assert_eq!(ambush().set("field.terrain", json!([])).warnings(), ["no_ambush"]);
+        let in_the_open = ambush().set("sides[0].targeting", "spread").set("field.terrain", json!([]));
+        assert_eq!(in_the_open.warnings(), ["no_ambush"]);
     }
 }
