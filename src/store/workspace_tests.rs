@@ -21,7 +21,11 @@ fn alternatives(field: &Field, now: &Value, ruleset: &Ruleset) -> Vec<Value> {
         Kind::Text { .. } | Kind::Tag => vec![json!("changed")],
         Kind::Tags => vec![json!(["changed"])],
         Kind::Choice { options } => options.iter().map(|option| json!(option.key)).collect(),
-        Kind::Choices { options } => vec![options.iter().map(|option| json!(option.key)).collect(), json!([])],
+        Kind::Choices { options } => {
+            let chosen = now.as_array().unwrap();
+            let others = options.iter().map(|option| json!(option.key)).filter(|key| !chosen.contains(key));
+            others.map(|key| chosen.iter().cloned().chain([key]).collect()).chain([json!([])]).collect()
+        }
         Kind::Ref { library } => keys(library),
         Kind::Refs { library } => keys(library).into_iter().map(|key| json!([key])).collect(),
         Kind::Ints { min, max } => vec![json!([min]), json!([max])],
