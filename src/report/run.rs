@@ -77,7 +77,8 @@ impl Report {
         let mut tables: indexmap::IndexMap<_, _> = metrics.collect();
         // A result may come from a client, and inserting a key that is there already can panic.
         tables.shift_remove("averages");
-        tables.shift_insert(tables.len().min(1), "averages".to_owned(), averages(result));
+        let last_of_risk = ["party", "fallen"].into_iter().find_map(|key| tables.get_index_of(key));
+        tables.shift_insert(tables.len().min(last_of_risk.unwrap_or(0) + 1), "averages".to_owned(), averages(result));
         let report = Self {
             highlights: highlights(result),
             tables,

@@ -36,9 +36,9 @@ test("an encounter takes a click, and the result and the log are then of a day",
   await page.getByRole("button", { name: "Add an encounter" }).click();
   const second = page.getByRole("region", { name: "Encounter 2" });
   await second.getByLabel("Before it").selectOption("short");
-  await second.getByLabel("Count").fill("0");
-  await expect(second.getByLabel("Count")).toHaveAccessibleDescription(/from 1 to 250/);
-  await second.getByLabel("Count").fill("2");
+  await second.getByLabel("Count", { exact: true }).fill("0");
+  await expect(second.getByLabel("Count", { exact: true })).toHaveAccessibleDescription(/from 1 to 250/);
+  await second.getByLabel("Count", { exact: true }).fill("2");
   await expect(second.locator(".sheet-numbers")).toBeVisible();
   await page.reload();
   await run(page);

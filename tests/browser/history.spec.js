@@ -122,10 +122,11 @@ test("the exported page opens from disk, offline, and a hostile name is text eve
 });
 
 test("a run leaves as JSON, CSV, its scenario, Markdown and a picture", async ({ page, server, context }, info) => {
-  const { id, ...result } = await simulate(server, "Dawn");
+  const { id, scenario, ...result } = await simulate(server, "Dawn");
   await page.goto(`/runs/${id}`);
   const read = async (item) => readFileSync(await exported(page, item, info.outputPath("export")), "utf8");
   expect(JSON.parse(await read(/^JSON/))).toEqual(result);
+  expect(JSON.parse(await read(/^Scenario With/))).toMatchObject({ sides: scenario.sides, seed: scenario.seed });
   expect(await read(/^CSV/)).toContain(`outcomes,Kaveh,fights,Fights,${result.sides[0].wins},,`);
   expect((await server.api("POST", "/api/v1/simulate", JSON.parse(await read(/^Scenario With/)))).metrics).toEqual(result.metrics);
 

@@ -54,15 +54,17 @@ async function firstQuestion() {
   const id = start?.startsWith(OF_RUN) && start.slice(OF_RUN.length);
   const stored = id ? await api.get(`/api/v1/runs/${encodeURIComponent(id)}`).catch(toastError) : null;
   const isShown = query.has("run") && stored?.result.experiment === experiment;
+  // A run's own request carries the rules that it had. Its result has the one that was asked, which follows today's.
+  const request = stored?.result.request ?? stored?.request;
   const made = new Question({
     form: FORMS[experiment],
     playsFights: experiment !== "odds",
-    run: id && stored ? { id, scenario: stored.request.scenario ?? stored.scenario, isShown } : null,
+    run: id && stored ? { id, scenario: request.scenario ?? stored.scenario, isShown } : null,
     start,
-    earlier: isShown ? stored.request : null,
+    earlier: isShown ? request : null,
     onChange: (asked) => answer.holdAgainst(asked),
   });
-  const result = isShown && { ...stored.result, request: stored.request, scenario: stored.scenario, id };
+  const result = isShown && { ...stored.result, request, scenario: stored.scenario, id };
   if (result) answer.showStored(result, made.asked()).catch(toastError);
   return made;
 }
