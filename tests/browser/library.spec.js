@@ -78,6 +78,8 @@ test("two tabs get a conflict, keep what was typed, and ask before losing it", a
   await server.api("PATCH", sword, { values: { reach: 2 } });
   await button(page, "Save").click();
   await expect(page.getByRole("alert")).toContainText("Sword changed somewhere else");
+  // Its arrival moves the link.
+  await expect(page.getByText("This page is out of date")).toBeVisible();
 
   const asked = page.waitForEvent("dialog").then((dialog) => dialog.dismiss().then(() => dialog.type()));
   await page.getByRole("link", { name: "Weapons" }).click({ noWaitAfter: true });
