@@ -96,7 +96,7 @@ test("a battle of 500 is folded, paged and can follow one fighter", async ({ pag
   await openRun(page, server, host, host, { mode: "standard", trials: 2 });
   const [rows, lines] = [page.locator("[data-table=fighters] tbody tr"), page.locator(".log-line")];
   await expect(rows).toHaveCount(10);
-  await page.getByRole("button", { name: "Show all 500 rows" }).click();
+  await page.locator("[data-table=fighters]").getByRole("button", { name: "Show all 500 rows" }).click();
   await expect(rows).toHaveCount(500);
 
   await expect(page.locator(".log-crowd > i")).toHaveCount(500);
