@@ -142,7 +142,7 @@ fn speed() -> Result<(), Error> {
     let seconds_a_fight = |case: usize| engine[2 * case].seconds / cases[case].fights as f64;
     println!(
         "A duel with two abilities a side takes {:.2} times the plain one.",
-        seconds_a_fight(10) / seconds_a_fight(0)
+        seconds_a_fight(8) / seconds_a_fight(0)
     );
     Ok(())
 }

@@ -7,16 +7,17 @@ use crate::engine::Field;
 use crate::engine::targeting::Targeting;
 
 const TACTICS: &[(&str, &str)] = &[
-    ("advance", "Closes until it has someone to attack. This is what a fighter does unless told otherwise."),
+    ("advance", "Closes until it has someone to attack, even if the foe is coming to it."),
     ("hold", "Stays where it is, and aims or crouches while it waits."),
     ("charge", "Closes to melee, even if it could shoot from where it is."),
     ("kite", "Shoots, and backs away from a foe that comes near."),
     ("turtle", "Gives up attacking until engaged: it creeps forward behind its shield, or crouches if it has none."),
     ("aim", "Aims fully before each shot, unless a foe is near."),
-    ("keep_shooting", "Does not draw its sidearm when engaged."),
+    ("keep_shooting", "Does not draw its sidearm when engaged, and shoots into a melee whatever the risk."),
     ("retreat", "Leaves the field when out of ammunition, even with a sidearm."),
     ("by_ranks", "Black-powder shooters take turns, so that some fire every round."),
     ("reckless", "Casts spells whatever the toll."),
+    ("rush", "Goes at its own speed, and waits for neither its side nor the foe."),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -32,6 +33,7 @@ pub enum Tactic {
     Retreat,
     ByRanks,
     Reckless,
+    Rush,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -47,15 +49,15 @@ pub struct SideSettings {
 #[derive(Clone, Copy, Debug)]
 pub struct Tactics {
     /// One of those that say how to move.
-    pub movement: Tactic,
+    pub movement: Option<Tactic>,
     chosen: u16,
 }
 
 impl Tactic {
     pub fn field() -> Field {
         Field::choices("tactics", "Tactics", TACTICS).help(
-            "With none, a fighter closes, shoots, reloads, aims with spare actions, crouches when it can do nothing \
-             else, and draws its sidearm when engaged. A fighter's own way of moving overrides its side's.",
+            "With none, a fighter takes the weapon, spell and distance that promise the most harm, keeps pace with \
+             its side, and holds while a foe comes to its fire. A fighter's own way of moving overrides its side's.",
         )
     }
 
@@ -91,11 +93,25 @@ impl SideSettings {
 impl Tactics {
     pub fn new(own: &[Tactic], side: &[Tactic]) -> Self {
         let all = || own.iter().chain(side).copied();
-        let movement = all().find(|tactic| tactic.is_movement()).unwrap_or(Tactic::Advance);
+        let movement = all().find(|tactic| tactic.is_movement());
         Self { movement, chosen: all().fold(0, |chosen, tactic| chosen | 1 << tactic as u16) }
     }
 
+    /// Whether it goes toward a foe that is out of its reach.
+    pub fn closes(self) -> bool {
+        !self.include(Tactic::Hold)
+    }
+
+    /// Whether it may let the foe come to it.
+    pub fn may_wait(self) -> bool {
+        matches!(self.movement, None | Some(Tactic::Kite)) && !self.include(Tactic::Rush)
+    }
+
+    pub fn keeps_pace(self) -> bool {
+        matches!(self.movement, None | Some(Tactic::Advance)) && !self.include(Tactic::Rush)
+    }
+
     pub fn include(self, tactic: Tactic) -> bool {
-        if tactic.is_movement() { self.movement == tactic } else { self.chosen & 1 << tactic as u16 != 0 }
+        if tactic.is_movement() { self.movement == Some(tactic) } else { self.chosen & 1 << tactic as u16 != 0 }
     }
 }

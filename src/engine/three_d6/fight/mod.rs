@@ -9,6 +9,7 @@ mod check;
 mod enduring;
 mod events;
 mod exchange;
+mod heading;
 mod host;
 mod movement;
 mod one_attack;
@@ -22,6 +23,7 @@ mod status;
 mod targets;
 mod verbs;
 mod weapons;
+mod weighing;
 mod wounds;
 
 use std::marker::PhantomData;

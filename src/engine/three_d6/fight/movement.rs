@@ -3,14 +3,12 @@
 //! Each fighter's `advance` counts from its own side's line toward the foe, so the two sides are exact mirrors. Nobody
 //! passes a standing foe, so the two fronts never add up to more than the distance, and there is one place of contact.
 
+use super::heading::{BACK, FORWARD};
 use super::{Fight, Play, Status, Turn, Who};
 use crate::engine::fight::{Contest, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
-use crate::engine::three_d6::tactics::Tactic;
 
-const FORWARD: i32 = 1;
-const BACK: i32 = -1;
 /// The front of a side that has nobody on the field yet, which is out of anyone's reach.
 const NOWHERE: i32 = i32::MIN / 4;
 
@@ -35,7 +33,9 @@ impl<P: Play> Fight<'_, P> {
             return;
         }
         for side in 0..2 {
-            self.sides[side].front = self.members(side).map(|who| self.extras[who].advance).max().unwrap_or(NOWHERE);
+            let foremost = self.members(side).min_by_key(|&who| -self.extras[who].advance);
+            self.sides[side].foremost = foremost;
+            self.sides[side].front = foremost.map_or(NOWHERE, |who| self.extras[who].advance);
             self.sides[side].engaged = 0;
         }
         self.everyone(|fight, who| {
@@ -66,11 +66,15 @@ impl<P: Play> Fight<'_, P> {
             let moves = if is_stuck { 0 } else { fight.actions(who).moves + fight.mount_moves(who) };
             fight.extras[who].turn.moves_left = moves;
             fight.extras[who].turn.began_at = fight.extras[who].advance;
-            fight.extras[who].turn.began_engaged = fight.is(who, Status::Engaged);
+            fight.extras[who].turn.was_engaged = fight.is(who, Status::Engaged);
         });
+        self.decide_on_moves();
         // Each try spends a move, so this ends. One who had no reason to move may find one in what the others did.
         while !self.arena.roster.lacks_a_side() && self.step_together() {}
         if !self.is_decided() {
+            if self.narrator().is_some() {
+self.everyone(Self::tell_of_restraint);
+}
             self.everyone(Self::finish_mounted_move);
             self.everyone(Self::turtle_after_moving);
             self.note_first_contact();
@@ -82,13 +86,16 @@ impl<P: Play> Fight<'_, P> {
         let plan = self.plan;
         let (mut anyone_tried, mut fronts) = (false, [i32::MIN; 2]);
         self.everyone(|fight, who| {
-            let heading = fight.heading(who).filter(|_| fight.extras[who].turn.moves_left > 0);
+            let heading = if fight.extras[who].turn.moves_left > 0 { fight.heading(who) } else { None };
             anyone_tried |= heading.is_some();
             let step = heading.map_or(0, |(direction, reason)| fight.try_to_step(who, direction, reason));
             fight.extras[who].turn.step = step;
             let front = &mut fronts[fight.side_of(who)];
             *front = (*front).max(fight.extras[who].advance + step);
         });
+        if !anyone_tried {
+return false;
+}
         let holds_still = (fronts[0] + fronts[1] > plan.ground.distance).then(|| {
             let side = self.roll_die(2) as usize - 1;
             self.tell_of_side(
@@ -113,32 +120,11 @@ impl<P: Play> Fight<'_, P> {
         });
         self.settle_if_needed();
         self.survey_the_field();
-        anyone_tried
+        true
     }
 
-    /// Which way the fighter wants to go, and why.
-    fn heading(&self, who: Who) -> Option<(i32, &'static str)> {
-        if self.is(who, Status::Retreating) {
-            return Some((BACK, "retreats, out of ammunition"));
-        }
-        let (gap, range) = (self.gap(who), self.standoff_range(who));
-        if self.kites_away(who, gap, range) {
-            return Some((BACK, "backs away to keep its distance (tactic: kite)"));
-        }
-        if gap == 0 || self.is(who, Status::Frightened) || self.is(who, Status::Suppressed) {
-            return None;
-        }
-        if self.gives_up_attacking(who) {
-            return self.extras[who]
-                .present
-                .has_shield
-                .then_some((FORWARD, "advances behind its shield (tactic: turtle)"));
-        }
-        match self.extras[who].troop.tactics.movement {
-            Tactic::Hold => None,
-            Tactic::Charge => Some((FORWARD, "closes in (tactic: charge)")),
-            _ => (gap > range).then_some((FORWARD, "advances, with nobody in reach")),
-        }
+    pub(super) fn cost_of_step(&self, who: Who) -> u8 {
+        self.moves_per_step(who) * self.turtle_slowness(who)
     }
 
     /// Spends a move, and gives the step that it makes: `direction`, or 0.
@@ -153,7 +139,8 @@ impl<P: Play> Fight<'_, P> {
                 return 0;
             }
         }
-        let cost = self.moves_per_step(who) * self.turtle_slowness(who);
+        self.extras[who].turn.was_engaged |= self.is(who, Status::Engaged);
+let cost = self.cost_of_step(who);
         let extra = &mut self.extras[who];
         extra.stride = if extra.heading == direction { extra.stride + 1 } else { 1 };
         extra.heading = direction;

@@ -18,8 +18,9 @@ impl<P: Play> Fight<'_, P> {
         }
         for left in (0..attacks).rev() {
             self.merge_point(Stage::Attacks, (who, target, left));
-            match target {
-                Some(target) if self.can_shoot(who) && !self.keeps_aiming(who) && self.takes_its_turn_to_fire(who) => {
+            match target.filter(|_| self.can_shoot(who)).map(|target| (target, self.reason_to_aim(who, target))) {
+                Some((_, Some(reason))) => self.take_aim(who, reason),
+                Some((target, None)) if !self.holds_fire(who, target) && self.takes_its_turn_to_fire(who) => {
                     self.fire(who, target);
                 }
                 _ => self.prepare_to_shoot(who),
@@ -37,7 +38,7 @@ impl<P: Play> Fight<'_, P> {
 
     fn prepare_to_shoot(&mut self, who: Who) {
         if self.can_shoot(who) {
-            self.take_aim(who);
+            self.take_aim(who, " with a spare action");
         } else if self.has_ammo(who) {
             self.reload(who);
         }
@@ -45,7 +46,7 @@ impl<P: Play> Fight<'_, P> {
 
     /// One attack action: a shot, or a burst of them.
     fn fire(&mut self, who: Who, target: Who) {
-        let shots = self.burst_length(who);
+        let shots = self.plan.rules.burst_of(&self.fighters[who].profile.weapon);
         for earlier_shots in 0..shots {
             self.merge_point(Stage::Attacks, (who, earlier_shots, shots));
             if !self.can_shoot(who) {

@@ -2,6 +2,7 @@
 //!
 //! A rule's own state has a type of that rule's, whose inside only that rule can see.
 
+use super::heading::Intent;
 use super::present::Present;
 use super::status::{Status, Statuses};
 use super::weapons::GIVEN;
@@ -85,7 +86,9 @@ pub struct Turn {
     pub moves_left: u8,
     pub step: i32,
     pub step_reason: &'static str,
-    pub began_engaged: bool,
+    pub intent: Intent,
+    /// Whether it began the round engaged, or has stepped out of contact since.
+    pub was_engaged: bool,
     /// Its advance before it moved.
     pub began_at: i32,
     pub rode_well: mounted_maneuver::RodeWell,
@@ -111,6 +114,7 @@ pub struct Turn {
 pub struct SideState {
     /// The advance of its foremost fighter.
     pub front: i32,
+    pub foremost: Option<Who>,
     /// Its fighters who are engaged and not waiting.
     pub engaged: usize,
     pub has_tested_morale: morale::Tested,

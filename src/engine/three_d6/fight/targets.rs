@@ -99,7 +99,7 @@ impl<P: Play> Fight<'_, P> {
         if !has_attacks || !self.can_act(who) || self.gives_up_attacking(who) {
             return None;
         }
-        let farthest = self.fighters[who].profile.weapon.range.max(self.spell_range(who));
+        let farthest = self.fighters[who].profile.weapon.range.max(self.extras[who].troop.spell_range);
         Some(if self.is(who, Status::Engaged) { 0 } else { farthest })
     }
 

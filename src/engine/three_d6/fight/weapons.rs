@@ -5,12 +5,13 @@ use super::state::Gun;
 use super::{Fight, Play, Status, Who};
 use crate::engine::fight::Telling;
 use crate::engine::log::Tone;
-use crate::engine::three_d6::plan::Profile;
+use crate::engine::three_d6::plan::{Party, Profile};
 use crate::engine::three_d6::tactics::Tactic;
 
 pub const WEAPON: usize = 0;
 pub const SIDEARM: usize = 1;
 pub const GIVEN: usize = 2;
+const THE_BETTER: &str = "as the better weapon here";
 
 impl<'p, P: Play> Fight<'p, P> {
     /// The weapon or the sidearm, unless the fighter lacks it or has no ammunition for it.
@@ -25,11 +26,10 @@ impl<'p, P: Play> Fight<'p, P> {
         (!is_empty).then_some(profile)
     }
 
-    /// From how far away the fighter is content to fight. One with a melee weapon closes, whatever its sidearm.
-    pub fn standoff_range(&self, who: Who) -> i32 {
-        let weapon = self.usable(who, WEAPON).or_else(|| self.usable(who, SIDEARM));
-        let of_spells = if self.extras[who].is_spent { 0 } else { self.spell_range(who) };
-        weapon.map_or(0, |profile| profile.weapon.range).max(of_spells)
+    /// Of the weapons and spells that it can still use.
+    pub fn longest_range(&self, who: Who) -> i32 {
+        let (extra, weapons) = (&self.extras[who], [WEAPON, SIDEARM].into_iter().filter_map(|it| self.usable(who, it)));
+        weapons.map(|it| it.weapon.range).fold(if extra.is_spent { 0 } else { extra.troop.spell_range }, i32::max)
     }
 
     pub(super) fn ready_weapon(&mut self, who: Who) {
@@ -39,7 +39,7 @@ impl<'p, P: Play> Fight<'p, P> {
         }
         let (slot, profile, reason) = match self.reason_for_sidearm(who) {
             Some((sidearm, reason)) => (SIDEARM, sidearm, reason),
-            None => (WEAPON, &troop.main, "as the better weapon here"),
+            None => (WEAPON, &troop.main, THE_BETTER),
         };
         if slot != self.extras[who].in_hand {
             (self.extras[who].in_hand, self.fighters[who].profile) = (slot, profile);
@@ -70,14 +70,13 @@ impl<'p, P: Play> Fight<'p, P> {
     fn reason_for_sidearm(&self, who: Who) -> Option<(&'p Profile, &'static str)> {
         let profile = self.usable(who, SIDEARM)?;
         let Some(main) = self.usable(who, WEAPON) else { return Some((profile, "being out of ammunition")) };
-        let (sidearm, gap) = (&profile.weapon, self.gap(who));
-        let is_blast = sidearm.is_ranged() && sidearm.payload.area > 1;
-        let reason = if gap == 0 {
-            let keeps_shooting = self.extras[who].troop.tactics.include(Tactic::KeepShooting);
-            (main.weapon.is_ranged() && !keeps_shooting && !is_blast).then_some("being engaged")
-        } else {
-            (gap <= sidearm.range && (is_blast || gap > main.weapon.range)).then_some("with a foe in its range")
+        let (extra, gap) = (&self.extras[who], self.gap(who));
+        let keeps_shooting = gap == 0 && main.weapon.is_ranged() && extra.troop.tactics.include(Tactic::KeepShooting);
+        let foe = self.likely_foe(who).filter(|_| gap <= profile.weapon.range && !keeps_shooting)?;
+        let worth = |profile: &'p Profile, slot: usize| {
+            let exposure = self.threat_to(who, Party { profile, ..self.party(who) }, foe, gap);
+            self.worth_of_round(who, profile, extra.guns[slot], foe) - exposure
         };
-        Some((profile, reason?))
+        (worth(profile, SIDEARM) > worth(main, WEAPON)).then_some((profile, THE_BETTER))
     }
 }

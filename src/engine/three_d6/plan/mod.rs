@@ -2,13 +2,18 @@
 
 mod build;
 mod eras;
+mod forecast;
 mod profile;
+mod prospect;
 mod run;
-
+mod stance;
 mod troop;
 mod warnings;
 
+pub use forecast::{Forecast, harm_of_level};
 pub use profile::{Profile, Strike, Sum};
+pub use prospect::{Party, Setting};
+pub use stance::{Stance, Stances};
 pub use troop::{KnownSpell, Troop};
 
 use super::era;
@@ -53,8 +58,10 @@ pub struct FightPlan {
     /// Whether anything can give a fighter a lasting condition.
     pub has_conditions: bool,
     pub has_eras: bool,
-    /// Each natural result of the dice, with its chance.
-    pub curve: Vec<(u8, f64)>,
+    /// Both are empty without eras, when nobody has anything to choose.
+    pub forecast: Forecast,
+    /// By troop.
+    pub stances: Vec<Stances>,
     /// Whether any rule asks how many attack a fighter in melee.
     pub counts_attackers: bool,
     /// As in [`Profile`], by the number of defense actions, if rules can change that.
@@ -122,7 +129,8 @@ impl FightPlan {
             counts_attackers,
             superiority,
             is_lean: false,
-            curve: draft.rules.chain.dice.curve(crate::engine::dice::Edge::Plain),
+            forecast: if eras.is_empty() { Forecast::default() } else { Forecast::new(&draft.rules) },
+ stances: Vec::new(),
             has_eras: !eras.is_empty(),
             warnings,
             has_conditions: eras.contains(&era::MAGIC) || draft.rules.suppression.is_some(),
@@ -139,6 +147,9 @@ impl FightPlan {
             sides: draft.sides,
         };
         plan.is_lean = plan.fold_for_the_lean_build(has_played_rules);
+        if plan.has_eras {
+ plan.stances = plan.choose_stances();
+}
         if !narrates && plan.longest_round() * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
             let message = "One such fight could take too long. Lower the round limit, the counts or the attacks, or use fewer rules.";
             return Err(Problems::one("max_rounds", message));

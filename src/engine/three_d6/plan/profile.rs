@@ -60,6 +60,10 @@ impl Sum {
 }
 
 impl Profile {
+    pub fn reach(&self) -> i32 {
+        if self.weapon.is_ranged() { 0 } else { self.weapon.reach }
+    }
+
     pub(super) fn new(
         draft: &Draft<'_>,
         kit: &Kit<'_>,

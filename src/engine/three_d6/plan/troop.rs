@@ -32,6 +32,8 @@ pub struct Troop {
     pub starting_advance: i32,
     pub mount: Option<Mount>,
     pub spells: Vec<KnownSpell>,
+    /// That of its farthest hostile spell.
+    pub spell_range: i32,
     pub casting: i32,
 }
 
@@ -73,12 +75,22 @@ impl Troop {
             starting_advance: if draft.has_zones() { -kit.values.behind } else { 0 },
             mount: kit.mount.clone().filter(|_| rules.mounts.is_some()),
             casting: if spells.is_empty() { 0 } else { casting()? },
+            spell_range: spells.iter().filter(|it| it.spell.is_hostile()).map(|it| it.spell.range).max().unwrap_or(0),
             spells,
         })
     }
 
     pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
         std::iter::once(&self.main).chain(&self.sidearm).chain(self.given_weapons.iter().map(|given| &given.profile))
+    }
+
+    pub(super) fn longest_range(&self) -> i32 {
+        self.sidearm.iter().map(|it| it.weapon.range).fold(self.main.weapon.range.max(self.spell_range), i32::max)
+    }
+
+    /// Steps a round, in the open.
+    pub(super) fn speed(&self) -> i32 {
+        i32::from(self.main.actions.moves + self.mount.as_ref().map_or(0, |mount| mount.moves))
     }
 
     /// A bound on the times that one fighter weighs a spell in a round.

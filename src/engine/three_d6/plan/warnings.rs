@@ -37,8 +37,7 @@ impl Draft<'_> {
     }
 
     fn casting_warning(&self) -> Option<Warning> {
-        let message = "Attack checks go under, so a spell with a higher TN is easier to cast, and casters still choose \
-                       spells as if rolls went over. Check each spell's TN.";
+        let message = "Attack checks go under, so a spell with a higher TN is easier to cast. Check each spell's TN.";
         let casts = self.rules.casting.is_some() && self.any_kit(|kit| !kit.spells.is_empty());
         (casts && self.rules.chain.shape_of(Test::Attack).sign < 0)
             .then(|| Warning::new("rolls_under", "rules.chain.attack.direction", message))
@@ -130,7 +129,7 @@ impl Draft<'_> {
         if !self.has_zones() && kit.values.behind != 0 {
             warn("zones_off", "behind", format!("{name} starts engaged like everyone else, because zones is off."));
         }
-        if !self.has_zones() && !kit.weapon.is_ranged() && [Tactic::Kite, Tactic::Turtle].contains(&tactics.movement) {
+        if !self.has_zones() && !kit.weapon.is_ranged() && matches!(tactics.movement, Some(Tactic::Kite | Tactic::Turtle)) {
             warn("zones_off", "tactics", format!("{name} cannot kite or turtle, because zones is off."));
         }
         for spell in kit.spells.iter().filter(|it| it.effect == SpellEffect::Condition && it.payload.inflicts.is_none())

@@ -1,8 +1,12 @@
 use super::prelude::*;
 
+/// A later shot must promise this many times the harm for each action, as the shooter may not live to take it.
+const WORTH_THE_WAIT: f64 = 1.25;
+
 pub fn rule() -> Rule {
     let text = "Each action spent aiming adds to the next shot, up to the weapon's skill. Ours: a loaded shooter aims \
-                with any action that it has no other use for, and loses its aim on shooting, moving or being wounded.";
+                with any action that it has no other use for, or when the better shot is worth the wait. It loses \
+                its aim on shooting, moving or being wounded.";
     Rule::new("aim", "Aim", RANGED, Origin::Published, text).era(era::RANGED).param(Field::int(
         "bonus",
         "Bonus per action",
@@ -25,9 +29,23 @@ impl<P: Play> Fight<'_, P> {
         self.plan.rules.aim.is_some() && self.extras[who].aim.0 < self.extras[who].present.skill
     }
 
-    /// Whether it would rather aim than shoot.
-    pub fn keeps_aiming(&self, who: Who) -> bool {
-        self.extras[who].troop.tactics.include(Tactic::Aim) && self.can_aim_better(who) && self.gap(who) > 1
+    pub fn aim_of(&self, who: Who) -> i32 {
+        self.extras[who].aim.0
+    }
+
+    /// Why it would rather aim than shoot, if it would.
+    pub fn reason_to_aim(&self, who: Who, target: Who) -> Option<&'static str> {
+        let rule = self.plan.rules.aim.as_ref().filter(|_| self.can_aim_better(who) && self.gap(who) > 1)?;
+        if self.extras[who].troop.tactics.include(Tactic::Aim) {
+            return Some(" (tactic: aim)");
+        }
+        // A shot that costs no more than a round is never worth putting off.
+        let (aim, actions) = (self.aim_of(who), self.actions(who));
+        let cycle = 1 + self.reload_cost(who);
+        let is_slow = self.extras[who].held_gun().loaded == 1 && cycle > i32::from(actions.attacks + actions.moves);
+        let for_each_action = |aim, actions: i32| self.worth_of_action(who, target, aim) / f64::from(actions);
+        (is_slow && for_each_action(aim + rule.bonus, cycle + 1) > WORTH_THE_WAIT * for_each_action(aim, cycle).abs())
+            .then_some(", as the better shot is worth the wait")
     }
 
     pub fn improve_aim(&mut self, who: Who, bonus: i32) -> bool {
@@ -40,8 +58,7 @@ impl<P: Play> Fight<'_, P> {
     }
 
     /// Spends one action on it.
-    pub fn take_aim(&mut self, who: Who) {
-        let reason = if self.keeps_aiming(who) { " (tactic: aim)" } else { " with a spare action" };
+    pub fn take_aim(&mut self, who: Who, reason: &str) {
         if self.improve_aim(who, self.plan.rules.aim.as_ref().map_or(0, |rule| rule.bonus)) {
             let (name, aim) = (self.plan.name(who), self.extras[who].aim.0);
             self.count(who, Counter::AimActions);

@@ -2,8 +2,8 @@ use super::prelude::*;
 use crate::engine::three_d6::fight::{SIDEARM, WEAPON};
 
 pub fn rule() -> Rule {
-    let text = "A fighter out of ammunition retreats. Ours: each shot spends one, and it draws its sidearm instead if \
-                it has one and lacks the tactic retreat. It has fled once past its side's edge, or with zones off at \
+    let text = "A fighter out of ammunition retreats. Ours: each shot spends one, and it stays if it has a sidearm or a \
+                spell to fight with and lacks the tactic retreat. It has fled once past its side's edge, or with zones off at \
                 the end of the next round. A side that has all fled has lost.";
     Rule::new("ammo", "Ammunition and retreat", RANGED, Origin::Published, text).era(era::RANGED)
 }
@@ -25,7 +25,9 @@ impl<P: Play> Fight<'_, P> {
         if self.usable(who, WEAPON).is_some() || self.is(who, Status::Retreating) {
             return;
         }
-        let by_choice = self.usable(who, SIDEARM).is_some();
+        let extra = &self.extras[who];
+        let casts = !extra.is_spent && extra.troop.spells.iter().any(|known| known.spell.is_hostile());
+        let by_choice = casts || self.usable(who, SIDEARM).is_some();
         if !by_choice || self.extras[who].troop.tactics.include(Tactic::Retreat) {
             let reason = if by_choice { "(tactic: retreat)" } else { "with nothing else to fight with" };
             self.set(who, Status::Retreating, true);

@@ -12,15 +12,17 @@ pub fn rule() -> Rule {
 
 #[derive(Deserialize)]
 pub struct Params {
-    recoil: i32,
+    pub recoil: i32,
+}
+
+impl Rules {
+    /// The most shots that one attack action fires.
+    pub fn burst_of(&self, weapon: &Weapon) -> u16 {
+        if self.bursts.is_some() { weapon.burst } else { 1 }
+    }
 }
 
 impl<P: Play> Fight<'_, P> {
-    /// The most shots that the next attack action fires.
-    pub fn burst_length(&self, who: Who) -> u16 {
-        if self.plan.rules.bursts.is_some() { self.fighters[who].profile.weapon.burst } else { 1 }
-    }
-
     pub fn add_recoil(&mut self, shot: &mut Check, earlier_shots: u16) {
         if let Some(rule) = &self.plan.rules.bursts {
             self.count_for(self.side_of(shot.who), Counter::Bursts, u64::from(earlier_shots == 1));

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::engine::three_d6::gear::SpellEffect;
+use crate::engine::three_d6::gear::{Spell, SpellEffect};
 use crate::engine::three_d6::plan::KnownSpell;
 use crate::engine::three_d6::rules::core::{FLED, OUT};
 
@@ -21,17 +21,13 @@ pub struct Params {
     tn_modifier: i32,
 }
 
+impl Rules {
+    pub fn casting_tn(&self, spell: &Spell) -> i32 {
+        spell.tn + self.casting.as_ref().map_or(0, |rule| rule.tn_modifier)
+    }
+}
+
 impl<'p, P: Play> Fight<'p, P> {
-    /// The range of its farthest hostile spell.
-    pub fn spell_range(&self, who: Who) -> i32 {
-        let hostile = self.extras[who].troop.spells.iter().filter(|known| known.spell.is_hostile());
-        hostile.map(|known| known.spell.range).max().unwrap_or_default()
-    }
-
-    pub fn casting_tn(&self, known: &KnownSpell) -> i32 {
-        known.spell.tn + self.plan.rules.casting.as_ref().map_or(0, |rule| rule.tn_modifier)
-    }
-
     /// How many of the fighter's attack actions went to magic.
     #[inline(always)]
     pub fn cast_spells(&mut self, who: Who, actions: u8) -> u8 {
@@ -49,7 +45,7 @@ impl<'p, P: Play> Fight<'p, P> {
         let (plan, spell) = (self.plan, &known.spell);
         let mut check = self.live_check(Test::Attack, who, "casting", Live::Casting, self.extras[who].troop.casting);
         (check.manner, check.foe) = (Some(Manner::Spell), spell.is_hostile().then_some(target));
-        let verdict = self.attack_check(check, self.casting_tn(known));
+        let verdict = self.attack_check(check, plan.rules.casting_tn(spell));
         self.count(who, Counter::Castings);
         self.count_for(self.side_of(who), Counter::SpellsCast, verdict.success.into());
         let (tone, verb) = if verdict.success { (Tone::Success, "casts") } else { (Tone::Failure, "fails to cast") };

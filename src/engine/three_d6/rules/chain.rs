@@ -174,6 +174,17 @@ impl Params {
         self.damage.add_margin
     }
 
+    pub fn rolls_damage(&self) -> bool {
+        self.damage.amount == Amount::Rolled
+    }
+
+    /// The score that the Toughness save must reach after a damage check with no bonus.
+    pub fn needed_after_damage(&self, natural: u8) -> i32 {
+        let sign = self.shape_of(Test::Damage).sign;
+        let score = sign * if self.rolls_damage() { natural.into() } else { self.damage.base };
+        self.toughness.needed(Rolled { natural, bonus: 0, score }, score - sign * self.damage.base)
+    }
+
     pub fn is_plain(&self) -> bool {
         [self.attack, self.defense.shape, self.toughness.shape] == [Shape::PLAIN; 3]
             && self.defense.tn == Source::Total

@@ -18,7 +18,7 @@ pub struct Params {
 }
 
 impl Params {
-    /// For a caster who weighs its weapon against its spells.
+    /// For a fighter who weighs its weapon against another, or a spell.
     pub fn penalty_for(&self, weapon: &Weapon, ground: &Ground) -> Option<i32> {
         (weapon.has(Trait::Long) && ground.is(Terrain::Constricted)).then_some(self.penalty)
     }

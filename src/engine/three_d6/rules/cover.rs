@@ -16,17 +16,15 @@ pub struct Params {
 }
 
 impl<P: Play> Fight<'_, P> {
+    pub fn cover_of(&self, who: Who) -> i32 {
+        let (extra, rule) = (&self.extras[who], self.plan.rules.cover.as_ref());
+        let is_behind_it = rule.is_some_and(|rule| rule.everywhere || extra.advance == extra.troop.starting_advance);
+        if is_behind_it && !self.is(who, Status::Engaged) { self.plan.sides[self.side_of(who)].cover } else { 0 }
+    }
+
     pub fn add_cover(&mut self, save: &mut Check) {
-        let (extra, cover) = (&self.extras[save.who], self.plan.sides[self.side_of(save.who)].cover);
-        if cover > 0
-            && !self.is(save.who, Status::Engaged)
-            && self
-                .plan
-                .rules
-                .cover
-                .as_ref()
-                .is_some_and(|rule| rule.everywhere || extra.advance == extra.troop.starting_advance)
-        {
+        let cover = self.cover_of(save.who);
+        if cover > 0 {
             self.count(save.who, Counter::SavesInCover);
             self.add(save, "cover", cover);
         }

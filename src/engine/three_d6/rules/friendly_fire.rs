@@ -3,7 +3,8 @@ use crate::engine::dice::Dice;
 
 pub fn rule() -> Rule {
     let text = "Shooting at a foe who is engaged with an ally takes a penalty. If the attack check fails, 1d6 says \
-                whether it strikes one of those allies at random, who gets no Defense Save.";
+                whether it strikes one of those allies at random, who gets no Defense Save. A shooter holds its fire \
+                when that risk outweighs the harm to the foe.";
     Rule::new("friendly_fire", "Friendly fire", RANGED, Origin::Named, text)
         .era(era::RANGED)
         .param(amount("penalty", "Penalty", 2))
@@ -12,8 +13,8 @@ pub fn rule() -> Rule {
 
 #[derive(Deserialize)]
 pub struct Params {
-    penalty: i32,
-    strikes_on: u32,
+    pub penalty: i32,
+    pub strikes_on: u32,
 }
 
 impl<P: Play> Fight<'_, P> {
@@ -21,7 +22,7 @@ impl<P: Play> Fight<'_, P> {
         self.is(who, Status::Engaged) && !self.extras[who].turn.is_waiting
     }
 
-    fn allies_in_the_way(&self, who: Who, target: Who) -> usize {
+    pub fn allies_in_the_way(&self, who: Who, target: Who) -> usize {
         let engaged = self.sides[self.side_of(who)].engaged;
         if self.is_in_melee(target) { engaged.saturating_sub(usize::from(self.is_in_melee(who))) } else { 0 }
     }
@@ -33,6 +34,19 @@ impl<P: Play> Fight<'_, P> {
             .as_ref()
             .filter(|_| self.allies_in_the_way(who, target) > 0)
             .map_or(0, |rule| rule.penalty)
+    }
+
+    /// Whether its stray shots would cost more than it can hope to do.
+    pub fn holds_fire(&mut self, who: Who, target: Who) -> bool {
+        let holds = self.plan.rules.friendly_fire.is_some()
+            && self.allies_in_the_way(who, target) > 0
+            && !self.extras[who].troop.tactics.include(Tactic::KeepShooting)
+            && self.worth_of_action(who, target, self.aim_of(who)) < 0.0;
+        if holds {
+            let name = self.plan.name(who);
+            self.tell(who, Tone::Plain, format_args!("{name} holds its fire, as a stray shot would cost more."));
+        }
+        holds
     }
 
     pub fn risk_a_stray_shot(&mut self, who: Who, target: Who) {

@@ -17,20 +17,24 @@ pub struct Params {
 }
 
 impl<P: Play> Fight<'_, P> {
-    pub fn kites_away(&self, who: Who, gap: i32, range: i32) -> bool {
-        let backs_away_too = |foe: Who| {
-            self.extras[foe].turn.moves_left > 0 && self.feels_crowded(foe, self.gap(foe), self.standoff_range(foe))
-        };
+    #[inline]
+    pub fn kites_away(&self, who: Who) -> bool {
+        if !self.feels_crowded(who) {
+            return false;
+        }
+        let gap = self.gap(who);
         let nearest = || self.members(1 - self.side_of(who)).filter(|&foe| self.distance_between(who, foe) == gap);
+        let backs_away_too = |foe: Who| self.extras[foe].turn.moves_left > 0 && self.feels_crowded(foe);
         // Steps are made at once, so two who back away from each other open the gap by two.
-        self.feels_crowded(who, gap, range) && (gap + 2 <= range || !nearest().all(backs_away_too))
+        (gap + 2 <= self.longest_range(who) || !nearest().all(backs_away_too)) && !self.lures_the_foe(who)
     }
 
-    fn feels_crowded(&self, who: Who, gap: i32, range: i32) -> bool {
-        let extra = &self.extras[who];
+    #[inline]
+    fn feels_crowded(&self, who: Who) -> bool {
+        let (extra, rule) = (&self.extras[who], self.plan.rules.kiting.as_ref());
         extra.troop.tactics.include(Tactic::Kite)
             && extra.advance > -self.plan.ground.depth
-            && self.plan.rules.kiting.as_ref().is_some_and(|rule| gap < rule.distance.min(range))
+            && rule.is_some_and(|rule| self.gap(who) < rule.distance.min(self.longest_range(who)))
     }
 }
 

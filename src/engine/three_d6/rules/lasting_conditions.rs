@@ -2,7 +2,12 @@
 
 use super::prelude::*;
 use crate::engine::names::counted;
+use crate::engine::three_d6::plan::{FightPlan, Party, Setting, Strike};
 
+/// What a round is worth against the one before, as the fight may be over by then.
+const WORTH_OF_THE_NEXT_ROUND: f64 = 0.6;
+/// The rounds that a fighter counts on from something that lasts until a save.
+const LIKELY_ROUNDS: u8 = 3;
 const UNTIL_SAVED: u8 = u8::MAX;
 const CONDITIONS: [Condition; 5] =
     [Condition::Held, Condition::Frightened, Condition::Burning, Condition::Warded, Condition::Suppressed];
@@ -71,6 +76,37 @@ impl Timers {
     }
 }
 
+/// What something that lasts is worth, in rounds like this one, if it does nothing in its first `idle` rounds.
+pub fn worth_of_rounds(idle: u32, duration: Option<u8>) -> f64 {
+    let worths = std::iter::successors(Some(1.0), |worth| Some(worth * WORTH_OF_THE_NEXT_ROUND));
+    worths.take(duration.unwrap_or(LIKELY_ROUNDS).into()).skip(idle as usize).sum()
+}
+
+impl FightPlan {
+    /// The harm that a strike's condition does to a foe, or spares one like `ally`, whose harm counts for `price`.
+    pub fn worth_of_condition(&self, strike: &Strike, foe: Party<'_>, ally: Party<'_>, price: f64) -> f64 {
+        let Some((condition, rule)) = strike.payload.inflicts.zip(self.rules.lasting_conditions.as_ref()) else {
+            return 0.0;
+        };
+        let threat = |foe| price * self.harm_of_round(foe, ally, Setting::default());
+        let a_round = match condition {
+            Condition::Held => threat(foe),
+            Condition::Burning => {
+                self.forecast.harm_of_save(rule.burning_needs(&self.rules) - foe.profile.toughness[0] + foe.penalty)
+            }
+            _ => threat(foe) - threat(Party { penalty: foe.penalty + rule.frightened_penalty / 2, ..foe }),
+        };
+        a_round * WORTH_OF_THE_NEXT_ROUND * worth_of_rounds(0, strike.payload.duration)
+    }
+}
+
+impl Params {
+    /// Going under, the save needs the result that is as hard to get.
+    fn burning_needs(&self, rules: &Rules) -> i32 {
+        self.burning_tn - if rules.chain.shape_of(Test::Toughness).sign < 0 { rules.chain.dice.mirror() } else { 0 }
+    }
+}
+
 /// The power of its last ward.
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Ward(i32);
@@ -110,9 +146,12 @@ impl<'p, P: Play> Fight<'p, P> {
 
     #[inline(always)]
     pub fn add_ward(&mut self, save: &mut Check) {
-        if self.is(save.who, Status::Warded) {
-            self.add(save, "ward", self.extras[save.who].ward.0);
-        }
+        self.add(save, "ward", self.ward_of(save.who));
+    }
+
+    #[inline(always)]
+    pub fn ward_of(&self, who: Who) -> i32 {
+        if self.is(who, Status::Warded) { self.extras[who].ward.0 } else { 0 }
     }
 
     #[inline(always)]
@@ -164,9 +203,7 @@ impl<'p, P: Play> Fight<'p, P> {
             Live::Toughness,
             self.fighters[who].profile.toughness[0],
         );
-        // Going under, the save needs the result that is as hard to get.
-        let mirrored = if self.shape_of(Test::Toughness).sign < 0 { plan.rules.chain.dice.mirror() } else { 0 };
-        let verdict = self.toughness_save(check, rule.burning_tn - mirrored);
+        let verdict = self.toughness_save(check, rule.burning_needs(&plan.rules));
         let marked = self.wound_after(check, verdict);
         if let Some(foe) = self.extras[who].conditions.kindled_by {
             self.credit(foe, who, marked);

@@ -12,8 +12,17 @@ pub fn rule() -> Rule {
         .written(SOURCE)
 }
 
-/// Its source reads them.
-pub type Params = serde::de::IgnoredAny;
+#[derive(Deserialize)]
+pub struct Params {
+penalty: i32,
+}
+
+impl Params {
+    /// For a shooter who weighs a shot.
+    pub fn penalty_at(&self, weapon: &Weapon, distance: i32) -> i32 {
+        self.penalty * (distance - (weapon.range + 1) / 2).max(0)
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -9,9 +9,9 @@ pub fn rule() -> Rule {
 #[derive(Deserialize)]
 pub struct Params {}
 
-impl<P: Play> Fight<'_, P> {
+impl Rules {
     pub fn never_runs_dry(&self, weapon: &Weapon) -> bool {
-        weapon.magazine > 1 && self.plan.rules.magazines.is_none()
+        weapon.magazine > 1 && self.magazines.is_none()
     }
 }
 

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::engine::three_d6::ground::Ground;
 
 pub fn rule() -> Rule {
     let text = "A black-powder weapon misfires when the attack check's natural result is low, and more often when \
@@ -16,6 +17,13 @@ pub struct Params {
     wet_up_to: u8,
 }
 
+impl Params {
+    /// The highest natural result that misfires.
+    pub fn highest_on(&self, ground: &Ground) -> u8 {
+        if ground.is(Terrain::Wet) { self.wet_up_to } else { self.up_to }
+    }
+}
+
 impl<P: Play> Fight<'_, P> {
     pub fn misfires(&mut self, who: Who, target: Who, shot: Verdict) -> bool {
         let (plan, weapon) = (self.plan, &self.fighters[who].profile.weapon);
@@ -25,7 +33,7 @@ impl<P: Play> Fight<'_, P> {
         } else {
             plan.rules.chain.dice.mirror() as u8 - shot.roll.natural
         };
-        let misfires = natural <= if plan.ground.is(Terrain::Wet) { rule.wet_up_to } else { rule.up_to };
+        let misfires = natural <= rule.highest_on(&plan.ground);
         if misfires {
             self.count(who, Counter::Misfires);
             self.tell((who, target), Tone::Failure, format_args!("{}'s {} misfires.", plan.name(who), weapon.name));

@@ -19,8 +19,11 @@ pub fn rule() -> Rule {
         .written(SOURCE)
 }
 
-/// Its source reads them.
-pub type Params = serde::de::IgnoredAny;
+#[derive(Deserialize)]
+pub struct Params {
+pub bonus: i32,
+pub melee_only: bool,
+}
 
 #[cfg(test)]
 mod tests {

@@ -34,7 +34,7 @@ impl<P: Play> Fight<'_, P> {
 
     pub fn finish_mounted_move(&mut self, who: Who) {
         let turn = self.extras[who].turn;
-        match (turn.rode_well.0, turn.began_engaged, self.is(who, Status::Engaged)) {
+        match (turn.rode_well.0, turn.was_engaged, self.is(who, Status::Engaged)) {
             (true, false, true) if self.extras[who].advance > turn.began_at => self.charge(who),
             (true, true, false) => self.extras[who].turn.has_parting_shot = self.plan.rules.parting_shot.is_some(),
             _ => {}

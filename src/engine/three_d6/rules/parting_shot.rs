@@ -2,7 +2,8 @@ use super::prelude::*;
 
 pub fn rule() -> Rule {
     let text = "A rider whose Maneuver succeeds and who breaks contact gets one more attack action, for a ranged \
-                weapon. A weapon that is quick to reload is readied for it at no cost.";
+                weapon. A weapon that is quick to reload is readied for it at no cost. A kiting rider who can outrun \
+                its foes lets them come up to it first.";
     Rule::new("parting_shot", "Parting shot", MOUNTED, Origin::Proposed, text).era(era::MOUNTED).param(amount(
         "free_reload",
         "Longest Reload that is free",
@@ -16,6 +17,23 @@ pub struct Params {
 }
 
 impl<P: Play> Fight<'_, P> {
+    /// Whether a kiting rider lets the foe come up to it, being sure to get away again with a parting shot.
+    pub fn lures_the_foe(&self, who: Who) -> bool {
+        let (rules, extra) = (&self.plan.rules, &self.extras[who]);
+        let room = (extra.advance + self.plan.ground.depth).min(extra.turn.moves_left.into());
+        let is_outrun = |foe: Who| {
+            self.fighters[foe].profile.weapon.range == 0 && i32::from(self.extras[foe].turn.moves_left) < room.max(1)
+        };
+        rules.parting_shot.is_some()
+            && rules.maneuver.is_some()
+            && rules.mounted_maneuver.is_some()
+            && self.is(who, Status::Mounted)
+            && !(self.is(who, Status::Engaged) || extra.turn.was_engaged)
+            && self.moves_per_step(who) == 1
+            && room > 1
+            && self.members(1 - self.side_of(who)).all(is_outrun)
+    }
+
     /// Whether the shooter has the extra action.
     pub fn take_parting_shot(&mut self, who: Who) -> bool {
         let plan = self.plan;

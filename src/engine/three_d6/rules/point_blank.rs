@@ -10,7 +10,7 @@ pub fn rule() -> Rule {
 
 #[derive(Deserialize)]
 pub struct Params {
-    penalty: i32,
+    pub penalty: i32,
 }
 
 impl<P: Play> Fight<'_, P> {

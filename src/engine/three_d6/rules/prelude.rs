@@ -11,6 +11,7 @@ pub use crate::engine::three_d6::era;
 pub use crate::engine::three_d6::fight::{Check, Fight, Fighter, Hit, Manner, Play, Status, Test, Verdict, Who};
 pub use crate::engine::three_d6::gear::{Trait, Weapon};
 pub use crate::engine::three_d6::ground::Terrain;
+pub use crate::engine::three_d6::rules::Rules;
 pub use crate::engine::three_d6::tactics::Tactic;
 pub use crate::engine::three_d6::written::Live;
 

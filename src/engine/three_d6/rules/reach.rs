@@ -11,8 +11,10 @@ pub fn rule() -> Rule {
     Rule::new("reach", "Reach", MELEE, Origin::Named, text).param(amount("bonus", "Bonus", 1)).written(SOURCE)
 }
 
-/// Its source reads them.
-pub type Params = serde::de::IgnoredAny;
+#[derive(Deserialize)]
+pub struct Params {
+pub bonus: i32,
+}
 
 #[cfg(test)]
 mod tests {

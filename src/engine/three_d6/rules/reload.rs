@@ -14,12 +14,18 @@ pub struct Params {
     extra_actions: i32,
 }
 
-impl<P: Play> Fight<'_, P> {
-    /// The actions that the weapon in hand takes to reload.
-    pub fn reload_cost(&self, who: Who) -> i32 {
-        let weapon = &self.fighters[who].profile.weapon;
-        let rule = self.plan.rules.reload.as_ref().filter(|_| weapon.reload > 0 && !self.never_runs_dry(weapon));
+impl Rules {
+    /// In actions.
+    pub fn reload_cost(&self, weapon: &Weapon) -> i32 {
+        let rule = self.reload.as_ref().filter(|_| weapon.reload > 0 && !self.never_runs_dry(weapon));
         rule.map_or(0, |rule| i32::from(weapon.reload) + rule.extra_actions)
+    }
+}
+
+impl<P: Play> Fight<'_, P> {
+    /// Of the weapon in hand.
+    pub fn reload_cost(&self, who: Who) -> i32 {
+        self.plan.rules.reload_cost(&self.fighters[who].profile.weapon)
     }
 
     pub fn is_loaded(&self, who: Who) -> bool {

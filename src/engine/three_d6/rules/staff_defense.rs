@@ -11,8 +11,10 @@ pub fn rule() -> Rule {
         .written(SOURCE)
 }
 
-/// Its source reads them.
-pub type Params = serde::de::IgnoredAny;
+#[derive(Deserialize)]
+pub struct Params {
+pub bonus: i32,
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::engine::three_d6::plan::{FightPlan, Party};
 
 pub fn rule() -> Rule {
     let text = "After each casting, whether or not it works, the caster rolls will against a base, plus the spell's \
@@ -9,7 +10,7 @@ pub fn rule() -> Rule {
         .param(amount("per_casting", "Added per earlier casting", 1))
         .param(
             Field::decimal("caution", "Caution", 0.0..=10.0, 1.0)
-                .help("How much a caster fears its own wounds, against 1 for a foe's."),
+                .help("How much a caster fears the toll's wounds, against 1 for any others that its side takes."),
         )
 }
 
@@ -24,15 +25,31 @@ pub struct Params {
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Castings(i32);
 
+impl Params {
+    fn tn(&self, toll: i32, earlier_castings: i32) -> i32 {
+        self.base + toll + self.per_casting * earlier_castings
+    }
+}
+
+impl FightPlan {
+    /// The harm that a caster fears from one casting.
+    pub fn harm_of_toll(&self, caster: Party<'_>, toll: i32, earlier_castings: i32) -> f64 {
+        let rule = self.rules.toll_of_magic.as_ref().filter(|_| !caster.troop.tactics.include(Tactic::Reckless));
+        rule.map_or(0.0, |rule| {
+            let needed = rule.tn(toll, earlier_castings) - caster.troop.values.wil + caster.penalty;
+            rule.caution * self.forecast.harm_of_toll(needed)
+        })
+    }
+}
+
 impl<P: Play> Fight<'_, P> {
-    /// The TN that the next casting brings, and the caster's caution.
-    pub fn toll_ahead(&self, who: Who, toll: i32) -> Option<(i32, f64)> {
-        let rule = self.plan.rules.toll_of_magic.as_ref()?;
-        Some((rule.base + toll + rule.per_casting * self.extras[who].castings.0, rule.caution))
+    pub fn castings_of(&self, who: Who) -> i32 {
+        self.extras[who].castings.0
     }
 
     pub fn pay_the_toll(&mut self, who: Who, toll: i32) {
-        let Some((tn, _)) = self.toll_ahead(who, toll) else { return };
+        let Some(rule) = &self.plan.rules.toll_of_magic else { return };
+        let tn = rule.tn(toll, self.castings_of(who));
         self.extras[who].castings.0 += 1;
         let (name, verdict) = (self.plan.name(who), self.test_will(Test::Toll, who, tn));
         if verdict.success {
