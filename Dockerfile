@@ -19,8 +19,10 @@ RUN sed -i '/^\[\[bench\]\]/,/^$/d' Cargo.toml \
     && cargo build --release --locked \
     && rm -r src target/release/.fingerprint/combat-analyzer-*
 
+RUN rustup target add wasm32-unknown-unknown || [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]
+
 COPY . .
-RUN cargo build --release --locked
+RUN cargo build --release --locked && scripts/site-engine
 
 FROM ${BASE_IMAGE}
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt
@@ -28,7 +30,7 @@ COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certifica
 RUN useradd --uid 1000 --user-group --home-dir /app --no-create-home --shell /usr/sbin/nologin app \
     && install -d -o app -g app /app /app/snapshots /app/analysis-logs /app/prompts \
     && install -d -o app -g app -m 700 /app/data
-COPY --from=build /source/target/release/combat-analyzer /usr/local/bin/combat-analyzer
+COPY --from=build /source/target/release/combat-analyzer /source/target/release/combat-analyzer.wasm /usr/local/bin/
 USER 1000:1000
 WORKDIR /app
 ENV APP_DIR=/app BIND_ADDR=0.0.0.0:27082

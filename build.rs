@@ -12,6 +12,11 @@ const BUNDLER: &str = "bundle.js";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=npm");
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        // The static site's engine embeds no scripts. It gets the stack that a main thread has on Linux.
+        println!("cargo::rustc-link-arg=-zstack-size=8388608");
+        return Ok(());
+    }
     // A release embeds `static/`, and rustc would not notice a file that is new there.
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
         println!("cargo::rerun-if-changed=static");

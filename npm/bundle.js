@@ -14,12 +14,12 @@ import { buildSync } from "esbuild";
 const ENTRIES = {
   editor: "npm/editor.js",
   export: "static/js/runs/read-only.js",
+  worker: "static/js/site/worker.js",
 };
 
 const [project, output] = process.argv.slice(2);
-const { metafile } = buildSync({
+const options = {
   absWorkingDir: project,
-  entryPoints: ENTRIES,
   outdir: output,
   nodePaths: [resolve("node_modules")],
   bundle: true,
@@ -28,8 +28,13 @@ const { metafile } = buildSync({
   metafile: true,
   // The project's tsconfig.json is for checking types, and is not in every build's files.
   tsconfigRaw: {},
-});
+};
+const builds = [
+  buildSync({ ...options, entryPoints: ENTRIES }),
+  // The static site runs the pages' own scripts, with stand-ins for the server and the address bar.
+  buildSync({ ...options, entryPoints: { site: "static/js/site/index.js" }, inject: ["static/js/site/address.js", "static/js/site/server.js"] }),
+];
 // Chart.js comes bundled. Its source map is not served, so a browser's tools must not be sent to look for it.
 const [chartJs] = readFileSync("node_modules/chart.js/dist/chart.umd.min.js", "utf8").split("//# sourceMappingURL=");
 writeFileSync(join(output, "chart.js"), chartJs);
-console.log(Object.keys(metafile.inputs).join("\n"));
+console.log(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)).join("\n"));

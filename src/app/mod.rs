@@ -1,8 +1,6 @@
 //! What a user can do, written once. Pages, the API and the command line are thin doors to it.
 
 pub mod answers;
-pub mod catalog;
-pub mod draft;
 mod error;
 pub mod games;
 pub mod jobs;
@@ -12,11 +10,9 @@ pub mod login;
 pub mod playtester;
 pub mod runs;
 pub mod simulate;
-pub mod since;
 pub mod snapshots;
 pub mod targets;
 pub mod workspace;
-pub mod writing;
 
 use std::sync::Arc;
 

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use super::{App, AppError};
 use crate::engine::{ENGINE_VERSION, FightLog, Rulesets, RunResult, Scenario, Simulation, Warning, figures};
 use crate::jobs::{Runner, Stop, Stopped};
-use crate::lab::{self, ExperimentResult, seed_json};
+use crate::lab::{self, ExperimentResult};
 use crate::report::{FinishedRun, Report, ReportView};
+use crate::studio::seeded;
 use crate::store::StoreError;
 use crate::store::runs::{self, Contents, RunFilter, RunPage, RunSummary, StoredRun};
 
@@ -141,13 +142,6 @@ impl App {
     ) -> Result<RunSummary, AppError> {
         self.store.write(|db| change(db).and_then(|()| runs::summary(db, id)))?.ok_or_else(no_such_run)
     }
-}
-
-pub(super) fn seeded(mut scenario: Value, seed: Option<u64>) -> Value {
-    if let Some(seed) = seed {
-        scenario["seed"] = seed_json(seed);
-    }
-    scenario
 }
 
 /// The title of the preset that is this very fight. Of several, it is one that plays as many fights.

@@ -12,6 +12,7 @@ mod progress;
 mod replay;
 mod run;
 mod serve;
+mod site;
 
 use std::process::ExitCode;
 
@@ -41,6 +42,8 @@ enum Command {
     Check(check::Args),
     #[command(flatten)]
     Experiment(experiments::Command),
+    /// Write the simulator, the Lab and the rules as one index.html that needs no server
+    Site(site::Args),
     /// Write the database, snapshots, analysis logs and prompts to one file, even while the server runs
     Backup(backup::Args),
     /// Put a backup in place, while the server is stopped
@@ -61,6 +64,7 @@ pub fn main() -> ExitCode {
         Command::Replay(args) => replay::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Experiment(command) => experiments::run(&command),
+        Command::Site(args) => site::run(&args),
         Command::Backup(args) => backup::write(&args),
         Command::RestoreBackup(args) => backup::restore(&args),
         Command::Health => health::run(),

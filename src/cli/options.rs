@@ -16,7 +16,8 @@ use crate::formats::text;
 use crate::jobs::MOST_THREADS;
 use crate::report::Report;
 use crate::store::snapshots::Snapshot;
-use crate::web::export::{self, Format};
+use crate::studio::export::{self, Format};
+use crate::web::assets;
 
 const LARGEST_FILE_MIB: u64 = 16;
 
@@ -118,7 +119,7 @@ impl RunOptions {
 
     /// Prints `result` if the format is JSON, and else its `report`.
     pub fn print(&self, report: &Report, result: &impl Serialize) -> Result<(), Failure> {
-        output::print(&export::render(self.format, report, result)?)
+        output::print(&export::render(self.format, report, result, &assets::text))
     }
 }
 

@@ -6,7 +6,7 @@ use super::options::RunOptions;
 use super::{Failure, progress};
 use crate::engine::Simulation;
 use crate::report::{FinishedRun, Report};
-use crate::web::export::Format;
+use crate::studio::export::Format;
 
 pub fn run(options: &RunOptions) -> Result<(), Failure> {
     let simulation = Arc::new(Simulation::read(&options.scenario()?, &options.rulesets()?)?);

@@ -11,6 +11,7 @@ mod coverage_tests;
 mod host;
 mod limits;
 mod paired;
+#[cfg(not(target_family = "wasm"))]
 mod pool;
 mod runner;
 mod stop;
@@ -18,9 +19,12 @@ mod sums;
 #[cfg(test)]
 mod tests;
 
+#[cfg(any(test, target_family = "wasm"))]
+pub use host::{Cores, Task};
 pub use host::Watcher;
 pub use limits::{Limits, work_of};
 pub use paired::{Difference, Effect, FEWEST_TO_JUDGE, Figures, Verdict, balance_of};
+#[cfg(not(target_family = "wasm"))]
 pub use pool::{MOST_THREADS, Pool, fresh_seed};
 pub use runner::{Progress, RunError, Runner, Study};
 pub use stop::{JAVASCRIPT_INTEGERS, Stop, StopReason, Stopped};

@@ -76,6 +76,11 @@ impl Runner {
         Self { keeps_groups: wanted, ..self.clone() }
     }
 
+    /// The same job, held to other limits.
+    pub fn within(&self, limits: Limits) -> Self {
+        Self { limits, ..self.clone() }
+    }
+
     pub fn limits(&self) -> Limits {
         self.limits
     }

@@ -132,6 +132,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn an_exported_page_refers_to_nothing_outside_itself() {
+        let html = {
+use crate::studio::export::{Format, render};
+render(Format::Html, &crate::report::Report::new("</script><script>alert(1)", "<b>"), &(), &text)
+};
+        assert!(!html.contains("<script>alert(1)") && !html.contains("<b>"));
+        assert!(!html.contains("@import") && !html.contains(" src=") && !html.contains("/static/"));
+        assert_eq!(html.matches("</script").count(), 3, "one for each of the template's own scripts");
+    }
+
+    #[test]
     fn the_cdn_fallback_is_the_file_that_npm_installs() {
         let lock: serde_json::Value = serde_json::from_str(include_str!("../../npm/package-lock.json")).unwrap();
         let version = lock["packages"]["node_modules/chart.js"]["version"].as_str().unwrap();

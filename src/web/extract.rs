@@ -3,6 +3,7 @@
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
 use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::header;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -10,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::app::AppError;
 use crate::engine::Problems;
+use crate::studio::Download;
 
 /// The request's body as it came.
 pub struct Body(pub Bytes);
@@ -48,6 +50,14 @@ impl<S: Send + Sync, T: DeserializeOwned + Default> FromRequest<S> for OptionalJ
         let Body(bytes) = Body::from_request(request, state).await.map_err(IntoResponse::into_response)?;
         let given = if bytes.trim_ascii().is_empty() { Ok(None) } else { parse_json::<Option<T>>(&bytes) };
         given.map(|given| Self(given.unwrap_or_default())).map_err(IntoResponse::into_response)
+    }
+}
+
+impl IntoResponse for Download {
+    fn into_response(self) -> Response {
+        let headers =
+            [(header::CONTENT_TYPE, self.media_type().to_owned()), (header::CONTENT_DISPOSITION, self.disposition())];
+        (headers, self.contents).into_response()
     }
 }
 

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::Access;
 use super::assets::{self, ChartJs};
 use super::revision::RevisionAtStart;
+use crate::studio::export::embedded_json;
 
 /// The navigation: each section's name, its path, who sees it, and other paths that belong to it.
 const SECTIONS: [(&str, &str, Access, &[&str]); 9] = [
@@ -24,6 +25,9 @@ const SECTIONS: [(&str, &str, Access, &[&str]); 9] = [
     ("Playtester", "/playtester", Access::Owner, &["/analyses", "/prompts"]),
 ];
 
+/// The owner's sections that a static site has too.
+const PUBLISHED: [&str; 2] = ["/lab", "/rules"];
+
 /// An extractor. Every page's template has one in a field named `layout`.
 #[derive(Clone)]
 pub struct Layout {
@@ -32,6 +36,8 @@ pub struct Layout {
     pub revision: Option<u64>,
     path: String,
     access: Access,
+    /// Whether the page is part of a static site.
+    pub is_published: bool,
 }
 
 pub struct NavLink {
@@ -49,11 +55,20 @@ impl<S: Sync> FromRequestParts<S> for Layout {
             revision: parts.extensions.get().map(|&RevisionAtStart(revision)| revision),
             path: parts.uri.path().to_owned(),
             access: Access::granted(&parts.extensions),
+is_published: false,
         })
     }
 }
 
 impl Layout {
+    pub fn published(path: &str) -> Self {
+        Self { title: String::new(), revision: None, path: path.to_owned(), access: Access::Guest, is_published: true }
+    }
+
+    pub fn has_lab(&self) -> bool {
+        self.is_owner() || self.is_published
+    }
+
     pub fn titled(self, title: impl Into<String>) -> Self {
         Self { title: title.into(), ..self }
     }
@@ -63,13 +78,13 @@ impl Layout {
     }
 
     pub fn offers_login(&self) -> bool {
-        !self.is_owner() && self.path != "/login"
+        !self.is_owner() && !self.is_published && self.path != "/login"
     }
 
     pub fn nav(&self) -> Vec<NavLink> {
         let is_under =
             |root: &str| self.path.strip_prefix(root).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        let visible = SECTIONS.into_iter().filter(|(_, _, needed, _)| self.access >= *needed);
+        let visible = SECTIONS.into_iter().filter(|(_, path, needed, _)| self.access >= *needed || (self.is_published && PUBLISHED.contains(path)));
         visible
             .map(|(label, href, _, others)| NavLink {
                 label,
@@ -103,7 +118,8 @@ impl Layout {
 
     /// What a page needs for `js/writing/`, which loads CodeMirror only if this build has it.
     pub fn source_editor(&self) -> Safe<String> {
-        let mark = assets::bundle("editor.js").map_or("", |_| r#"<meta name="has-editor" content="yes">"#);
+        let mark = |_| format!(r#"<meta name="has-editor" content="{}">"#, assets::url("vendor/editor.js"));
+        let mark = assets::bundle("editor.js").map(mark).unwrap_or_default();
         Safe(format!("{mark}{}", self.style("css/writing.css").0))
     }
 
@@ -113,22 +129,12 @@ impl Layout {
     }
 }
 
-/// JSON that is safe inside a `<script>` element.
-pub(super) fn embedded_json(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).unwrap_or_else(|error| {
-        tracing::error!(%error, "cannot serialize a page's data");
-        "null".to_owned()
-    });
-    // In JSON a `<` can only be inside a string, where the escape means the same and cannot close the tag.
-    json.replace('<', "\\u003c")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn layout(path: &str, access: Access) -> Layout {
-        Layout { title: String::new(), revision: None, path: path.into(), access }
+        Layout { title: String::new(), revision: None, path: path.into(), access, is_published: false }
     }
 
     #[test]

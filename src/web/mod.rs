@@ -10,9 +10,7 @@ mod client;
 mod connections;
 mod cross_site;
 mod crowd;
-mod download;
 mod errors;
-pub mod export;
 pub mod extract;
 #[cfg(test)]
 mod guard_tests;
@@ -23,6 +21,7 @@ mod pages;
 mod revision;
 mod routes;
 mod session;
+pub mod site;
 
 use std::time::Duration;
 
@@ -35,9 +34,9 @@ use tower_http::csrf::CsrfLayer;
 use tower_http::timeout::{RequestBodyDeadlineLayer, RequestBodyTimeoutLayer};
 
 use crate::app::App;
+pub use crate::studio::Download;
 pub use access::Access;
 pub use connections::Connections;
-pub use download::Download;
 pub use layout::Layout;
 pub use routes::Routes;
 

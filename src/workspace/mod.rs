@@ -130,6 +130,14 @@ impl Workspace {
         shelve(&mut self.prompts, key, text.to_owned())
     }
 
+    /// All that a static site gives away: the rules, the libraries, the games that can be played, and their scenarios.
+    pub fn public_part(&self) -> Self {
+        let (mut games, mut scenarios) = (self.games.clone(), self.scenarios.clone());
+        games.retain(|key, _| !self.has_faulty_game(key));
+        scenarios.retain(|_, saved| !self.has_faulty_game(&saved.system));
+        Self { games, scenarios, ..Self::bare(self.rulesets.clone()) }
+    }
+
     /// This workspace with every prompt spelled out: its own, and `defaults` for the rest.
     pub fn with_default_prompts(mut self, defaults: IndexMap<String, String>) -> Self {
         // A snapshot has to read back, so a file in `prompts/` that could not be saved here is left out of it.

@@ -13,7 +13,7 @@ use crate::engine::{Field, Problem, Problems, Ruleset, Simulation};
 use crate::formats::transfer::free_key;
 use crate::workspace::{GAMES, GameHeading, Revisions, Workspace};
 
-const SKELETON: &str = include_str!("skeleton.rules");
+pub(super) const SKELETON: &str = include_str!("skeleton.rules");
 const SKELETON_LIBRARY: &str = include_str!("skeleton.json");
 const MOST_FIGHTERS_OFFERED: usize = 200;
 
@@ -173,7 +173,7 @@ impl App {
     }
 }
 
-fn view(workspace: &Workspace, key: &str) -> Result<GameView, AppError> {
+pub fn view(workspace: &Workspace, key: &str) -> Result<GameView, AppError> {
     let (own, ruleset) = (workspace.games().get(key), workspace.rulesets().get(key));
     let (key, title, summary, source) = match (own, ruleset) {
         (_, Ok(it)) => (&*it.spec().key, &*it.spec().title, &*it.spec().summary, it.system().source()),

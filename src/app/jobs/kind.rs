@@ -7,7 +7,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::Job;
-use crate::app::simulate::{preview, simulate};
+use crate::app::simulate::simulate;
 use crate::app::{App, AppError, Visitor};
 use crate::engine::{Problems, names};
 use crate::lab::Experiment;
@@ -40,7 +40,7 @@ impl App {
         } else if names::normalize(&kind) == SIMULATE {
             self.launch(visitor, SIMULATE, attached, move |app, runner| simulate(app, visitor, runner, &request)).await
         } else if names::normalize(&kind) == PREVIEW {
-            self.launch(visitor, PREVIEW, attached, move |app, runner| preview(app, visitor, runner, &request)).await
+            self.launch(visitor, PREVIEW, attached, move |app, runner| Ok(app.studio(visitor).play(runner, &request)?.1)).await
         } else if names::normalize(&kind) == TARGETS {
             if !visitor.is_owner() {
                 return Err(AppError::Forbidden("Log in to check the targets.".to_owned()));

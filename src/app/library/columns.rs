@@ -10,6 +10,7 @@ use crate::engine::rulebook::{ABILITIES, FIGHTERS, Field, Kind, LibraryKind, PAR
 use crate::engine::ruleset::name_of;
 use crate::engine::system::{Derived, Sheet, Sheets};
 use crate::formats::transfer::{Leaf, leaves};
+use crate::studio::{in_words, stated};
 
 /// A field has a column of its own if at least one entry in this many sets it.
 const COMMON: usize = 4;
@@ -163,33 +164,3 @@ pub fn is_category(field: &Field) -> bool {
     field.descriptive && matches!(field.kind, Kind::Choice { .. })
 }
 
-/// Each of these fields that a record sets, with its label: "Reach 2", "Traits: long, brace".
-pub fn stated(ruleset: &Ruleset, leaves: &[Leaf<'_>], record: &Record) -> Vec<String> {
-    let statement = |leaf: &Leaf<'_>| match (leaf.value_in(record), &leaf.field.label) {
-        (value, _) if *value == leaf.field.default => None,
-        (Value::Bool(true), label) => Some(label.clone()),
-        (Value::Number(number), label) => Some(format!("{label} {number}")),
-        (value, label) => {
-            let words = Some(in_words(ruleset, leaf.field, value)).filter(|words| !words.is_empty());
-            Some(format!("{label}: {}", words.unwrap_or_else(|| leaf.field.show(value))))
-        }
-    };
-    leaves.iter().filter_map(statement).collect()
-}
-
-/// A value with its keys as names. It is empty for nothing.
-fn in_words(ruleset: &Ruleset, field: &Field, value: &Value) -> String {
-    match (value, &field.kind) {
-        (Value::Null | Value::Bool(false), _) => String::new(),
-        (Value::Array(items), kind) if !matches!(kind, Kind::Table { .. }) => {
-            items.iter().map(|item| in_words(ruleset, field, item)).collect::<Vec<_>>().join(", ")
-        }
-        (Value::String(key), Kind::Ref { library } | Kind::Refs { library }) => {
-            ruleset.library(library).get(key).map_or(key.as_str(), |entry| name_of(entry)).to_owned()
-        }
-        (Value::String(key), Kind::Choice { options } | Kind::Choices { options }) => {
-            options.iter().find(|option| option.key == *key).map_or(key, |option| &option.label).clone()
-        }
-        _ => field.show(value),
-    }
-}

@@ -6,7 +6,6 @@ pub mod listing;
 pub mod preview;
 pub mod rules;
 pub mod saved;
-pub mod stat_blocks;
 pub mod transfer;
 
 use super::{App, AppError};

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::ruleset_of;
-use crate::app::catalog::Catalog;
+use crate::studio::catalog::Catalog;
 use crate::app::{App, AppError};
 use crate::engine::Ruleset;
-use crate::workspace::Revisions;
+use crate::workspace::{Revisions, Workspace};
 
 #[derive(Serialize, ToSchema)]
 pub struct EditableRules {
@@ -29,7 +29,12 @@ pub struct EditableRules {
 impl App {
     pub fn editable_rules(&self, system: &str) -> Result<EditableRules, AppError> {
         let workspace = self.workspace();
-        let ruleset = ruleset_of(&workspace, system)?;
+        Ok(EditableRules::of(&workspace, ruleset_of(&workspace, system)?))
+    }
+}
+
+impl EditableRules {
+    pub fn of(workspace: &Workspace, ruleset: &Ruleset) -> Self {
         let mut revisions = Revisions::new();
         for (section, entries) in sections(ruleset).as_object().into_iter().flatten() {
             for (key, _) in entries.as_object().into_iter().flatten() {
@@ -39,12 +44,12 @@ impl App {
         }
         let stats = ruleset.custom_stats().keys();
         let stat_holders = stats.filter_map(|stat| Some((stat.clone(), ruleset.holders_of(stat)?))).collect();
-        Ok(EditableRules {
+        Self {
             catalog: Catalog::of(ruleset),
             built_in: sections(ruleset.built_in()),
             revisions,
             stat_holders,
-        })
+        }
     }
 }
 

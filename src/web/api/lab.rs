@@ -5,13 +5,15 @@ use serde_json::Value;
 use utoipa_axum::routes;
 
 use crate::app::answers::AppliedAnswer;
-use crate::app::lab::{ChangedScenario, Experimented};
+use super::reports::Wanted;
+use crate::studio::play::{ChangedScenario, Experimented};
+use crate::studio::reports::Worded;
 use crate::app::playtester::ApplyPlan;
 use crate::app::{App, AppError, Visitor};
 use crate::lab::{self, Experiment, ExperimentResult, Offer, TargetOffer};
-use crate::report::{Report, ReportView};
-use crate::web::extract::{Json, Path};
-use crate::web::{Access, Routes};
+use crate::report::ReportView;
+use crate::web::extract::{Json, Path, Query};
+use crate::web::{Access, Routes, assets};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -63,15 +65,16 @@ experiment_route!(odds, Odds, "/api/v1/lab/odds", "Work out the exact odds of on
 /// Put an experiment's result into words
 ///
 /// It is for a partial result or a guest's. A stored one's is at `/api/v1/runs/{id}/report`.
-#[utoipa::path(post, path = "/api/v1/lab/report", tag = "Lab", request_body = ExperimentResult,
-    responses((status = 200, description = "The report as pages show it.", body = ReportView)))]
-async fn report(State(app): State<App>, Json(result): Json<ExperimentResult>) -> Result<Json<ReportView>, AppError> {
-    // Short rows would be padded, which lets a small request ask for a huge answer.
-    if result.answer.tables.values().any(|table| table.rows.iter().any(|row| row.len() != table.columns.len())) {
-        return Err(AppError::invalid("tables", "Each row needs a cell for every column. Send a result as it came."));
-    }
-    super::reports::refuse_oversized(&result.answer.tables, "tables")?;
-    app.blocking(move |_| Ok(Json(Report::of_experiment(&result).view()))).await
+#[utoipa::path(post, path = "/api/v1/lab/report", tag = "Lab", params(Wanted), request_body = ExperimentResult,
+    responses((status = 200, description = "The report, or with `format` a file.", content(
+        (ReportView = "application/json"), (String = "text/csv"), (String = "text/html"), (String = "text/markdown"),
+        (String = "text/plain")))))]
+async fn report(
+    State(app): State<App>,
+    Query(Wanted { format }): Query<Wanted>,
+    Json(result): Json<ExperimentResult>,
+) -> Result<Worded, AppError> {
+    app.blocking(move |_| Ok(Worded::experiment(&result, format, &assets::text)?)).await
 }
 
 /// List what experiments can vary in a scenario
@@ -82,7 +85,7 @@ async fn options(
     visitor: Visitor,
     Json(scenario): Json<Value>,
 ) -> Result<Json<Offer>, AppError> {
-    app.blocking(move |app| app.experiment_options(visitor, &scenario)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.experiment_options(&scenario)).await.map(Json)
 }
 
 /// List a game's pinned targets, and what a search may change to meet them
@@ -122,5 +125,5 @@ async fn variant(
     visitor: Visitor,
     Json(asked): Json<ChangedScenario>,
 ) -> Result<Json<Value>, AppError> {
-    app.blocking(move |app| app.changed_scenario(visitor, &asked)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.changed_scenario(&asked)).await.map(Json)
 }

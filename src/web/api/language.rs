@@ -4,8 +4,8 @@ use axum::extract::State;
 use serde_json::Value;
 use utoipa_axum::routes;
 
-use crate::app::writing::{
-    CheckedSource, FormAsSource, HouseRuleForm, Primer, SourceDraft, Trial, TrialRequest, try_rule,
+use crate::studio::writing::{
+    CheckedSource, FormAsSource, HouseRuleForm, Primer, SourceDraft, Trial, TrialRequest,
 };
 use crate::app::{App, AppError, Visitor};
 use crate::web::extract::Json;
@@ -29,7 +29,7 @@ async fn check_source(
     visitor: Visitor,
     Json(draft): Json<SourceDraft>,
 ) -> Result<Json<CheckedSource>, AppError> {
-    app.blocking(move |app| app.check_source(visitor, &draft)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.check_source(&draft)).await.map(Json)
 }
 
 /// Read what a game's rules can say
@@ -41,7 +41,7 @@ async fn read_primer(
     visitor: Visitor,
     Json(scenario): Json<Value>,
 ) -> Result<Json<Primer>, AppError> {
-    app.blocking(move |app| app.primer(visitor, &scenario)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.primer(&scenario)).await.map(Json)
 }
 
 /// Write a house rule's form as source
@@ -52,7 +52,7 @@ async fn form_as_source(
     visitor: Visitor,
     Json(form): Json<HouseRuleForm>,
 ) -> Result<Json<FormAsSource>, AppError> {
-    app.blocking(move |app| app.form_as_source(visitor, &form)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.form_as_source(&form)).await.map(Json)
 }
 
 /// Try a rule in a fight
@@ -65,5 +65,5 @@ async fn try_a_rule(
     visitor: Visitor,
     Json(request): Json<TrialRequest>,
 ) -> Result<Json<Trial>, AppError> {
-    app.with_runner(visitor, move |app, runner| try_rule(app, visitor, runner, &request)).await.map(Json)
+    app.with_runner(visitor, move |app, runner| Ok(app.studio(visitor).try_rule(runner, &request)?)).await.map(Json)
 }

@@ -7,7 +7,7 @@ use utoipa_axum::routes;
 use super::library::OfSystem;
 use crate::app::library::preview::{Preview, Request};
 use crate::app::library::rules::EditableRules;
-use crate::app::library::stat_blocks::StatBlocks;
+use crate::studio::stat_blocks::StatBlocks;
 use crate::app::{App, AppError, Visitor};
 use crate::web::extract::{Json, Path};
 use crate::web::{Access, Routes};
@@ -50,5 +50,5 @@ async fn stat_blocks(
     visitor: Visitor,
     Json(scenario): Json<Value>,
 ) -> Result<Json<StatBlocks>, AppError> {
-    app.blocking(move |app| app.stat_blocks(visitor, &scenario)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.stat_blocks(&scenario)).await.map(Json)
 }

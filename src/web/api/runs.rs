@@ -10,7 +10,8 @@ use crate::app::{App, AppError};
 use crate::engine::FightLog;
 use crate::report::ReportView;
 use crate::store::runs::{RunFilter, RunPage, RunSummary, StoredRun};
-use crate::web::export::{self, Format};
+use crate::studio::export::{self, Format};
+use crate::web::assets;
 use crate::web::extract::{Json, Path, Query};
 use crate::web::{Access, Download, Routes};
 
@@ -107,7 +108,7 @@ async fn export_run(
 ) -> Result<Download, AppError> {
     app.blocking(move |app| {
         let run = app.stored_run(&id)?;
-        export::download(wanted.format.unwrap_or(Format::Json), &run.report, &run.result)
+        Ok(export::download(wanted.format.unwrap_or(Format::Json), &run.report, &run.result, &assets::text))
     })
     .await
 }

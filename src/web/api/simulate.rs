@@ -6,10 +6,11 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::app::catalog::Catalog;
-use crate::app::draft::{CheckedScenario, LoadedScenario};
-use crate::app::simulate::{Replay, Simulated, simulate};
-use crate::app::since::{Staleness, ThenAndNow};
+use crate::studio::catalog::Catalog;
+use crate::studio::draft::{CheckedScenario, LoadedScenario};
+use crate::app::simulate::simulate;
+use crate::studio::play::{Replay, Simulated};
+use crate::studio::since::{Staleness, ThenAndNow};
 use crate::app::{App, AppError, Visitor};
 use crate::engine::FightLog;
 use crate::web::extract::{Body, Json};
@@ -56,7 +57,7 @@ async fn replay_fight(
     visitor: Visitor,
     Json(replay): Json<Replay>,
 ) -> Result<Json<FightLog>, AppError> {
-    app.blocking(move |app| app.replay(visitor, &replay)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.replay(&replay)).await.map(Json)
 }
 
 /// Check a scenario without running it
@@ -69,7 +70,7 @@ async fn check_scenario(
     visitor: Visitor,
     Json(ScenarioFile(scenario)): Json<ScenarioFile>,
 ) -> Result<Json<CheckedScenario>, AppError> {
-    app.blocking(move |app| Ok(app.check_scenario(visitor, &scenario))).await.map(Json)
+    app.blocking(move |app| Ok(app.studio(visitor).check_scenario(&scenario))).await.map(Json)
 }
 
 /// Describe a scenario's system
@@ -82,7 +83,7 @@ async fn catalog_of_scenario(
     visitor: Visitor,
     Json(ScenarioFile(scenario)): Json<ScenarioFile>,
 ) -> Result<Json<Catalog>, AppError> {
-    app.blocking(move |app| app.catalog_of_scenario(visitor, &scenario)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.catalog_of_scenario(&scenario)).await.map(Json)
 }
 
 /// Tell whether a result is out of date
@@ -93,7 +94,7 @@ async fn changes_since(
     visitor: Visitor,
     Json(asked): Json<ThenAndNow>,
 ) -> Result<Json<Staleness>, AppError> {
-    app.blocking(move |app| app.changes_since(visitor, &asked)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.changes_since(&asked)).await.map(Json)
 }
 
 /// Export a scenario
@@ -106,8 +107,7 @@ async fn export_scenario(
     visitor: Visitor,
     Json(ScenarioFile(scenario)): Json<ScenarioFile>,
 ) -> Result<Download, AppError> {
-    let (title, file) = app.blocking(move |app| app.export_scenario(visitor, &scenario)).await?;
-    Ok(Download::new(&format!("{title} scenario"), "json", file))
+    app.in_studio(visitor, move |studio| studio.export_scenario(&scenario)).await
 }
 
 /// Load a scenario file for editing
@@ -120,5 +120,5 @@ async fn load_scenario(
     visitor: Visitor,
     Body(file): Body,
 ) -> Result<Json<LoadedScenario>, AppError> {
-    app.blocking(move |app| app.load_scenario(visitor, &file)).await.map(Json)
+    app.in_studio(visitor, move |studio| studio.load_scenario(&file)).await.map(Json)
 }

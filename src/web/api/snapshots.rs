@@ -11,7 +11,7 @@ use crate::app::workspace::Edited;
 use crate::app::{App, AppError};
 use crate::store::snapshots::{CURRENT, LARGEST_FILE, SnapshotInfo};
 use crate::web::extract::{Body, Json, OptionalJson, Path, Query};
-use crate::web::{Access, Download, Routes};
+use crate::web::{Access, Download, Routes, site};
 use crate::workspace::ItemDifference;
 
 pub fn routes() -> Routes {
@@ -21,6 +21,7 @@ pub fn routes() -> Routes {
         .api(Access::Owner, (schemas, paths, upload.layer(DefaultBodyLimit::max(LARGEST_FILE))))
         .api(Access::Owner, routes!(get_snapshot, delete_snapshot))
         .api(Access::Owner, routes!(download_snapshot))
+        .api(Access::Owner, routes!(publish_snapshot))
         .api(Access::Owner, routes!(snapshot_differences))
         .api(Access::Owner, routes!(preview_restore))
         .api(Access::Owner, routes!(restore_snapshot))
@@ -83,6 +84,20 @@ async fn delete_snapshot(State(app): State<App>, Path(id): Path<String>) -> Resu
     responses((status = 200, description = "The file as it is.", body = Object)))]
 async fn download_snapshot(State(app): State<App>, Path(id): Path<String>) -> Result<Download, AppError> {
     app.blocking(move |app| Ok(Download::new(&app.snapshot_info(&id)?.name, "json", app.snapshot_bytes(&id)?))).await
+}
+
+/// Download a snapshot as a static site
+///
+/// The file holds its rules, games, library and saved scenarios. A build with no WebAssembly engine answers 409.
+#[utoipa::path(get, path = "/api/v1/snapshots/{id}/site", tag = "Snapshots", params(("id" = String, Path)),
+    responses((status = 200, description = "One index.html.", body = String, content_type = "text/html")))]
+async fn publish_snapshot(State(app): State<App>, Path(id): Path<String>) -> Result<Download, AppError> {
+    app.blocking(move |app| {
+        let workspace = app.snapshot_workspace(&id)?;
+        let engine = site::find_engine().map_err(|obstacle| AppError::Conflict(obstacle.to_owned()))?;
+        Ok(Download::new("index", "html", site::render(&workspace, &engine)?))
+    })
+    .await
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::app::catalog::{Catalog, SystemSummary};
+use crate::studio::catalog::{Catalog, SystemSummary};
 use crate::app::{App, AppError, Visitor};
 use crate::web::extract::{Json, Path};
 use crate::web::{Access, Routes};
@@ -26,7 +26,7 @@ struct Systems {
 #[utoipa::path(get, path = "/api/v1/systems", tag = "Simulator",
     responses((status = 200, description = "Every system.", body = Systems)))]
 async fn list_systems(State(app): State<App>, visitor: Visitor) -> Json<Systems> {
-    Json(Systems { systems: app.systems(visitor) })
+    Json(Systems { systems: app.studio(visitor).systems() })
 }
 
 /// Describe a system
@@ -40,5 +40,5 @@ async fn describe_system(
     visitor: Visitor,
     Path(system): Path<String>,
 ) -> Result<Json<Catalog>, AppError> {
-    app.blocking(move |app| app.catalog(visitor, &system)).await.map(Json)
+    app.blocking(move |app| app.studio(visitor).catalog(&system).map_err(AppError::NotFound)).await.map(Json)
 }

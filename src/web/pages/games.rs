@@ -7,8 +7,11 @@ use axum::routing::get;
 use serde_json::json;
 
 use super::library::AskedSystem;
-use crate::app::games::GameView;
-use crate::app::writing::keywords;
+use crate::app::games::{GameView, view};
+use crate::studio::Studio;
+use crate::studio::writing::keywords;
+use crate::workspace::Workspace;
+use super::Pages;
 use crate::app::{App, AppError, Visitor};
 use crate::engine::language;
 use crate::playtester::markdown;
@@ -67,8 +70,27 @@ async fn reference(
     Query(asked): Query<AskedSystem>,
 ) -> Result<ReferencePage, AppError> {
     let text = match asked.system {
-        Some(system) => app.blocking(move |app| app.primer(visitor, &json!({"system": system}))).await?.reference,
+        Some(system) => app.in_studio(visitor, move |studio| studio.primer(&json!({"system": system}))).await?.reference,
         None => language::reference(true),
     };
-    Ok(ReferencePage { layout: layout.titled("The rule language"), html: markdown::to_html(&text) })
+    Ok(reference_page(layout, &text))
+}
+
+fn reference_page(layout: Layout, text: &str) -> ReferencePage {
+    ReferencePage { layout: layout.titled("The rule language"), html: markdown::to_html(text) }
+}
+
+pub fn published(workspace: &Workspace) -> Pages {
+    let (layout, studio) = (|| Layout::published("/rules"), Studio { rulesets: workspace.rulesets().clone() });
+    let mut pages = vec![("/language".to_owned(), reference_page(layout(), &language::reference(true)).to_string())];
+    for key in workspace.rulesets().iter().map(|ruleset| &ruleset.spec().key) {
+        if let Ok(primer) = studio.primer(&json!({"system": key})) {
+            pages.push((format!("/language?system={key}"), reference_page(layout(), &primer.reference).to_string()));
+        }
+        if let Some(game) = view(workspace, key).ok().filter(|game| game.source.is_some()) {
+            let (layout, game) = (layout().titled(&game.title), GameView { is_own: false, ..game });
+            pages.push((format!("/games/{key}"), GamePage { layout, game, keywords: keywords() }.to_string()));
+        }
+    }
+    pages
 }

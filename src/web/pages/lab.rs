@@ -11,7 +11,8 @@ use crate::app::{App, AppError};
 use crate::lab::Experiment;
 use crate::web::extract::Path;
 use crate::web::{Access, Layout, Routes};
-use crate::workspace::presets_for;
+use crate::workspace::{Workspace, presets_for};
+use super::Pages;
 
 pub fn routes() -> Routes {
     Routes::new().page(Access::Owner, "/lab", get(index)).page(Access::Owner, "/lab/{experiment}", get(show))
@@ -47,7 +48,17 @@ async fn index(layout: Layout) -> IndexPage {
 async fn show(State(app): State<App>, layout: Layout, Path(key): Path<String>) -> Result<ExperimentPage, AppError> {
     let experiment =
         Experiment::named(&key).ok_or_else(|| AppError::NotFound("There is no such experiment.".into()))?;
-    let workspace = app.workspace();
+    Ok(experiment_page(&app.workspace(), layout, experiment))
+}
+
+pub fn published(workspace: &Workspace) -> Pages {
+    let layout = || Layout::published("/lab");
+    let of_experiment = |it: Experiment| (format!("/lab/{}", it.key()), experiment_page(workspace, layout(), it).to_string());
+    let index = ("/lab".to_owned(), IndexPage { layout: layout().titled("Lab") }.to_string());
+    Experiment::ALL.map(of_experiment).into_iter().chain([index]).collect()
+}
+
+fn experiment_page(workspace: &Workspace, layout: Layout, experiment: Experiment) -> ExperimentPage {
     let saved = workspace.scenarios().iter().map(|(key, saved)| Start {
         key: format!("saved/{key}"),
         group: "Saved scenarios".to_owned(),
@@ -62,5 +73,5 @@ async fn show(State(app): State<App>, layout: Layout, Path(key): Path<String>) -
             scenario: preset.scenario,
         })
     });
-    Ok(ExperimentPage { layout: layout.titled(experiment.title()), experiment, starts: saved.chain(presets).collect() })
+    ExperimentPage { layout: layout.titled(experiment.title()), experiment, starts: saved.chain(presets).collect() }
 }

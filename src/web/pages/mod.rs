@@ -12,7 +12,13 @@ mod simulator;
 mod snapshots;
 mod targets;
 
+use indexmap::IndexMap;
+
 use super::Routes;
+use crate::workspace::Workspace;
+
+/// The HTML of pages, by their addresses.
+type Pages = Vec<(String, String)>;
 
 #[rustfmt::skip]
 pub fn routes() -> Routes {
@@ -28,4 +34,10 @@ pub fn routes() -> Routes {
         .merge(snapshots::routes())
         .merge(journal::routes())
         .merge(targets::routes())
+}
+
+/// The pages of a static site.
+pub fn published(workspace: &Workspace) -> IndexMap<String, String> {
+    let each = [simulator::published, lab::published, rules::published, games::published, library::published];
+    each.into_iter().flat_map(|pages| pages(workspace)).collect()
 }

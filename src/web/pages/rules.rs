@@ -9,7 +9,9 @@ use axum::routing::get;
 use super::library::{AskedSystem, Link, system_links};
 use crate::app::library::rules::EditableRules;
 use crate::app::{App, AppError};
-use crate::engine::Spec;
+use crate::engine::{Ruleset, Spec};
+use crate::workspace::Workspace;
+use super::Pages;
 use crate::web::extract::{Path, Query};
 use crate::web::{Access, Layout, Routes};
 
@@ -32,13 +34,19 @@ async fn to_system(State(app): State<App>, Query(asked): Query<AskedSystem>) -> 
 }
 
 async fn show(State(app): State<App>, layout: Layout, Path(asked): Path<AskedSystem>) -> Result<RulesPage, AppError> {
-    let page = move |app: &App| {
-        let ruleset = asked.ruleset(app)?;
-        let (spec, is_a_file) = (ruleset.spec().clone(), ruleset.system().source().is_some());
-        let (systems, rules) = (system_links(app, &spec, address), app.editable_rules(&spec.key)?);
-        Ok(RulesPage { layout: layout.titled("Rules"), spec, is_a_file, systems, rules })
-    };
-    app.blocking(page).await
+    app.blocking(move |app| Ok(page(&app.workspace(), &asked.ruleset(app)?, layout))).await
+}
+
+pub fn published(workspace: &Workspace) -> Pages {
+    let html = |ruleset| page(workspace, ruleset, Layout::published("/rules")).to_string();
+    let of_each = workspace.rulesets().iter().map(|ruleset| (address(ruleset.spec()), html(ruleset)));
+    of_each.chain([("/rules".to_owned(), html(workspace.rulesets().first()))]).collect()
+}
+
+fn page(workspace: &Workspace, ruleset: &Ruleset, layout: Layout) -> RulesPage {
+    let (spec, is_a_file) = (ruleset.spec().clone(), ruleset.system().source().is_some());
+    let (systems, rules) = (system_links(workspace, &spec, address), EditableRules::of(workspace, ruleset));
+    RulesPage { layout: layout.titled("Rules"), spec, is_a_file, systems, rules }
 }
 
 fn address(spec: &Spec) -> String {

@@ -5,7 +5,10 @@ use askama_web::WebTemplate;
 use axum::extract::State;
 use axum::routing::get;
 
-use crate::app::catalog::SystemSummary;
+use super::Pages;
+use crate::studio::Studio;
+use crate::studio::catalog::SystemSummary;
+use crate::workspace::Workspace;
 use crate::app::{App, Visitor};
 use crate::lab::Experiment;
 use crate::web::{Access, Layout, Routes};
@@ -22,5 +25,10 @@ struct SimulatorPage {
 }
 
 async fn show(State(app): State<App>, visitor: Visitor, layout: Layout) -> SimulatorPage {
-    SimulatorPage { layout: layout.titled("Simulator"), systems: app.systems(visitor) }
+    SimulatorPage { layout: layout.titled("Simulator"), systems: app.studio(visitor).systems() }
+}
+
+pub fn published(workspace: &Workspace) -> Pages {
+    let systems = Studio { rulesets: workspace.rulesets().clone() }.systems();
+    vec![("/".to_owned(), SimulatorPage { layout: Layout::published("/").titled("Simulator"), systems }.to_string())]
 }

@@ -23,6 +23,7 @@ pub fn routes() -> Routes {
         .page(Access::Owner, "/snapshots", get(list))
         .page(Access::Owner, "/snapshots/compare", get(compare))
         .page(Access::Owner, "/snapshots/{id}", get(preview))
+.page(Access::Owner, "/snapshots/{id}/publish", get(publish))
 }
 
 #[derive(Deserialize)]
@@ -76,6 +77,32 @@ async fn preview(State(app): State<App>, layout: Layout, Path(id): Path<String>)
         };
         let differences = Differences::grouped(&workspace, differences);
         Ok(RestorePage { layout: layout.titled(name), id, info, fingerprint, differences })
+    })
+    .await
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "snapshots/publish.html")]
+struct PublishPage {
+    layout: Layout,
+    id: String,
+    name: String,
+    obstacle: Option<&'static str>,
+    /// Under each heading, what is not built in.
+    public: IndexMap<String, Vec<String>>,
+}
+
+async fn publish(State(app): State<App>, layout: Layout, Path(id): Path<String>) -> Result<PublishPage, AppError> {
+    app.blocking(move |app| {
+        let opened = app.open_snapshot(&id)?;
+        let (workspace, built_in) = (opened.workspace.public_part(), Workspace::built_in().public_part());
+        let games = workspace.rulesets().iter().map(|ruleset| ruleset.spec().title.clone()).collect();
+        let mut public = IndexMap::from([("Games".to_owned(), games)]);
+        for ItemDifference { item, text } in built_in.differences(&workspace) {
+            public.entry(heading(&workspace, &item)).or_insert_with(Vec::new).push(text);
+        }
+        let obstacle = crate::web::site::find_engine().err();
+        Ok(PublishPage { layout: layout.titled("Publish"), id, name: opened.name, obstacle, public })
     })
     .await
 }

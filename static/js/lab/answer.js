@@ -1,7 +1,7 @@
 // The panel that runs an experiment and shows what it finds.
 
 import { api } from "../core/api.js";
-import { fill, find, h } from "../core/dom.js";
+import { fill, find, findAll, h } from "../core/dom.js";
 import { followWorkspace } from "../core/workspace.js";
 import { same } from "../fields/index.js";
 import { JobProgress } from "../jobs/index.js";
@@ -18,7 +18,7 @@ export class Answer {
   #state = find("#answer-state", HTMLElement);
   #actions = find("#answer-actions", HTMLElement);
   #progress = new JobProgress(find("#progress", HTMLElement));
-  #playtester = mountPlaytester(find("#playtester", HTMLElement), { run: null });
+  #playtester = findAll("#playtester", HTMLElement).map((element) => mountPlaytester(element)).at(0);
   #age = new Age([this.#panel], () => this.#shown?.scenario);
   /** @type {{scenario: Scenario, asked: Request | null} | null} The finished result on show: what it started from, and the form's question then. */
   #shown = null;
@@ -79,7 +79,7 @@ export class Answer {
     const { id = null } = result;
     const view = await (id ? api.get(`/api/v1/runs/${id}/report`) : api.post("/api/v1/lab/report", result));
     if (drawing !== this.#drawing) return;
-    this.#isPartial = !id;
+    this.#isPartial = !origin;
     showReport(this.#body, view, pointOptions(result, view));
     for (const { key } of view.tables.filter(saysMoreThanItsChart)) {
       this.#body.querySelector(`[data-table="${key}"] details`)?.toggleAttribute("open", true);
@@ -87,13 +87,13 @@ export class Answer {
     if (result.points.length > 0) {
       find(".report-summary", HTMLElement, this.#body).append(h("p", { class: "hint" }, "Click a point of a chart to open its fight in the simulator."));
     }
-    find(".report-summary", HTMLElement, this.#body).append(foundList(result) ?? "");
+    find(".report-summary", HTMLElement, this.#body).append((origin && foundList(result)) ?? "");
     this.#shown = origin;
     this.#age.track(origin && result);
     this.#setState("So far");
     this.holdAgainst(this.#asked);
-    fill(this.#actions, id && [h("a", { class: "button quiet", href: `/runs/${id}` }, "Its page"), exportMenu({ id })]);
-    this.#playtester.setRun(id);
+    fill(this.#actions, id && h("a", { class: "button quiet", href: `/runs/${id}` }, "Its page"), origin && exportMenu({ id, result }));
+    this.#playtester?.setRun(id);
     if (id || new URLSearchParams(location.search).has("run")) history.replaceState(null, "", id ? `?run=${id}` : location.pathname);
     if (this.#needsShowing) this.#bringIntoView();
   }

@@ -11,12 +11,12 @@ import { openInSimulator } from "../simulator/current.js";
 
 /** @type {(run: {id?: string | null, answers?: Found[] | null}) => HTMLElement | null} */
 export function foundList({ id, answers }) {
-  if (!id || !answers) return null;
-  const items = answers.map((found, place) => foundItem(found, `/api/v1/runs/${id}/answers/${place + 1}/apply`, place + 1));
+  if (!answers) return null;
+  const items = answers.map((found, place) => foundItem(found, id ? `/api/v1/runs/${id}/answers/${place + 1}/apply` : "", place + 1));
   return h("ol", { class: "plain-list found no-print", "aria-label": "Answers" }, items);
 }
 
-/** @type {(found: Found, address: string, number: number) => HTMLElement} */
+/** @type {(found: Found, address: string, number: number) => HTMLElement} With no address, it cannot be applied. */
 function foundItem(found, address, number) {
   /** @type {(label: string, action: () => Promise<void>) => HTMLElement} */
   const button = (label, action) => {
@@ -31,5 +31,5 @@ function foundItem(found, address, number) {
   };
   const open = async () => openInSimulator(found.scenario);
   const title = h("span", null, `${number}. ${found.title} `, !found.meets_goal && h("span", { class: "badge warning" }, "Not shown to meet the goal"));
-  return h("li", null, title, h("span", { class: "row" }, button("Open", open), found.changes.length > 0 && button("Apply", apply)));
+  return h("li", null, title, h("span", { class: "row" }, button("Open", open), address !== "" && found.changes.length > 0 && button("Apply", apply)));
 }

@@ -62,6 +62,6 @@ export class Starts {
   }
 
   #passToTabs() {
-    for (const tab of findAll("nav.tabs a", HTMLAnchorElement)) tab.search = this.#query;
+    for (const tab of findAll("nav.tabs a", HTMLAnchorElement)) tab.href = `${tab.dataset.path}${this.#query}`;
   }
 }

@@ -29,7 +29,7 @@ export function viewOf(result, previous, options) {
 }
 
 /**
- * @param {{id?: string | null, result?: unknown}} source A stored run's id, or else a result that was not stored.
+ * @param {{id?: string | null, result?: any}} source A stored run's id, or else a result that was not stored.
  * @param {MenuItem[]} [more] Further files to offer.
  */
 export function exportMenu({ id, result }, more = []) {
@@ -37,7 +37,9 @@ export function exportMenu({ id, result }, more = []) {
   const fetchAs = (format) =>
     id
       ? request("GET", `/api/v1/runs/${encodeURIComponent(id)}/export?format=${format}`)
-      : request("POST", `/api/v1/reports?format=${format}`, { result });
+      : result.experiment
+        ? request("POST", `/api/v1/lab/report?format=${format}`, result)
+        : request("POST", `/api/v1/reports?format=${format}`, { result });
   /** @param {string} format */
   const save = async (format) => {
     if (format === "json" && !id) download("result.json", JSON.stringify(result, null, 2), "application/json");

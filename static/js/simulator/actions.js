@@ -7,6 +7,7 @@ import { downloadResponse } from "../core/download.js";
 import { toast } from "../core/toast.js";
 import { printScenario } from "../library/print-link.js";
 import { keepScenario } from "./current.js";
+import { copyLinkTo } from "./link.js";
 import { soundScenario } from "./notices.js";
 import { saveScenario, sourceOf } from "./saving.js";
 import { read } from "./scenario.js";
@@ -22,6 +23,7 @@ export function mountActions(draft, results, onSaved) {
       const seed = scenario.seed ?? (await results.seedIfCurrent());
       await downloadResponse(await request("POST", "/api/v1/simulator/export", { ...scenario, seed }));
     },
+    link: async (scenario) => copyLinkTo({ ...scenario, seed: scenario.seed ?? (await results.seedIfCurrent()) }),
     print: printScenario,
     async save(scenario) {
       const opened = draft.source?.kind === "saved" ? draft.source : null;

@@ -78,19 +78,19 @@ export class Comparison {
       const revision = workspaceRevision();
       const result = await this.#progress.run("compare", { scenario, variants }).catch(spellOut);
       const view = result && (await api.post("/api/v1/lab/report", withExactSeed(result, scenario)));
-      if (view && turn === this.#turn) this.#show({ ...result, revision }, view);
+      if (view && turn === this.#turn) this.#show(result, revision, view);
     } catch (error) {
       if (turn === this.#turn) this.#fail(error instanceof Error ? error.message : String(error));
     }
   }
 
-  /** @type {(result: import("../report/age.js").Result & {id: string | null}, view: any) => void} */
-  #show(result, view) {
+  /** @type {(result: import("../report/age.js").Result & {id: string | null}, revision: number, view: any) => void} */
+  #show(result, revision, view) {
     const { id } = result;
     showReport(this.#answer, view);
-    fill(find("#compare-actions", HTMLElement), id ? [link(`/runs/${id}`, "Permalink"), exportMenu({ id })] : null);
+    fill(find("#compare-actions", HTMLElement), id ? [link(`/runs/${id}`, "Permalink"), exportMenu({ id })] : exportMenu({ result }));
     find("#announcement", HTMLElement).textContent = view.finding;
-    this.#age.track(result);
+    this.#age.track({ ...result, revision });
     this.#panel.scrollIntoView({ block: "nearest" });
   }
 

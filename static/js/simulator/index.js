@@ -10,6 +10,7 @@ import { mountCharacters } from "./characters.js";
 import { Chooser } from "./chooser.js";
 import { Comparison } from "./compare.js";
 import { mountNotices } from "./notices.js";
+import { Preview } from "./preview.js";
 import { Results } from "./results.js";
 import { mountRules } from "./rules.js";
 import { read } from "./scenario.js";
@@ -53,8 +54,12 @@ function mount(draft) {
   followWorkspace(() => Promise.all([draft.refresh((announce) => keepingPlace(page, announce)), chooser.listSaved()]));
 
   draft.announce();
+  const preview = new Preview(draft, () => results.shown);
+  results.onRun = () => preview.clear();
+  // A link that is pasted over this page's address changes only the fragment.
+  addEventListener("hashchange", () => location.hash.includes("=") && location.reload());
   page.inert = false;
-  return Promise.all([results.showLastRun().then(() => (runsAtOnce ? results.run() : undefined)), isOwner && chooser.listSaved()]);
+  return Promise.all([results.showLastRun().then(() => (runsAtOnce ? results.run() : undefined)), readData("has-saved") && chooser.listSaved()]);
 }
 
 /**

@@ -21,6 +21,8 @@ export class Results {
   #panel = find("#results-panel", HTMLElement);
   #age = new Age([this.#panel, find(".panel:has(#metrics)", HTMLElement), find("#log-panel", HTMLElement)], () => this.draft.scenario);
   #lastRun;
+  /** Called as a run starts. */
+  onRun = () => {};
 
   /**
    * @param {Draft} draft
@@ -33,6 +35,11 @@ export class Results {
     // It outlasts a visit to the library or the rules, so that the next run shows what an edit there has changed.
     this.#lastRun = new Shelf("sessionStorage", isOwner ? "last-run" : "last-guest-run");
     draft.on("check", () => this.#age.update());
+  }
+
+  /** The result on show. */
+  get shown() {
+    return this.#shown?.result;
   }
 
   async showLastRun() {
@@ -58,6 +65,7 @@ export class Results {
       if (turn !== this.#turn) return;
       if (!scenario) return this.#progress.cancel();
       const revision = workspaceRevision();
+      this.onRun();
       const result = await this.#progress.run("simulate", scenario).catch(spellOut);
       if (!result || turn !== this.#turn) return;
       const previous = this.#shown?.result.system === result.system ? this.#shown?.result : null;

@@ -5,6 +5,7 @@ import { toastError } from "../core/toast.js";
 import { same } from "../fields/index.js";
 import { currentScenario, draftShelf } from "./current.js";
 import { Draft, reopening } from "./draft.js";
+import { scenarioIn } from "./link.js";
 import { sourceOf } from "./saving.js";
 import { fetchCatalog, plainScenario, read, readEvenIfFaulty } from "./scenario.js";
 import { scenarioOfRun } from "./seed.js";
@@ -13,10 +14,10 @@ import { scenarioOfRun } from "./seed.js";
 
 /** @param {string} defaultSystem */
 export async function firstDraft(defaultSystem) {
-  const query = new URLSearchParams(location.search);
+  const [query, fragment] = [new URLSearchParams(location.search), location.hash];
   // A reload must show the scenario as it has been edited since.
   history.replaceState(null, "", location.pathname);
-  const ways = [() => linked(query, defaultSystem), async () => resumed()];
+  const ways = [async () => carried(fragment), () => linked(query, defaultSystem), async () => resumed()];
   for (const way of ways) {
     const draft = await way().then((it) => it && draftOf(it)).catch(spellOut).catch(toastError);
     if (draft) return draft;
@@ -51,6 +52,12 @@ function keptDraft(system) {
   const [kept, current] = [draftShelf(system).read(), currentScenario()];
   // Another page may have handed over a scenario since.
   return current && current.system === system && !same(current, kept?.scenario) ? { scenario: current, source: null } : kept;
+}
+
+/** @type {(fragment: string) => Opening | null} */
+function carried(fragment) {
+  const scenario = scenarioIn(fragment);
+  return scenario ? { contents: read(scenario), source: null } : null;
 }
 
 function resumed() {

@@ -19,7 +19,8 @@ import { fill, h } from "../core/dom.js";
  * @property {(line: number) => Promise<{here: Completion[], of_a_fighter: Completion[]}>} [complete]
  */
 
-const CODEMIRROR = new URL("../../vendor/editor.js", import.meta.url).href;
+/** Its address, if this build has it. */
+const CODEMIRROR = document.querySelector('meta[name="has-editor"]')?.getAttribute("content") ?? "";
 
 /** @param {Options} options */
 export function sourceBox({ name, label, text, hint = "", keywords, onChange, complete }) {
@@ -69,6 +70,6 @@ export function sourceBox({ name, label, text, hint = "", keywords, onChange, co
     fill(list, placed.map(item));
   }
 
-  if (document.querySelector('meta[name="has-editor"]')) useCodeMirror();
+  if (CODEMIRROR) useCodeMirror();
   return { element, text: () => surface.text(), setText: (/** @type {string} */ next) => surface.setText(next), showFaults };
 }

@@ -12,6 +12,8 @@ use serde::Deserialize;
 
 use crate::app::library::saved::{Saved, Shelf};
 use crate::app::{App, AppError};
+use crate::workspace::Workspace;
+use super::Pages;
 use crate::engine::names::title_for;
 use crate::engine::rulebook::FIGHTERS;
 use crate::engine::{Ruleset, Spec};
@@ -51,10 +53,10 @@ pub struct Link {
 }
 
 /// A link for each system, to the address that `href` gives for it.
-pub fn system_links(app: &App, current: &Spec, href: impl Fn(&Spec) -> String) -> Vec<Link> {
+pub fn system_links(workspace: &Workspace, current: &Spec, href: impl Fn(&Spec) -> String) -> Vec<Link> {
     let link =
         |spec: &Spec| Link { label: spec.title.to_owned(), href: href(spec), is_current: spec.key == current.key };
-    app.workspace().rulesets().iter().map(|system| link(system.spec())).collect()
+    workspace.rulesets().iter().map(|system| link(system.spec())).collect()
 }
 
 /// What `templates/library/frame.html` needs.
@@ -80,7 +82,7 @@ impl Frame {
         };
         Self {
             system: spec.key.clone(),
-            systems: system_links(app, spec, counterpart),
+            systems: system_links(&app.workspace(), spec, counterpart),
             tabs: kinds.chain(others.map(|key| (key, title_for(key)))).map(tab).collect(),
         }
     }
@@ -107,6 +109,10 @@ struct ImportPage {
 #[template(path = "library/print.html")]
 struct PrintPage {
     layout: Layout,
+}
+
+pub fn published(_: &Workspace) -> Pages {
+    vec![("/print".to_owned(), PrintPage { layout: Layout::published("/print").titled("Stat blocks") }.to_string())]
 }
 
 fn to_fighters(State(app): State<App>, asked: &AskedSystem) -> Result<Redirect, AppError> {

@@ -5,8 +5,8 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::catalog::Catalog;
-use super::runs::seeded;
-use super::{App, AppError, Visitor};
+use super::{Download, seeded};
+use super::Studio;
 use crate::engine::rulebook::{Step, entries, value_at};
 use crate::engine::ruleset::{Difference, GAME};
 use crate::engine::system::Sheet;
@@ -62,33 +62,34 @@ pub struct LoadedScenario {
     catalog: Option<Catalog>,
 }
 
-impl App {
-    pub fn check_scenario(&self, visitor: Visitor, scenario: &Value) -> CheckedScenario {
-        match ScenarioPreview::of(scenario, &self.rulesets_for(visitor)) {
+impl Studio {
+    pub fn check_scenario(&self, scenario: &Value) -> CheckedScenario {
+        match ScenarioPreview::of(scenario, &self.rulesets) {
             Ok(preview) => CheckedScenario { problems: Vec::new(), preview: Some(preview) },
             Err(problems) => CheckedScenario { problems: problems.into_iter().collect(), preview: None },
         }
     }
 
     /// The system with the scenario's own entries in it, even if the scenario has faults.
-    pub fn catalog_of_scenario(&self, visitor: Visitor, scenario: &Value) -> Result<Catalog, AppError> {
-        Ok(Catalog::of(&Scenario::sound_rules(scenario, &self.rulesets_for(visitor))?))
+    pub fn catalog_of_scenario(&self, scenario: &Value) -> Result<Catalog, Problems> {
+        Ok(Catalog::of(&Scenario::sound_rules(scenario, &self.rulesets)?))
     }
 
-    /// The scenario's title, and the text of a file that runs the same anywhere.
-    pub fn export_scenario(&self, visitor: Visitor, scenario: &Value) -> Result<(String, String), AppError> {
-        let simulation = Simulation::read(scenario, &self.rulesets_for(visitor))?;
-        Ok((simulation.scenario().title(), format!("{:#}\n", simulation.scenario().standalone())))
+    /// A file that runs the same anywhere.
+    pub fn export_scenario(&self, scenario: &Value) -> Result<Download, Problems> {
+        let simulation = Simulation::read(scenario, &self.rulesets)?;
+        let scenario = simulation.scenario();
+Ok(Download::new(&format!("{} scenario", scenario.title()), "json", format!("{:#}\n", scenario.standalone())))
     }
 
-    pub fn load_scenario(&self, visitor: Visitor, file: &[u8]) -> Result<LoadedScenario, AppError> {
-        let rulesets = self.rulesets_for(visitor);
+    pub fn load_scenario(&self, file: &[u8]) -> Result<LoadedScenario, Problems> {
+        let rulesets = &self.rulesets;
         let json = text::read_json(file).map_err(Into::<Problems>::into)?;
-        let (shortest, fuller) = for_editing(&json, &rulesets)?;
+        let (shortest, fuller) = for_editing(&json, rulesets)?;
         // An unused fighter of a standalone file may carry built-in gear that the workspace has deleted.
-        let (read, scenario) = match Scenario::read(&fuller, &rulesets) {
+        let (read, scenario) = match Scenario::read(&fuller, rulesets) {
             Ok(read) => (read, fuller),
-            Err(_) => (Scenario::read(&shortest, &rulesets)?, shortest),
+            Err(_) => (Scenario::read(&shortest, rulesets)?, shortest),
         };
         let adds = ADDING_SECTIONS.iter().any(|section| scenario.get(section).is_some());
         Ok(LoadedScenario { scenario, catalog: adds.then(|| Catalog::of(&read.ruleset)) })

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::columns::stated;
-use crate::app::{App, AppError, Visitor};
+use super::stated;
+use super::Studio;
 use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS, Field, Kind};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId};
@@ -47,9 +47,9 @@ struct StatBlock {
     members: Vec<String>,
 }
 
-impl App {
-    pub fn stat_blocks(&self, visitor: Visitor, scenario: &Value) -> Result<StatBlocks, AppError> {
-        let scenario = Scenario::read(scenario, &self.rulesets_for(visitor))?;
+impl Studio {
+    pub fn stat_blocks(&self, scenario: &Value) -> Result<StatBlocks, Problems> {
+        let scenario = Scenario::read(scenario, &self.rulesets)?;
         let (ruleset, spec) = (&scenario.ruleset, scenario.ruleset.spec());
         let mut sides: Vec<_> =
             scenario.all_sides().map(|it| SideBlocks { name: it.name.clone(), blocks: Vec::new() }).collect();

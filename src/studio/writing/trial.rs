@@ -7,23 +7,25 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::SourceKind;
-use crate::app::{App, AppError, Visitor};
 use crate::engine::log::{Line, LoggedFighter};
 use crate::engine::rulebook::ABILITIES;
-use crate::engine::ruleset::{WrittenRule, name_of};
+use crate::engine::ruleset::{GAME, WrittenRule, name_of};
 use crate::engine::scenario::apply_changes;
 use crate::engine::table::{Cell, Unit};
-use crate::engine::{Change, FightLog, Problems, Record, Rulesets, Scenario, Simulation, Table, Warning, figures};
-use crate::jobs::{Runner, Stop, Study, Sums};
+use crate::engine::{Change, FightLog, Problems, Record, Ruleset, Rulesets, RunResult, Scenario, Simulation, Table, Warning, figures};
+use crate::jobs::{RunError, Runner, Stop, Study, Sums};
 use crate::lab::claims;
 use crate::report::TableView;
+use crate::studio::Studio;
 
 /// The same dice each time, so that a figure moves only when the rule does.
-const SEED: u64 = 1;
+pub(super) const SEED: u64 = 1;
 /// Fights times fighters, which keeps the answer quick for a fight of any size.
 const EFFORT: u64 = 20_000;
 const FEWEST_FIGHTS: u64 = 100;
 const FIGHTERS_REPLAYED: u64 = 100;
+const GAME_FIGHTS: u64 = 2000;
+const GAME_ROUNDS: usize = 2;
 const MOST_EXCERPTS: usize = 3;
 const LINES_AROUND: usize = 2;
 
@@ -31,28 +33,28 @@ const LINES_AROUND: usize = 2;
 #[serde(deny_unknown_fields)]
 pub struct TrialRequest {
     /// `ability` or `house_rule`. If nobody in the fight has an ability, the first side gets it.
-    kind: SourceKind,
+    pub(super) kind: SourceKind,
     #[serde(default)]
-    key: String,
+    pub(super) key: String,
     /// Its `name`, `source` and `parameters`, or a house rule's form.
     #[schema(value_type = Object, example = json!({"name": "Fury", "source": "before attack\n  add 1"}))]
-    rule: Record,
+    pub(super) rule: Record,
     #[schema(value_type = Object, example = json!({"sides": [{"fighters": [{"base": "kaveh"}]}, {"fighters": [{"base": "roshan"}]}]}))]
-    scenario: Value,
+    pub(super) scenario: Value,
     /// Edits to the scenario's rules that are not saved yet.
     #[serde(default)]
-    changes: Vec<Change>,
+    pub(super) changes: Vec<Change>,
 }
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = RuleTrial)]
 pub struct Trial {
     /// The fight, who has the rule, and how many fights were played.
-    setting: String,
-    finding: String,
+    pub setting: String,
+    pub finding: String,
     /// The odds without it and with it, and then how often it fired.
     tables: Vec<TableView>,
-    warnings: Vec<Warning>,
+    pub(super) warnings: Vec<Warning>,
     fighters: Vec<LoggedFighter>,
     /// Moments of those fights where it acted.
     excerpts: Vec<Excerpt>,
@@ -66,11 +68,12 @@ struct Excerpt {
     lines: Vec<Line>,
 }
 
+impl Studio {
 /// Blocks until the fights are played.
-pub fn try_rule(app: &App, visitor: Visitor, runner: &Runner, request: &TrialRequest) -> Result<Trial, AppError> {
-    let no_rule = || AppError::invalid("kind", "Choose ability or house_rule. A game is tried by running a scenario.");
+pub fn try_rule(&self, runner: &Runner, request: &TrialRequest) -> Result<Trial, RunError> {
+    let no_rule = || Problems::one("kind", "Choose ability or house_rule. A game is tried by running a scenario.");
     let rule = request.kind.rule(&request.key).ok_or_else(no_rule)?;
-    let (with, is_lent) = with_rule(request, &rule, &app.rulesets_for(visitor))?;
+    let (with, is_lent) = with_rule(request, &rule, &self.rulesets)?;
     let off = with.ruleset.with_changes(&[Change::new(rule.path(), false)])?;
     let without = Simulation::new(Scenario { ruleset: off, ..with.clone() })?;
     let simulations = vec![Arc::new(without), Arc::new(Simulation::new(with)?)];
@@ -109,8 +112,29 @@ pub fn try_rule(app: &App, visitor: Visitor, runner: &Runner, request: &TrialReq
     })
 }
 
+    /// A new game's trial: two fighters who have all its defaults.
+    pub(super) fn try_game(&self, runner: &Runner, source: &str) -> Result<(Trial, RunResult), RunError> {
+        Ruleset::of_game(source, "source")?;
+        let side = |name| json!({"fighters": [{"name": name}]});
+        let duel = json!({GAME: source, "sides": [side("First"), side("Second")]});
+        let simulation = Arc::new(Simulation::read(&duel, &self.rulesets)?);
+        let result = simulation.result(SEED, &runner.run_with(&simulation, SEED, Stop::count(GAME_FIGHTS))?.tally);
+        let FightLog { fighters, rounds, .. } = simulation.replay(SEED, 0);
+        let opening = rounds.into_iter().take(GAME_ROUNDS).map(|it| Excerpt { trial: 0, round: it.number, lines: it.lines });
+        let trial = Trial {
+            setting: format!("Two fighters with the game's default stats: {}.", figures::fights(GAME_FIGHTS)),
+            finding: claims::run(&result),
+            tables: Vec::new(),
+            warnings: result.warnings.clone(),
+            fighters,
+            excerpts: opening.collect(),
+        };
+        Ok((trial, result))
+    }
+}
+
 /// The fight with the rule on, and whether the first side had to be given it.
-fn with_rule(request: &TrialRequest, rule: &WrittenRule, rulesets: &Rulesets) -> Result<(Scenario, bool), Problems> {
+pub(super) fn with_rule(request: &TrialRequest, rule: &WrittenRule, rulesets: &Rulesets) -> Result<(Scenario, bool), Problems> {
     let mut record = request.rule.clone();
     record.insert("enabled".to_owned(), json!(true));
     let changes: Vec<Change> = request.changes.iter().cloned().chain([Change::new(rule.path(), record)]).collect();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{App, AppError, Visitor};
+use super::Studio;
 use crate::engine::ruleset::{GAME, SECTIONS};
 use crate::engine::{Problems, Rulesets, Scenario};
 
@@ -29,9 +29,9 @@ pub struct Staleness {
     rule_changes: Vec<String>,
 }
 
-impl App {
-    pub fn changes_since(&self, visitor: Visitor, asked: &ThenAndNow) -> Result<Staleness, AppError> {
-        Ok(Staleness::of(&asked.used, &asked.scenario, &self.rulesets_for(visitor))?)
+impl Studio {
+    pub fn changes_since(&self, asked: &ThenAndNow) -> Result<Staleness, Problems> {
+        Staleness::of(&asked.used, &asked.scenario, &self.rulesets)
     }
 }
 

@@ -1,16 +1,13 @@
-//! A response that the browser saves as a file.
+//! An answer that the browser saves as a file.
 //!
 //! The file's name travels in a header. Keep its extension out of the URL: proxies cache by extension.
-
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
 
 const LONGEST_NAME: usize = 80;
 
 pub struct Download {
     stem: String,
     extension: &'static str,
-    contents: Vec<u8>,
+    pub contents: Vec<u8>,
 }
 
 impl Download {
@@ -25,7 +22,7 @@ impl Download {
         Self { stem, extension, contents: contents.into() }
     }
 
-    fn media_type(&self) -> &'static str {
+    pub fn media_type(&self) -> &'static str {
         match self.extension {
             "csv" => "text/csv; charset=utf-8",
             "html" => "text/html; charset=utf-8",
@@ -36,7 +33,7 @@ impl Download {
         }
     }
 
-    fn disposition(&self) -> String {
+    pub fn disposition(&self) -> String {
         let name = format!("{}.{}", self.stem, self.extension);
         if name.is_ascii() {
             return format!("attachment; filename=\"{name}\"");
@@ -44,14 +41,6 @@ impl Download {
         let fallback = name.replace(|letter: char| !letter.is_ascii(), "_");
         let encoded: String = name.bytes().map(|byte| format!("%{byte:02X}")).collect();
         format!("attachment; filename=\"{fallback}\"; filename*=UTF-8''{encoded}")
-    }
-}
-
-impl IntoResponse for Download {
-    fn into_response(self) -> Response {
-        let headers =
-            [(header::CONTENT_TYPE, self.media_type().to_owned()), (header::CONTENT_DISPOSITION, self.disposition())];
-        (headers, self.contents).into_response()
     }
 }
 

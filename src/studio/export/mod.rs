@@ -1,15 +1,20 @@
-//! A result as a file, the same from the server and from the command line.
+//! A result as a file, the same from the server, the command line and the static site.
 
 mod page;
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use utoipa::ToSchema;
 
+pub use page::{PAGE_ASSETS, embedded_json};
+
 use super::Download;
-use crate::app::AppError;
 use crate::report::Report;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 #[schema(as = ExportFormat)]
 pub enum Format {
@@ -25,18 +30,21 @@ pub enum Format {
     Markdown,
 }
 
+/// Gives the text of a style or a script, by its path under `static/`.
+pub type Assets<'a> = &'a dyn Fn(&str) -> Option<Cow<'static, str>>;
+
 /// JSON is the `result`. Every other format is written from its `report`.
-pub fn render(format: Format, report: &Report, result: &impl Serialize) -> Result<String, AppError> {
-    Ok(match format {
+pub fn render(format: Format, report: &Report, result: &impl Serialize, assets: Assets<'_>) -> String {
+    match format {
         Format::Table => report.to_text(),
-        Format::Json => serde_json::to_string_pretty(result).map_err(AppError::internal)? + "\n",
+        Format::Json => format!("{:#}\n", json!(result)),
         Format::Csv => report.to_csv(),
-        Format::Html => page::render(report)?,
+        Format::Html => page::render(report, assets),
         Format::Markdown => report.to_markdown(),
-    })
+    }
 }
 
-pub(super) fn download(format: Format, report: &Report, result: &impl Serialize) -> Result<Download, AppError> {
+pub fn download(format: Format, report: &Report, result: &impl Serialize, assets: Assets<'_>) -> Download {
     let (extension, opening) = match format {
         Format::Table => ("txt", ""),
         Format::Json => ("json", ""),
@@ -45,5 +53,5 @@ pub(super) fn download(format: Format, report: &Report, result: &impl Serialize)
         Format::Html => ("html", ""),
         Format::Markdown => ("md", ""),
     };
-    Ok(Download::new(&report.title, extension, opening.to_owned() + &render(format, report, result)?))
+    Download::new(&report.title, extension, opening.to_owned() + &render(format, report, result, assets))
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{App, AppError, Visitor};
+use super::Studio;
 use crate::engine::rulebook::{LibraryKind, Origin};
 use crate::engine::ruleset::Entries;
 use crate::engine::scenario::{DEFAULT_TRIALS, MOST_ENCOUNTERS, MOST_FIGHTERS_A_SIDE, run_fields};
@@ -62,15 +62,16 @@ struct OriginMeaning {
     meaning: &'static str,
 }
 
-impl App {
+impl Studio {
     /// Every system that a visitor can play. The first is the default.
-    pub fn systems(&self, visitor: Visitor) -> Vec<SystemSummary> {
+    pub fn systems(&self) -> Vec<SystemSummary> {
         let summary = |Spec { key, title, summary, credit, .. }| SystemSummary { key, title, summary, credit };
-        self.rulesets_for(visitor).iter().map(|ruleset| summary(ruleset.spec().clone())).collect()
+        self.rulesets.iter().map(|ruleset| summary(ruleset.spec().clone())).collect()
     }
 
-    pub fn catalog(&self, visitor: Visitor, system: &str) -> Result<Catalog, AppError> {
-        self.rulesets_for(visitor).get(system).map(Catalog::of).map_err(AppError::NotFound)
+    /// The error says that there is no such system.
+    pub fn catalog(&self, system: &str) -> Result<Catalog, String> {
+        self.rulesets.get(system).map(Catalog::of)
     }
 }
 

@@ -1,13 +1,15 @@
 //! What the editor asks about a source while it is being typed. Nothing is saved.
 
+mod proving;
 mod trial;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub use trial::{Trial, TrialRequest, try_rule};
+pub use proving::{Proof, fires, quoted_faults};
+pub use trial::{Trial, TrialRequest};
 use utoipa::ToSchema;
 
-use super::{App, AppError, Visitor};
+use super::Studio;
 use crate::engine::defined::Game;
 use crate::engine::language::{self, Completions, GLOSSARY, Outline, Vocabulary};
 use crate::engine::names::{is_key, key_for};
@@ -18,7 +20,7 @@ use crate::engine::{Change, Field, Problem, Problems, Ruleset, Scenario};
 
 const MOST_EXAMPLES: usize = 60;
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SourceKind {
     Ability,
@@ -61,17 +63,17 @@ pub struct CheckedSource {
 pub struct Primer {
     keywords: Vec<&'static str>,
     /// The abilities that ship with the game, or are in its library, to start from.
-    examples: Vec<Example>,
+    pub examples: Vec<Example>,
     /// The language, and this game's events and values, as Markdown.
     pub reference: String,
 }
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = RuleExample)]
-struct Example {
-    name: String,
-    about: String,
-    source: String,
+pub struct Example {
+    pub name: String,
+    pub about: String,
+    pub source: String,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -91,7 +93,7 @@ pub struct FormAsSource {
 
 impl SourceKind {
     /// None for a game.
-    fn rule(self, key: &str) -> Option<WrittenRule> {
+    pub fn rule(self, key: &str) -> Option<WrittenRule> {
         let key = Some(key_for(key)).filter(|key| is_key(key)).unwrap_or_else(|| "new_rule".to_owned());
         match self {
             Self::Ability => Some(WrittenRule::Ability(key)),
@@ -107,8 +109,8 @@ pub fn keywords() -> Vec<&'static str> {
     words.collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
 
-impl App {
-    pub fn check_source(&self, visitor: Visitor, draft: &SourceDraft) -> Result<CheckedSource, AppError> {
+impl Studio {
+    pub fn check_source(&self, draft: &SourceDraft) -> Result<CheckedSource, Problems> {
         let source = &draft.source;
         let Some(rule) = draft.kind.rule(&draft.key) else {
             return Ok(CheckedSource {
@@ -118,10 +120,10 @@ impl App {
                 completions: draft.line.map(|line| Game::completions(source, line)),
             });
         };
-        let rulesets = self.rulesets_for(visitor);
+        let rulesets = &self.rulesets;
         let given = if draft.scenario.is_null() { &serde_json::json!({}) } else { &draft.scenario };
-        let scenario = apply_changes(given, &draft.changes, &rulesets)?;
-        let ruleset = Scenario::sound_rules(&scenario, &rulesets).map_err(|problems| problems.under("scenario"))?;
+        let scenario = apply_changes(given, &draft.changes, rulesets)?;
+        let ruleset = Scenario::sound_rules(&scenario, rulesets).map_err(|problems| problems.under("scenario"))?;
         let (vocabulary, outline) = (Vocabulary::of(&ruleset), Outline::of(source));
         let faults = rule.check(source, &vocabulary, &ruleset).err().into_iter().flatten();
         Ok(CheckedSource {
@@ -132,16 +134,16 @@ impl App {
         })
     }
 
-    pub fn form_as_source(&self, visitor: Visitor, form: &HouseRuleForm) -> Result<FormAsSource, AppError> {
-        let (rulesets, mut problems) = (self.rulesets_for(visitor), Problems::default());
-        let ruleset = rulesets.get(&form.system).map_err(|message| AppError::invalid("system", message))?;
+    pub fn form_as_source(&self, form: &HouseRuleForm) -> Result<FormAsSource, Problems> {
+        let (rulesets, mut problems) = (&self.rulesets, Problems::default());
+        let ruleset = rulesets.get(&form.system).map_err(|message| Problems::one("system", message))?;
         let mut checker = Checker { ruleset, problems: &mut problems };
         let record = checker.record(&ruleset.spec().house_rule_fields, None, &form.rule, "rule");
-        Ok(problems.or(FormAsSource { source: source_of(&record) })?)
+        problems.or(FormAsSource { source: source_of(&record) })
     }
 
-    pub fn primer(&self, visitor: Visitor, scenario: &Value) -> Result<Primer, AppError> {
-        let ruleset = Scenario::sound_rules(scenario, &self.rulesets_for(visitor))?;
+    pub fn primer(&self, scenario: &Value) -> Result<Primer, Problems> {
+        let ruleset = Scenario::sound_rules(scenario, &self.rulesets)?;
         let mut abilities = ruleset.built_in().library(ABILITIES).clone();
         for (key, own) in ruleset.library(ABILITIES).iter().take(MOST_EXAMPLES) {
             abilities.entry(key.clone()).or_insert_with(|| own.clone());
