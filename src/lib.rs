@@ -28,7 +28,7 @@ mod report;
 mod site;
 #[cfg(not(target_family = "wasm"))]
 mod store;
+mod studio;
 #[cfg(not(target_family = "wasm"))]
 mod web;
 mod workspace;
-mod studio;

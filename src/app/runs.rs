@@ -9,9 +9,9 @@ use crate::engine::{ENGINE_VERSION, FightLog, Rulesets, RunResult, Scenario, Sim
 use crate::jobs::{Runner, Stop, Stopped};
 use crate::lab::{self, ExperimentResult};
 use crate::report::{FinishedRun, Report, ReportView};
-use crate::studio::seeded;
 use crate::store::StoreError;
 use crate::store::runs::{self, Contents, RunFilter, RunPage, RunSummary, StoredRun};
+use crate::studio::seeded;
 
 /// The kind of a plain run. Any other kind is an experiment's key.
 pub const SIMULATION: &str = "simulation";

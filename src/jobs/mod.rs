@@ -19,9 +19,9 @@ mod sums;
 #[cfg(test)]
 mod tests;
 
+pub use host::Watcher;
 #[cfg(any(test, target_family = "wasm"))]
 pub use host::{Cores, Task};
-pub use host::Watcher;
 pub use limits::{Limits, work_of};
 pub use paired::{Difference, Effect, FEWEST_TO_JUDGE, Figures, Verdict, balance_of};
 #[cfg(not(target_family = "wasm"))]

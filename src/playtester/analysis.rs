@@ -1,8 +1,10 @@
-//! The record of one conversation about one run. It is stored, so its fields are added to and never changed.
+//! The record of one conversation about a run or a described rule. It is stored, so its fields are added to and never changed.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::authoring::{self, Commission, RuleDraft};
+use super::inquiry::{Inquiry, InquiryStatus, MOST_EXPERIMENTS};
 use super::provider::{FaultKind, ProviderKind, Usage};
 use super::{Briefing, Suggestion, SuggestionStatus, reply};
 use crate::store;
@@ -24,6 +26,9 @@ pub struct Analysis {
     pub goal: Option<String>,
     pub turns: Vec<Turn>,
     pub briefing: Briefing,
+    /// Where a rule is described, and there is no run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commission: Option<Commission>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -54,6 +59,10 @@ pub enum TurnKind {
     /// It has had all its tries, and says which came closest.
     Verdict,
     FollowUp,
+    /// The model gets the results of the experiments that it asked for.
+    Results,
+    /// The model gets the faults of the source that it wrote.
+    Repair,
 }
 
 /// One message to the model, and all that came of it.
@@ -74,6 +83,10 @@ pub struct Turn {
     pub is_whole: bool,
     pub repair: Option<Repair>,
     pub suggestions: Vec<Suggestion>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub experiments: Vec<Inquiry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draft: Option<RuleDraft>,
     /// What went wrong without spoiling the answer.
     pub notes: Vec<String>,
     pub usage: Usage,
@@ -82,7 +95,7 @@ pub struct Turn {
     pub error: Option<String>,
 }
 
-/// The one further message about proposals that were faulty.
+/// The last further message about proposals that were faulty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Repair {
     pub message: String,
@@ -118,14 +131,38 @@ impl Analysis {
         self.turns.iter_mut().flat_map(|turn| &mut turn.suggestions).find(|it| it.number == number)
     }
 
+    pub fn inquiries(&self) -> impl Iterator<Item = &Inquiry> {
+        self.turns.iter().flat_map(|turn| &turn.experiments)
+    }
+
+    /// Those since the designer last asked something.
+    pub fn inquiries_of_question(&self) -> impl Iterator<Item = &Inquiry> {
+        let asked = self.turns.iter().rposition(|turn| matches!(turn.kind, TurnKind::Opening | TurnKind::FollowUp));
+        self.turns[asked.unwrap_or_default()..].iter().flat_map(|turn| &turn.experiments)
+    }
+
+    pub fn experiments_left(&self) -> usize {
+        MOST_EXPERIMENTS.saturating_sub(self.inquiries_of_question().count())
+    }
+
+    /// The kind of the turn that this one answers, which is itself unless experiments came between.
+    pub fn kind_answered(&self, index: usize) -> TurnKind {
+        let kinds = self.turns.iter().take(index + 1).map(|turn| turn.kind);
+        kinds.rev().find(|&kind| kind != TurnKind::Results).unwrap_or_default()
+    }
+
     /// What a turn is called where it is shown.
     pub fn heading(&self, index: usize) -> String {
-        match self.turns.get(index).map(|turn| turn.kind) {
-            Some(TurnKind::Opening) if self.goal.is_none() => self.prompt.clone(),
-            Some(TurnKind::Step) if self.turns[index].is_without_a_try() => "Verdict".to_owned(),
-            Some(TurnKind::Opening | TurnKind::Step) => format!("Try {}", index + 1),
-            Some(TurnKind::Verdict) => "Verdict".to_owned(),
-            Some(TurnKind::FollowUp) | None => "Follow-up".to_owned(),
+        let turn = &self.turns[index];
+        let tries = self.turns[..=index].iter().filter(|it| matches!(it.kind, TurnKind::Opening | TurnKind::Step));
+        match self.kind_answered(index) {
+            _ if self.commission.is_some() => format!("Draft {}", index + 1),
+            _ if !turn.experiments.is_empty() => "Experiments".to_owned(),
+            TurnKind::Opening if self.goal.is_none() => self.prompt.clone(),
+            TurnKind::Step if turn.is_without_a_try() => "Verdict".to_owned(),
+            TurnKind::Opening | TurnKind::Step => format!("Try {}", tries.count()),
+            TurnKind::Verdict => "Verdict".to_owned(),
+            TurnKind::FollowUp | TurnKind::Results | TurnKind::Repair => "Follow-up".to_owned(),
         }
     }
 
@@ -135,6 +172,9 @@ impl Analysis {
         (turn.status, turn.fault, turn.error) = (status, fault, error);
         for suggestion in turn.suggestions.iter_mut().filter(|it| it.status == SuggestionStatus::Testing) {
             suggestion.leave_untested("The analysis ended before this was measured.");
+        }
+        for inquiry in turn.experiments.iter_mut().filter(|it| it.status == InquiryStatus::Running) {
+            inquiry.refuse("The analysis ended before this did.");
         }
     }
 }
@@ -156,7 +196,11 @@ impl Turn {
     }
 
     pub fn answer(&self) -> String {
-        reply::prose(&self.reply)
+        match &self.draft {
+            Some(_) => authoring::prose(&self.reply),
+            None if self.experiments.is_empty() => reply::prose(&self.reply),
+            None => reply::words_around_block(&self.reply),
+        }
     }
 
     /// Whether it has ended with only a part of an answer.

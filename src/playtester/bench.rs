@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::reply::Proposal;
-use super::{Suggestion, SuggestionStatus};
+use super::{Piece, Suggestion, SuggestionStatus, authoring};
 use crate::engine::names::listed;
-use crate::engine::rulebook::{Step, parse_path};
-use crate::engine::ruleset::{Difference, SECTIONS};
+use crate::engine::rulebook::{ABILITIES, Step, parse_path};
+use crate::engine::ruleset::{Difference, SECTIONS, WrittenRule};
 use crate::engine::scenario::{Group, GroupId, Setting, Side, apply_changes};
 use crate::engine::{Change, Problems, Rulesets, Scenario, Simulation};
+use crate::formats::transfer::free_key;
+use crate::studio::Studio;
+use crate::studio::writing::quoted_faults;
 use crate::workspace::is_in;
 
 const MOST_CHANGES: usize = 20;
@@ -39,12 +42,13 @@ impl Bench {
     }
 
     pub fn check(&self, proposal: Proposal) -> Candidate {
-        let Proposal { title, reason, changes } = proposal;
-        let suggestion = Suggestion { title, reason, changes, ..Suggestion::default() };
-        let changed = match self.plan(&suggestion.changes) {
-            Ok(changed) => changed,
+        let Proposal { title, reason, changes, rule } = proposal;
+        let suggestion = Suggestion { title, reason, changes, rule, ..Suggestion::default() };
+        let (changed, changes) = match self.changes_of(&suggestion).and_then(|all| Ok((self.plan(&all)?, all))) {
+            Ok(planned) => planned,
             Err(problems) => {
-                let problems = problems.iter().take(MOST_PROBLEMS).map(ToString::to_string).collect();
+                let mut problems = quoted_faults(&problems, suggestion.rule.as_ref().map_or("", |rule| &rule.source));
+                problems.truncate(MOST_PROBLEMS);
                 let suggestion = Suggestion { status: SuggestionStatus::Rejected, problems, ..suggestion };
                 return Candidate { suggestion, simulation: None };
             }
@@ -52,8 +56,7 @@ impl Bench {
         let (before, after) = (self.original.scenario(), changed.scenario());
         let game_changes = before.ruleset.differences(&after.ruleset);
         // A change to a library fighter also shows in its groups, and is not to be told twice.
-        let to_the_game: Vec<Change> =
-            suggestion.changes.iter().filter(|it| is_under(it, &SECTIONS)).cloned().collect();
+        let to_the_game: Vec<Change> = changes.into_iter().filter(|it| is_under(it, &SECTIONS)).collect();
         let between = self.read(&to_the_game).ok();
         let encounter_changes = encounter_changes(between.as_ref().unwrap_or(before), after);
         let mut suggestion = Suggestion {
@@ -65,6 +68,38 @@ impl Bench {
         };
         self.allow_for_overrides(&mut suggestion);
         Candidate { suggestion, simulation: Some(Arc::new(changed)) }
+    }
+
+    /// What teaches a model to write these rules for this game.
+    pub fn primer(&self, wanted: &str) -> Vec<Piece> {
+        authoring::for_rule(&Studio { rulesets: self.rulesets.clone() }, &self.json, wanted).unwrap_or_default()
+    }
+
+    /// The new rule that a suggestion adds, under a key that nothing else has.
+    pub fn rule_of(&self, suggestion: &Suggestion) -> Option<WrittenRule> {
+        let is_ability = !suggestion.rule.as_ref()?.holder.is_empty();
+        let named = if is_ability { WrittenRule::Ability } else { WrittenRule::HouseRule };
+        let is_taken = |key: &str| named(key.to_owned()).record_in(&self.original.scenario().ruleset).is_some();
+        Some(named(free_key(&suggestion.title, "rule", is_taken)))
+    }
+
+    /// Its own changes, and those that add its rule.
+    fn changes_of(&self, suggestion: &Suggestion) -> Result<Vec<Change>, Problems> {
+        let mut changes = suggestion.changes.clone();
+        let Some((rule, written)) = suggestion.rule.as_ref().zip(self.rule_of(suggestion)) else { return Ok(changes) };
+        if rule.source.is_empty() {
+            return Err(Problems::one("", "Its rule has no source yet."));
+        }
+        changes.push(Change::new(written.path(), json!({"name": suggestion.title, "source": rule.source})));
+        if let WrittenRule::Ability(key) = written {
+            let holder = self.original.scenario().all_groups().find(|(id, _)| id.path() == rule.holder);
+            let no_one =
+                || Problems::one("for", "Give the path of a fighter in this fight, like sides[0].fighters[0].");
+            let mut abilities = holder.ok_or_else(no_one)?.1.values[ABILITIES].as_array().cloned().unwrap_or_default();
+            abilities.push(json!(key));
+            changes.push(Change::new(format!("{}.{ABILITIES}", rule.holder), abilities));
+        }
+        Ok(changes)
     }
 
     /// Where the scenario overrides the workspace, applying a suggestion does more or less than it does in this fight.
@@ -150,7 +185,9 @@ mod tests {
     fn check_in(scenario: &Value, changes: &Value) -> Suggestion {
         let bench = Bench::new(&Simulation::built_in(scenario).scenario().standalone(), &Rulesets::built_in()).unwrap();
         let changes = changes.as_object().unwrap().iter().map(|(path, value)| Change::new(path, value.clone()));
-        bench.check(Proposal { title: String::new(), reason: String::new(), changes: changes.collect() }).suggestion
+        bench
+            .check(Proposal { title: String::new(), reason: String::new(), changes: changes.collect(), rule: None })
+            .suggestion
     }
 
     fn duel() -> Value {

@@ -84,7 +84,7 @@ impl Briefing {
         if !template.contains(&Segment::Slot(Slot::Question)) {
             pieces.push(Piece::always(format!("\n\n{}", subject.wishes())));
         }
-        pieces.push(Piece::always(format!("\n\n{}", INSTRUCTIONS.trim())));
+        pieces.push(Piece::always(format!("\n\n{}\n\n{}", INSTRUCTIONS.trim(), super::inquiry::offer())));
         for piece in pieces.iter_mut().filter(|it| it.need != Need::Always && estimate_tokens(&it.text) > most_tokens) {
             piece.text.clear();
         }

@@ -5,7 +5,8 @@
 
 use serde_json::json;
 
-use super::briefing::Need;
+use super::briefing::{Need, Piece};
+use super::inquiry::Inquiry;
 use super::provider::Message;
 use super::reply::{self, Proposals};
 use super::{Analysis, Briefing, Suggestion, Turn, TurnKind};
@@ -127,9 +128,13 @@ pub fn estimate_tokens(text: &str) -> usize {
 /// The turn that comes after `turns`, which begins by telling the model what the engine measured.
 pub fn next_turn(turns: &[Turn], kind: TurnKind, question: &str) -> Turn {
     let answered = turns.iter().rfind(|turn| !turn.reply.is_empty());
-    let results: Vec<String> =
-        answered.into_iter().flat_map(|turn| &turn.suggestions).map(Suggestion::to_text).collect();
+    let suggestions = answered.into_iter().flat_map(|turn| &turn.suggestions).map(Suggestion::to_text);
+    let experiments = answered.into_iter().flat_map(|turn| &turn.experiments).map(Inquiry::to_text);
+    let results: Vec<String> = experiments.chain(suggestions).collect();
     let request = match kind {
+        TurnKind::Results | TurnKind::Repair => {
+            "Now give your answer, and cite each experiment by its number.".to_owned()
+        }
         TurnKind::Step => "Hold these results against the goal. If one meets it, say which, and end with an empty \
                            list of suggestions. If not, say briefly what you learned, and end with a json block of \
                            new ones. Each starts from the original fight again."
@@ -146,22 +151,59 @@ pub fn next_turn(turns: &[Turn], kind: TurnKind, question: &str) -> Turn {
             "The designer asks: {question}\n\nAnswer as before, with a json block only if you have new suggestions."
         ),
     };
+    let done = if answered.is_some_and(|turn| turn.suggestions.is_empty()) {
+        "ran your experiments"
+    } else {
+        "tested your suggestions"
+    };
     let message = match results.is_empty() {
         true => request,
-        false => format!("The simulator tested your suggestions.\n\n{}\n\n{request}", results.join("\n\n")),
+        false => format!("The simulator {done}.\n\n{}\n\n{request}", results.join("\n\n")),
     };
     Turn::new(kind, question, message)
 }
 
-/// The next turn of a chat that the designer carries on by hand. With no question, it asks what a provider would be asked.
-pub fn next_pasted_turn(analysis: &Analysis, question: Option<&str>) -> Turn {
-    let kind = if question.is_none() && analysis.goal.is_some() { TurnKind::Step } else { TurnKind::FollowUp };
-    let last = analysis.turns.last().filter(|_| question.is_none());
-    match last.map(|turn| reply::proposals(&turn.reply)) {
-        Some(Proposals::Missing) => Turn::new(kind, "", ask_for_proposals(None)),
-        Some(Proposals::Unreadable(why)) => Turn::new(kind, "", ask_for_proposals(Some(&why))),
-        Some(Proposals::Given(_)) | None => next_turn(&analysis.turns, kind, question.unwrap_or_default()),
+/// The turn that gives the model what its experiments found.
+pub fn results_turn(analysis: &Analysis) -> Turn {
+    let mut turn = next_turn(&analysis.turns, TurnKind::Results, "");
+    turn.message += &match analysis.experiments_left() {
+        0 => " There are no more experiments.".to_owned(),
+        left => format!(" Or ask for up to {left} more."),
+    };
+    turn
+}
+
+/// The turn for the designer's own question.
+pub fn follow_up_turn(analysis: &Analysis, question: &str) -> Turn {
+    match analysis.commission {
+        None => next_turn(&analysis.turns, TurnKind::FollowUp, question),
+        Some(_) => {
+            let complaint = analysis.turns.last().and_then(|turn| turn.draft.as_ref()?.complaint());
+            let request = complaint.as_deref().unwrap_or("Answer in full again, in the same shape.");
+            Turn::new(TurnKind::FollowUp, question, format!("The designer says: {question}\n\n{request}"))
+        }
     }
+}
+
+/// The next turn of a chat that the designer carries on by hand. With no question, it asks what a provider would be asked.
+/// `primer` teaches the language for a rule in these words. There is none to take where a draft needs no repair.
+pub fn next_pasted_turn(
+    analysis: &Analysis,
+    question: Option<&str>,
+    primer: impl FnOnce(&str) -> Vec<Piece>,
+) -> Option<Turn> {
+    let last = analysis.turns.last()?;
+    let kind = if analysis.goal.is_some() { TurnKind::Step } else { TurnKind::FollowUp };
+    let unwritten: Vec<&Suggestion> = last.suggestions.iter().filter(|it| it.is_a_rejected_rule()).collect();
+    Some(match (question, reply::proposals(&last.reply)) {
+        (Some(question), _) => follow_up_turn(analysis, question),
+        _ if analysis.commission.is_some() => Turn::new(TurnKind::Repair, "", last.draft.as_ref()?.complaint()?),
+        _ if !last.experiments.is_empty() => results_turn(analysis),
+        _ if !unwritten.is_empty() => Turn::new(kind, "", ask_to_mend(&unwritten, primer)),
+        (_, Proposals::Missing) => Turn::new(kind, "", ask_for_proposals(None)),
+        (_, Proposals::Unreadable(why)) => Turn::new(kind, "", ask_for_proposals(Some(&why))),
+        (_, Proposals::Given(_)) => next_turn(&analysis.turns, kind, ""),
+    })
 }
 
 const JSON_ALONE: &str = "Reply with json alone, and no prose, in this shape: {\"suggestions\": [{\"title\": \"…\", \
@@ -175,13 +217,28 @@ pub fn ask_for_proposals(why: Option<&str>) -> String {
     }
 }
 
-pub fn ask_to_mend<'a>(rejected: impl Iterator<Item = &'a Suggestion>) -> String {
-    let faults: Vec<String> = rejected
-        .map(|it| format!("- \"{}\" {}\n  {}", it.title, json!(it.changes), it.problems.join("\n  ")))
-        .collect();
+/// `primer` teaches the language for a rule in these words.
+pub fn ask_to_mend(rejected: &[&Suggestion], primer: impl FnOnce(&str) -> Vec<Piece>) -> String {
+    let fault = |it: &&Suggestion| {
+        let rule = it.rule.as_ref().map(|rule| format!(", rule {}", json!(rule))).unwrap_or_default();
+        format!("- \"{}\" {}{rule}\n  {}", it.title, json!(it.changes), it.problems.join("\n  "))
+    };
+    let faults = rejected.iter().map(fault).collect::<Vec<_>>().join("\n");
+    let message = format!(
+        "The simulator rejected these suggestions:\n\n{faults}\n\nMend these alone, and keep their titles and order. {JSON_ALONE}"
+    );
+    let words: Vec<&str> = rejected.iter().filter_map(|it| Some(it.rule.as_ref()?.words.as_str())).collect();
+    if words.is_empty() {
+        return message;
+    }
+    // The rest of the conversation has to fit too.
+    let (reference, examples): (Vec<_>, Vec<_>) =
+        primer(&words.join(" ")).into_iter().partition(|it| it.need == Need::Always);
+    let examples = examples.into_iter().filter(|it| it.need == Need::Detail).take(2);
+    let lesson: String = reference.into_iter().chain(examples).map(|piece| piece.text).collect();
     format!(
-        "The simulator rejected these suggestions:\n\n{}\n\nMend these alone, and keep their titles and order. {JSON_ALONE}",
-        faults.join("\n")
+        "Rules are written in this language.{lesson}\n\n{message} Give a rule as \"rule\": {{\"words\": \"…\", \"for\": \"…\", \
+         \"source\": \"about …\\n…\"}}, where \"for\" is empty for a rule that holds for everyone. Its \"changes\" may be empty."
     )
 }
 

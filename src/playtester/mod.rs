@@ -7,12 +7,14 @@
 
 mod analysis;
 mod archive;
+pub mod authoring;
 mod bench;
 mod briefing;
 mod condense;
 pub mod conversation;
 mod describe;
 mod glossary;
+pub mod inquiry;
 pub mod markdown;
 mod measurement;
 pub mod prompts;
@@ -24,6 +26,6 @@ mod transcript;
 pub use analysis::{AnalysedRun, Analysis, AnalysisStatus, FORMAT, Repair, Turn, TurnKind};
 pub use archive::{AnalysisPage, AnalysisQuery, Archive, Unreadable};
 pub use bench::{Bench, Candidate};
-pub use briefing::{Briefing, Subject};
+pub use briefing::{Briefing, Piece, Subject};
 pub use measurement::{MeasuredEffect, MeasuredFigure, TargetMove};
-pub use suggestion::{Applied, Suggestion, SuggestionStatus};
+pub use suggestion::{Applied, SuggestedRule, Suggestion, SuggestionStatus};

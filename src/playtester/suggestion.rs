@@ -19,6 +19,9 @@ pub struct Suggestion {
     pub reason: String,
     /// As the model wrote them.
     pub changes: Vec<Change>,
+    /// A new rule, besides the changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<SuggestedRule>,
     pub status: SuggestionStatus,
     /// Whether this is the model's second go at it.
     pub repaired: bool,
@@ -36,6 +39,29 @@ pub struct Suggestion {
     pub scenario: Value,
     pub effect: Option<MeasuredEffect>,
     pub applied: Option<Applied>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct SuggestedRule {
+    /// What it does, in plain words.
+    pub words: String,
+    /// The path of the fighter whose ability it is. Empty for a house rule.
+    #[serde(rename = "for")]
+    pub holder: String,
+    /// Empty until the model has been shown the language.
+    pub source: String,
+}
+
+impl SuggestedRule {
+    /// Words alone make a house rule.
+    pub(super) fn of(json: &Value) -> Option<Self> {
+        let text = |json: &Value| json.as_str().unwrap_or_default().trim().to_owned();
+        let (words, holder, source) =
+            (text(json.get("words").unwrap_or(json)), text(&json["for"]), text(&json["source"]));
+        let holder = if holder.starts_with("sides") || holder.starts_with("then") { holder } else { String::new() };
+        (!words.is_empty() || !source.is_empty()).then_some(Self { words, holder, source })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -67,10 +93,15 @@ impl Suggestion {
         self.problems = vec![why.into()];
     }
 
+    pub fn is_a_rejected_rule(&self) -> bool {
+        self.status == SuggestionStatus::Rejected && self.rule.is_some()
+    }
+
     /// For the model and for the log.
     pub fn to_text(&self) -> String {
         let mut lines = vec![format!("Suggestion {}: {}\n", self.number, self.title)];
         lines.push(format!("Changes: `{}`", json!(self.changes)));
+        lines.extend(self.rule.iter().map(|rule| format!("Rule: `{}`", json!(rule))));
         lines.extend(self.summary.iter().map(|line| format!("- {line}")));
         let verdict = if self.status == SuggestionStatus::Rejected { "Rejected" } else { "Not measured" };
         lines.extend(self.problems.iter().map(|problem| format!("- {verdict}: {problem}")));

@@ -22,6 +22,7 @@ pub fn write(analysis: &Analysis) -> serde_json::Result<String> {
         format!("- Status: {}", analysis.status().label()),
         format!("- Tokens: {} sent, {} received", usage.prompt_tokens, usage.completion_tokens),
     ];
+    facts.drain(..usize::from(analysis.commission.is_some()));
     facts.extend(analysis.goal.iter().map(|goal| format!("- Goal: {goal}")));
     let title: String = analysis.run.title.chars().take(160).collect();
     let mut blocks = vec![format!("# Playtester on {title}"), facts.join("\n"), analysis.run.finding.clone()];
@@ -32,6 +33,8 @@ pub fn write(analysis: &Analysis) -> serde_json::Result<String> {
         blocks.push(turn.answer());
         blocks.extend(turn.is_partial().then(|| "**This answer is incomplete.**".to_owned()));
         blocks.extend(turn.error.iter().chain(&turn.notes).cloned());
+        blocks.extend(turn.experiments.iter().map(|it| format!("### {}", it.to_text())));
+        blocks.extend(turn.draft.iter().map(super::authoring::RuleDraft::to_text));
         blocks.extend(turn.suggestions.iter().map(suggestion));
     }
     let left_out = analysis.turns.first().map_or(&[][..], |turn| &turn.left_out);

@@ -115,7 +115,8 @@ impl Site {
     fn saved(&self) -> impl Iterator<Item = Value> {
         self.workspace.scenarios().iter().map(|(key, saved)| {
             let mut json = json!(saved);
-            (json["key"], json["revision"]) = (json!(key), json!(self.workspace.revision(&format!("{SCENARIOS}.{key}"))));
+            (json["key"], json["revision"]) =
+                (json!(key), json!(self.workspace.revision(&format!("{SCENARIOS}.{key}"))));
             json
         })
     }
@@ -150,7 +151,8 @@ impl Cores for OneCore {
 }
 
 fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problems> {
-    let json = serde_json::from_slice(body).map_err(|error| Problems::one("", format!("This is not JSON: {error}.")))?;
+    let json =
+        serde_json::from_slice(body).map_err(|error| Problems::one("", format!("This is not JSON: {error}.")))?;
     Problems::deserialize(&json)
 }
 

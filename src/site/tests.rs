@@ -3,7 +3,11 @@ use super::*;
 fn site(edition: &str) -> Result<Site, Reply> {
     let mut workspace = Workspace::built_in().clone();
     workspace.put_scenario("duel", &json!({"name": "Duel", "scenario": duel()})).unwrap();
-    Site::open(json!({"edition": edition, "workspace": workspace.public_part().to_whole(), "assets": {}}).to_string().as_bytes())
+    Site::open(
+        json!({"edition": edition, "workspace": workspace.public_part().to_whole(), "assets": {}})
+            .to_string()
+            .as_bytes(),
+    )
 }
 
 fn duel() -> Value {

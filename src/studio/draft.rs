@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::Studio;
 use super::catalog::Catalog;
 use super::{Download, seeded};
-use super::Studio;
 use crate::engine::rulebook::{Step, entries, value_at};
 use crate::engine::ruleset::{Difference, GAME};
 use crate::engine::system::Sheet;
@@ -79,7 +79,7 @@ impl Studio {
     pub fn export_scenario(&self, scenario: &Value) -> Result<Download, Problems> {
         let simulation = Simulation::read(scenario, &self.rulesets)?;
         let scenario = simulation.scenario();
-Ok(Download::new(&format!("{} scenario", scenario.title()), "json", format!("{:#}\n", scenario.standalone())))
+        Ok(Download::new(&format!("{} scenario", scenario.title()), "json", format!("{:#}\n", scenario.standalone())))
     }
 
     pub fn load_scenario(&self, file: &[u8]) -> Result<LoadedScenario, Problems> {

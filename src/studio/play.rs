@@ -95,4 +95,3 @@ pub fn seeded(mut scenario: Value, seed: Option<u64>) -> Value {
     }
     scenario
 }
-

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::stated;
 use super::Studio;
+use super::stated;
 use crate::engine::rulebook::{CUSTOM_STATS, FIGHTERS, Field, Kind};
 use crate::engine::ruleset::name_of;
 use crate::engine::scenario::{Group, GroupId};

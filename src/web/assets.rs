@@ -134,9 +134,9 @@ mod tests {
     #[test]
     fn an_exported_page_refers_to_nothing_outside_itself() {
         let html = {
-use crate::studio::export::{Format, render};
-render(Format::Html, &crate::report::Report::new("</script><script>alert(1)", "<b>"), &(), &text)
-};
+            use crate::studio::export::{Format, render};
+            render(Format::Html, &crate::report::Report::new("</script><script>alert(1)", "<b>"), &(), &text)
+        };
         assert!(!html.contains("<script>alert(1)") && !html.contains("<b>"));
         assert!(!html.contains("@import") && !html.contains(" src=") && !html.contains("/static/"));
         assert_eq!(html.matches("</script").count(), 3, "one for each of the template's own scripts");

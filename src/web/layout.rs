@@ -55,7 +55,7 @@ impl<S: Sync> FromRequestParts<S> for Layout {
             revision: parts.extensions.get().map(|&RevisionAtStart(revision)| revision),
             path: parts.uri.path().to_owned(),
             access: Access::granted(&parts.extensions),
-is_published: false,
+            is_published: false,
         })
     }
 }
@@ -84,7 +84,9 @@ impl Layout {
     pub fn nav(&self) -> Vec<NavLink> {
         let is_under =
             |root: &str| self.path.strip_prefix(root).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        let visible = SECTIONS.into_iter().filter(|(_, path, needed, _)| self.access >= *needed || (self.is_published && PUBLISHED.contains(path)));
+        let visible = SECTIONS
+            .into_iter()
+            .filter(|(_, path, needed, _)| self.access >= *needed || (self.is_published && PUBLISHED.contains(path)));
         visible
             .map(|(label, href, _, others)| NavLink {
                 label,

@@ -51,7 +51,8 @@ pub fn render(workspace: &Workspace, engine: &Path) -> Result<String, AppError> 
         "assets": files,
         "for_exports": PAGE_ASSETS,
     });
-    let engine = std::fs::read(engine).map_err(|error| AppError::Conflict(format!("{}: {error}.", engine.display())))?;
+    let engine =
+        std::fs::read(engine).map_err(|error| AppError::Conflict(format!("{}: {error}.", engine.display())))?;
     let packed = |bytes: &[u8]| STANDARD.encode(compress_to_vec_zlib(bytes, COMPRESSION));
     let script = assets::bundle("site.js").ok_or_else(|| AppError::Conflict(NO_SCRIPTS.to_owned()))?.into_owned();
     Ok(SitePage { contents: packed(contents.to_string().as_bytes()), engine: packed(&engine), script }.to_string())

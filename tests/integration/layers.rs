@@ -2,8 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: &[&str] =
-    &["engine", "formats", "workspace", "jobs", "lab", "report", "studio", "site", "config", "store", "playtester", "app", "web", "cli"];
+const LAYERS: &[&str] = &[
+    "engine",
+    "formats",
+    "workspace",
+    "jobs",
+    "lab",
+    "report",
+    "studio",
+    "site",
+    "config",
+    "store",
+    "playtester",
+    "app",
+    "web",
+    "cli",
+];
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
@@ -24,7 +38,9 @@ fn a_module_imports_only_those_before_it() {
 
 #[test]
 fn what_also_runs_in_a_browser_is_pure() {
-    let files = ["src/engine", "src/formats", "src/workspace", "src/studio", "src/site"].map(|layer| files_under(Path::new(layer))).concat();
+    let files = ["src/engine", "src/formats", "src/workspace", "src/studio", "src/site"]
+        .map(|layer| files_under(Path::new(layer)))
+        .concat();
     for file in files.iter().filter(|file| !file.parent().unwrap().ends_with("checks")) {
         let source = std::fs::read_to_string(file).unwrap();
         let impure = ["std::fs", "std::env", "std::thread", "std::time", "std::net", "tokio::"];

@@ -13,7 +13,7 @@ use crate::engine::{Field, Problem, Problems, Ruleset, Simulation};
 use crate::formats::transfer::free_key;
 use crate::workspace::{GAMES, GameHeading, Revisions, Workspace};
 
-pub(super) const SKELETON: &str = include_str!("skeleton.rules");
+const SKELETON: &str = include_str!("skeleton.rules");
 const SKELETON_LIBRARY: &str = include_str!("skeleton.json");
 const MOST_FIGHTERS_OFFERED: usize = 200;
 

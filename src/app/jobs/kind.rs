@@ -40,7 +40,10 @@ impl App {
         } else if names::normalize(&kind) == SIMULATE {
             self.launch(visitor, SIMULATE, attached, move |app, runner| simulate(app, visitor, runner, &request)).await
         } else if names::normalize(&kind) == PREVIEW {
-            self.launch(visitor, PREVIEW, attached, move |app, runner| Ok(app.studio(visitor).play(runner, &request)?.1)).await
+            self.launch(visitor, PREVIEW, attached, move |app, runner| {
+                Ok(app.studio(visitor).play(runner, &request)?.1)
+            })
+            .await
         } else if names::normalize(&kind) == TARGETS {
             if !visitor.is_owner() {
                 return Err(AppError::Forbidden("Log in to check the targets.".to_owned()));

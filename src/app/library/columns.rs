@@ -7,7 +7,6 @@ use utoipa::ToSchema;
 use crate::engine::Ruleset;
 use crate::engine::language::Outline;
 use crate::engine::rulebook::{ABILITIES, FIGHTERS, Field, Kind, LibraryKind, PARAMETERS, Record, source_in};
-use crate::engine::ruleset::name_of;
 use crate::engine::system::{Derived, Sheet, Sheets};
 use crate::formats::transfer::{Leaf, leaves};
 use crate::studio::{in_words, stated};
@@ -163,4 +162,3 @@ fn main_numbers(sheets: &Sheets<'_>, fighters: &[&Record]) -> Vec<Derived> {
 pub fn is_category(field: &Field) -> bool {
     field.descriptive && matches!(field.kind, Kind::Choice { .. })
 }
-

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::ruleset_of;
-use crate::studio::catalog::Catalog;
 use crate::app::{App, AppError};
 use crate::engine::Ruleset;
+use crate::studio::catalog::Catalog;
 use crate::workspace::{Revisions, Workspace};
 
 #[derive(Serialize, ToSchema)]
@@ -44,12 +44,7 @@ impl EditableRules {
         }
         let stats = ruleset.custom_stats().keys();
         let stat_holders = stats.filter_map(|stat| Some((stat.clone(), ruleset.holders_of(stat)?))).collect();
-        Self {
-            catalog: Catalog::of(ruleset),
-            built_in: sections(ruleset.built_in()),
-            revisions,
-            stat_holders,
-        }
+        Self { catalog: Catalog::of(ruleset), built_in: sections(ruleset.built_in()), revisions, stat_holders }
     }
 }
 

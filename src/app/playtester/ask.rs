@@ -11,13 +11,13 @@ use super::{AnalysisView, SentPrompt};
 use crate::app::{App, AppError};
 use crate::engine::{Problems, Scenario, Simulation};
 use crate::jobs::fresh_seed;
-use crate::playtester::conversation::{Conversation, next_turn};
+use crate::playtester::conversation::{Conversation, follow_up_turn};
 use crate::playtester::provider::{Provider, ProviderKind, Window};
 use crate::playtester::{AnalysedRun, Analysis, AnalysisStatus, Briefing, FORMAT, Subject, Turn, TurnKind, prompts};
 use crate::store;
 
 pub(super) const LONGEST_QUESTION: usize = 4000;
-const LONGEST_MODEL: usize = 200;
+pub(super) const LONGEST_MODEL: usize = 200;
 const USUAL_TRIES: u32 = 3;
 const MOST_TRIES: u32 = 5;
 const MOST_TURNS: usize = 30;
@@ -80,7 +80,9 @@ impl App {
         tries: u32,
     ) -> Result<AnalysisView, AppError> {
         let id = analysis.id.clone();
-        self.cite_run(&analysis.run.id, &id)?;
+        if analysis.commission.is_none() {
+            self.cite_run(&analysis.run.id, &id)?;
+        }
         let live = self.playtester.admit(self.shutdown.child_token(), || Ok(analysis)).inspect_err(|_| {
             self.uncite_run(&id).ok();
         })?;
@@ -97,7 +99,7 @@ impl App {
         let question = words(Some(&follow_up.question), "question", LONGEST_QUESTION, &mut problems);
         let question = problems.or(question)?.ok_or_else(|| AppError::invalid("question", "Enter a question."))?;
         let provider = self.provider_for(Some(kind)).map_err(AppError::Conflict)?;
-        let live = self.admit_turn(id, |analysis| Ok(next_turn(&analysis.turns, TurnKind::FollowUp, question)))?;
+        let live = self.admit_turn(id, |analysis| Ok(follow_up_turn(analysis, question)))?;
         Session::start(self, live, Some(provider), 0);
         self.analysis_view(id)
     }
@@ -127,6 +129,10 @@ impl App {
         let provider = self.provider_for(ask.provider).ok();
         let chosen = provider.clone();
         let analysis = self.blocking(move |app| app.draft_analysis(&ask, chosen.as_ref(), Problems::default())).await?;
+        self.fitted(&analysis, provider).await
+    }
+
+    pub(super) async fn fitted(&self, analysis: &Analysis, provider: Option<Provider>) -> Result<SentPrompt, AppError> {
         let kind = analysis.provider.unwrap_or(ROOMIEST);
         let window = match provider {
             Some(provider) => provider.model(provider.resolve(&analysis.model).await.unwrap_or_default()).await.window,
@@ -139,7 +145,7 @@ impl App {
         Ok(SentPrompt::new(&conversation, left_out))
     }
 
-    fn provider_for(&self, kind: Option<ProviderKind>) -> Result<Provider, String> {
+    pub(super) fn provider_for(&self, kind: Option<ProviderKind>) -> Result<Provider, String> {
         let wanted = ProviderKind::ALL.into_iter().filter(|&it| kind.is_none_or(|kind| kind == it));
         wanted.clone().find_map(|kind| Provider::new(kind, &self.config)).ok_or_else(|| {
             let advice = wanted.map(|kind| format!("{} is not set up. {}", kind.title(), kind.how_to_set_up()));
@@ -201,6 +207,7 @@ impl App {
                 finding: run.report.finding.clone(),
             },
             goal: goal.map(str::to_owned),
+            commission: None,
             turns: vec![Turn::new(TurnKind::Opening, question, String::new())],
         })
     }

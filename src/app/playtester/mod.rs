@@ -2,7 +2,9 @@
 
 mod apply;
 mod ask;
+mod author;
 mod desk;
+mod look;
 mod paste;
 mod prompts;
 mod session;
@@ -14,6 +16,7 @@ use futures_util::future::join_all;
 
 pub use apply::ApplyPlan;
 pub use ask::{Ask, FollowUp};
+pub use author::Describe;
 pub use desk::Desk;
 pub use prompts::{PromptDraft, PromptView};
 pub use view::{AnalysisView, SentPrompt, Update};

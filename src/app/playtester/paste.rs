@@ -7,7 +7,7 @@ use crate::app::{App, AppError};
 use crate::engine::Problems;
 use crate::playtester::conversation::{Conversation, next_pasted_turn};
 use crate::playtester::provider::{Message, without_reasoning};
-use crate::playtester::{Analysis, Turn};
+use crate::playtester::{Analysis, Bench, Turn};
 
 const LONGEST_REPLY: usize = 100_000;
 /// So many of a prompt's last characters tell it from an answer.
@@ -20,7 +20,7 @@ impl App {
         if analysis.provider.is_some() {
             return Err(AppError::Conflict("This analysis has a provider, which is sent its questions.".to_owned()));
         }
-        Ok(SentPrompt::of(vec![Message::user(turn_for(&analysis, follow_up)?.message)], Vec::new()))
+        Ok(SentPrompt::of(vec![Message::user(self.turn_for(&analysis, follow_up)?.message)], Vec::new()))
     }
 
     pub(super) fn start_pasted(
@@ -41,19 +41,22 @@ impl App {
 
     pub(super) fn follow_up_pasted(&self, id: &str, follow_up: &FollowUp) -> Result<AnalysisView, AppError> {
         let live = self.admit_turn(id, |analysis| {
-            let turn = turn_for(analysis, follow_up)?;
+            let turn = self.turn_for(analysis, follow_up)?;
             let reply = answer_in(follow_up.reply.as_deref().unwrap_or_default(), &turn.message)?;
             Ok(Turn { reply, is_whole: true, ..turn })
         })?;
         Session::start(self, live, None, 0);
         self.analysis_view(id)
     }
-}
 
-fn turn_for(analysis: &Analysis, follow_up: &FollowUp) -> Result<Turn, Problems> {
-    let mut problems = Problems::default();
-    let question = words(Some(&follow_up.question), "question", LONGEST_QUESTION, &mut problems);
-    problems.or(next_pasted_turn(analysis, question))
+    fn turn_for(&self, analysis: &Analysis, follow_up: &FollowUp) -> Result<Turn, Problems> {
+        let mut problems = Problems::default();
+        let question = words(Some(&follow_up.question), "question", LONGEST_QUESTION, &mut problems);
+        let bench = || Bench::new(&analysis.briefing.scenario, self.workspace().rulesets());
+        let turn =
+            next_pasted_turn(analysis, question, |wanted| bench().map(|it| it.primer(wanted)).unwrap_or_default());
+        problems.or(turn)?.ok_or_else(|| Problems::one("question", "This draft needs no repair. Say what to change."))
+    }
 }
 
 /// What was pasted, without the model's reasoning or a copy of the prompt before it.

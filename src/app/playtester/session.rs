@@ -8,15 +8,19 @@ use std::time::Duration;
 use futures_util::FutureExt;
 
 use super::desk::{Live, SERVER_STOPPED};
-use crate::app::App;
-use crate::playtester::conversation::{Conversation, estimate_tokens, next_turn};
+use crate::app::{App, AppError, Visitor};
+use crate::jobs::Runner;
+use crate::playtester::conversation::{Conversation, estimate_tokens, next_turn, results_turn};
 use crate::playtester::provider::{Chat, Fault, FaultKind, Model, Progress, Provider};
-use crate::playtester::{AnalysisStatus, Turn, TurnKind, reply};
+use crate::playtester::reply::{self, Proposals};
+use crate::playtester::{Analysis, AnalysisStatus, Turn, TurnKind};
 
 /// The most of an answer that a crash can lose.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(3);
 /// How many times a prompt is shortened for a provider that counts more tokens in it than we did.
 const MOST_REFITS: usize = 3;
+/// How often to wait for room among the server's other work, and for how long each time.
+const WAITS_FOR_ROOM: (usize, Duration) = (60, Duration::from_secs(2));
 
 pub struct Session {
     pub app: App,
@@ -32,7 +36,14 @@ pub struct Adviser {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Answer,
-    Repair,
+    Repair { of_rules: bool },
+}
+
+/// What the model has yet to be told after a reply.
+enum Sequel {
+    Results,
+    Measurements,
+    Nothing,
 }
 
 impl Session {
@@ -83,38 +94,82 @@ impl Session {
     }
 
     async fn converse(&self, provider: Option<Provider>, tries: u32) -> Result<(), Fault> {
+        let Analysis { commission, mut turns, .. } = self.live.analysis();
         let Some(provider) = provider else {
-            let turn = self.live.analysis().turns.pop().unwrap_or_default();
-            self.try_out(None, &turn.reply, turn.kind).await;
+            let reply = turns.pop().unwrap_or_default().reply;
+            match &commission {
+                Some(commission) => drop(self.try_draft(commission, &reply).await),
+                None => drop(self.take_in(None, &reply).await),
+            }
             return Ok(());
         };
         self.say(format!("Waiting for {}", provider.kind.title()));
         let name = provider.resolve(&self.live.analysis().model).await?;
         self.live.change(|analysis| analysis.model.clone_from(&name));
         let adviser = Adviser { model: provider.model(name).await, provider };
-        for tried in 1.. {
+        if let Some(commission) = &commission {
+            return self.write(&adviser, commission).await;
+        }
+        let mut tried = 0;
+        loop {
             let reply = self.ask(&adviser, Purpose::Answer).await?;
             self.change_turn(|turn| turn.is_whole = true);
+            let sequel = self.take_in(Some(&adviser), &reply).await;
             let analysis = self.live.analysis();
-            let kind = analysis.turns.last().map(|turn| turn.kind).unwrap_or_default();
-            let suggested = kind != TurnKind::Verdict && self.try_out(Some(&adviser), &reply, kind).await;
-            if !suggested || analysis.goal.is_none() || kind == TurnKind::FollowUp {
-                break;
-            }
+            let next = match sequel {
+                Sequel::Results => results_turn(&analysis),
+                Sequel::Measurements if analysis.goal.is_some() => {
+                    tried += 1;
+                    next_turn(&analysis.turns, if tried < tries { TurnKind::Step } else { TurnKind::Verdict }, "")
+                }
+                _ => return Ok(()),
+            };
             self.live.change(|analysis| {
                 analysis.end(AnalysisStatus::Done, None, None);
-                let kind = if tried < tries { TurnKind::Step } else { TurnKind::Verdict };
-                analysis.turns.push(next_turn(&analysis.turns, kind, ""));
+                analysis.turns.push(next);
             });
         }
-        Ok(())
+    }
+
+    /// Runs a reply's experiments, or else tests its suggestions.
+    async fn take_in(&self, adviser: Option<&Adviser>, reply: &str) -> Sequel {
+        let analysis = self.live.analysis();
+        let kind = analysis.kind_answered(analysis.turns.len() - 1);
+        if kind == TurnKind::Verdict {
+            return Sequel::Nothing;
+        }
+        let has_suggestions = matches!(reply::proposals(reply), Proposals::Given(given) if !given.is_empty());
+        let has_looked = self.look(reply::experiments(reply)).await;
+        let has_tried = (has_suggestions || !has_looked) && self.try_out(adviser, reply, kind).await;
+        if has_looked {
+            Sequel::Results
+        } else if has_tried && kind != TurnKind::FollowUp {
+            Sequel::Measurements
+        } else {
+            Sequel::Nothing
+        }
+    }
+
+    /// Waits its turn among the server's other work.
+    pub(super) async fn when_there_is_room<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&App, &Runner) -> Result<T, AppError> + Clone + Send + 'static,
+    ) -> Result<T, AppError> {
+        let mut waits = 0;
+        loop {
+            match self.app.with_runner(Visitor::Owner, work.clone()).await {
+                Err(AppError::Busy { .. } | AppError::TooMany { .. }) if waits < WAITS_FOR_ROOM.0 => waits += 1,
+                outcome => return outcome,
+            }
+            tokio::time::sleep(WAITS_FOR_ROOM.1).await;
+        }
     }
 
     /// Fits the conversation to the model and gets one reply.
     pub(super) async fn ask(&self, Adviser { provider, model }: &Adviser, purpose: Purpose) -> Result<String, Fault> {
         let analysis = self.live.analysis();
-        let conversation = Conversation::new(&analysis.briefing, &analysis.turns, purpose == Purpose::Repair);
-        let schema = (purpose == Purpose::Repair).then(reply::schema);
+        let conversation = Conversation::new(&analysis.briefing, &analysis.turns, purpose != Purpose::Answer);
+        let schema = if let Purpose::Repair { of_rules } = purpose { Some(reply::schema(of_rules)) } else { None };
         let (mut model, mut room, mut refusal) = (model.clone(), model.window.room_for_prompt(), None);
         for _ in 0..=MOST_REFITS {
             let Some(left_out) = conversation.fit(room) else { break };
@@ -150,7 +205,7 @@ impl Session {
             }
             Progress::Text(text) => self.live.state.send_modify(|state| {
                 let Some(turn) = state.analysis.turns.last_mut() else { return };
-                match turn.repair.as_mut().filter(|_| purpose == Purpose::Repair) {
+                match turn.repair.as_mut().filter(|_| purpose != Purpose::Answer) {
                     Some(repair) => text.clone_into(&mut repair.reply),
                     None => {
                         text.clone_into(&mut turn.reply);

@@ -1,22 +1,20 @@
-//! Puts a reply's proposals to the test: checks them, lets the model mend them once, and measures those that are sound.
+//! Puts a reply's proposals to the test: checks them, lets the model mend them, and measures those that are sound.
 //!
 //! Nothing here can fail the turn. Whatever goes wrong becomes a note or a card's reason, and the prose is kept.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::session::{Adviser, Purpose, Session};
-use crate::app::{App, AppError, Visitor};
+use crate::app::{App, AppError};
 use crate::engine::scenario::DEFAULT_TRIALS;
 use crate::engine::{Simulation, Warning, figures};
 use crate::jobs::{RunError, Runner, Stop};
 use crate::lab;
+use crate::playtester::authoring::MOST_REPAIRS;
 use crate::playtester::conversation::{ask_for_proposals, ask_to_mend};
 use crate::playtester::reply::{self, MOST_SUGGESTIONS, Proposal, Proposals};
 use crate::playtester::{Bench, Candidate, MeasuredEffect, Repair, Suggestion, SuggestionStatus, TurnKind};
-
-/// How often to wait for room among the server's other work, and for how long each time.
-const WAITS_FOR_ROOM: (usize, Duration) = (60, Duration::from_secs(2));
+use crate::studio::writing::fires;
 
 impl Session {
     /// Says whether there were any. With no adviser, nothing is mended.
@@ -38,14 +36,23 @@ impl Session {
         let mut candidates = match (proposals, adviser) {
             (Proposals::Given(proposals), None) => self.check(&bench, proposals).await?,
             (Proposals::Given(proposals), Some(adviser)) => {
-                let candidates = self.check(&bench, proposals).await?;
-                self.mend(adviser, &bench, candidates).await?
+                let mut candidates = self.check(&bench, proposals).await?;
+                // A rule's first go is to write it. Other changes get one go in all.
+                for _ in 0..=MOST_REPAIRS {
+                    let rules = |all: &[Candidate]| all.iter().map(|it| it.suggestion.rule.clone()).collect::<Vec<_>>();
+                    let before = rules(&candidates);
+                    candidates = self.mend(adviser, &bench, candidates).await?;
+                    if rules(&candidates) == before || !candidates.iter().any(|it| it.suggestion.is_a_rejected_rule()) {
+                        break;
+                    }
+                }
+                candidates
             }
             (Proposals::Missing, Some(adviser)) => {
-                self.check(&bench, self.repair(adviser, ask_for_proposals(None)).await).await?
+                self.check(&bench, self.repair(adviser, ask_for_proposals(None), false).await).await?
             }
             (Proposals::Unreadable(why), Some(adviser)) => {
-                self.check(&bench, self.repair(adviser, ask_for_proposals(Some(&why))).await).await?
+                self.check(&bench, self.repair(adviser, ask_for_proposals(Some(&why)), false).await).await?
             }
             (Proposals::Missing, None) => {
                 self.add_note("This reply has no block of suggestions. The next message can ask for one.".to_owned());
@@ -76,7 +83,13 @@ impl Session {
             proposals.truncate(MOST_SUGGESTIONS);
         }
         let bench = Arc::clone(bench);
-        self.app.blocking(move |_| Ok(proposals.into_iter().map(|proposal| bench.check(proposal)).collect())).await
+        if proposals.iter().all(|proposal| proposal.rule.is_none()) {
+            return self.app.blocking(move |_| Ok(proposals.into_iter().map(|it| bench.check(it)).collect())).await;
+        }
+        let work = move |_: &App, runner: &Runner| {
+            proposals.into_iter().map(|proposal| reject_if_idle(runner, &bench, bench.check(proposal))).collect()
+        };
+        self.when_there_is_room(work).await
     }
 
     /// Puts the model's second go in the place of each rejected candidate.
@@ -91,23 +104,31 @@ impl Session {
         if rejected.is_empty() {
             return Ok(all);
         }
-        let mut proposals = self.repair(adviser, ask_to_mend(rejected.iter().map(|&it| &all[it].suggestion))).await;
+        let faulty: Vec<&Suggestion> = rejected.iter().map(|&it| &all[it].suggestion).collect();
+        let message = ask_to_mend(&faulty, |wanted| bench.primer(wanted));
+        let mut proposals = self.repair(adviser, message, faulty.iter().any(|it| it.rule.is_some())).await;
         // Models often send the sound ones again too.
-        proposals.retain(|proposal| sound.iter().all(|&it| all[it].suggestion.changes != proposal.changes));
+        proposals.retain(|proposal| {
+            sound
+                .iter()
+                .map(|&it| &all[it].suggestion)
+                .all(|it| (&it.changes, &it.rule) != (&proposal.changes, &proposal.rule))
+        });
         let mut mended = self.check(bench, proposals).await?;
         mended.sort_by_key(|new| rejected.iter().all(|&it| all[it].suggestion.title != new.suggestion.title));
         for mut new in mended.into_iter().take(rejected.len()) {
             let namesake = rejected.iter().position(|&it| all[it].suggestion.title == new.suggestion.title);
-            new.suggestion.repaired = true;
-            all[rejected.remove(namesake.unwrap_or_default())] = new;
+            let old = &mut all[rejected.remove(namesake.unwrap_or_default())];
+            new.suggestion.repaired = old.suggestion.rule.as_ref().is_none_or(|rule| !rule.source.is_empty());
+            *old = new;
         }
         Ok(all)
     }
 
-    async fn repair(&self, adviser: &Adviser, message: String) -> Vec<Proposal> {
+    async fn repair(&self, adviser: &Adviser, message: String, of_rules: bool) -> Vec<Proposal> {
         self.say("Asking the model for suggestions that can be tested");
         self.change_turn(|turn| turn.repair = Some(Repair { message, reply: String::new() }));
-        let why = match self.ask(adviser, Purpose::Repair).await.map(|reply| reply::proposals(&reply)) {
+        let why = match self.ask(adviser, Purpose::Repair { of_rules }).await.map(|reply| reply::proposals(&reply)) {
             Ok(Proposals::Given(proposals)) => return proposals,
             Ok(Proposals::Missing) => "Its reply held none.".to_owned(),
             Ok(Proposals::Unreadable(why)) => format!("Its JSON cannot be read. {why}"),
@@ -118,16 +139,8 @@ impl Session {
     }
 
     async fn measure(&self, bench: Arc<Bench>, sound: Vec<(Suggestion, Arc<Simulation>)>) -> Result<(), AppError> {
-        let mut waits = 0;
-        let measured = loop {
-            let (bench, sound) = (Arc::clone(&bench), sound.clone());
-            let work = move |app: &App, runner: &Runner| measure_all(app, runner, &bench.original, sound);
-            match self.app.with_runner(Visitor::Owner, work).await {
-                Err(AppError::Busy { .. } | AppError::TooMany { .. }) if waits < WAITS_FOR_ROOM.0 => waits += 1,
-                measured => break measured?,
-            }
-            tokio::time::sleep(WAITS_FOR_ROOM.1).await;
-        };
+        let work = move |app: &App, runner: &Runner| measure_all(app, runner, &bench.original, sound);
+        let measured = self.when_there_is_room(work).await?;
         self.live.change(|analysis| {
             for suggestion in measured {
                 if let Some(place) = analysis.suggestion_mut(suggestion.number) {
@@ -141,7 +154,7 @@ impl Session {
         Ok(())
     }
 
-    fn explain(&self, error: &AppError) -> String {
+    pub(super) fn explain(&self, error: &AppError) -> String {
         if let AppError::Internal(cause) = error {
             tracing::error!(cause, "cannot test an analysis's suggestions");
             return "The server had a fault of its own. Its log has more.".to_owned();
@@ -149,9 +162,21 @@ impl Session {
         error.to_string()
     }
 
-    fn add_note(&self, note: String) {
+    pub(super) fn add_note(&self, note: String) {
         self.change_turn(|turn| turn.notes.push(note));
     }
+}
+
+fn reject_if_idle(runner: &Runner, bench: &Bench, mut candidate: Candidate) -> Result<Candidate, AppError> {
+    if let Some((simulation, rule)) = candidate.simulation.as_ref().zip(bench.rule_of(&candidate.suggestion))
+        && !fires(runner, simulation, &rule)?
+    {
+        let why = "Its rule is sound, but never fired in this fight. Check its events and its tests.";
+        (candidate.suggestion.status, candidate.suggestion.problems) =
+            (SuggestionStatus::Rejected, vec![why.to_owned()]);
+        candidate.simulation = None;
+    }
+    Ok(candidate)
 }
 
 /// Together, so that verdicts allow for how many are compared; but one that is too much work spoils only itself.

@@ -9,7 +9,9 @@ use utoipa::ToSchema;
 use super::apply::is_in_force;
 use super::desk::State;
 use crate::app::{App, AppError};
+use crate::playtester::authoring::{Commission, RuleDraft};
 use crate::playtester::conversation::{Conversation, estimate_tokens};
+use crate::playtester::inquiry::Inquiry;
 use crate::playtester::provider::{FaultKind, Message, ProviderKind, Role, Usage};
 use crate::playtester::{AnalysedRun, Analysis, AnalysisStatus, Suggestion, Turn, TurnKind, markdown};
 use crate::workspace::Workspace;
@@ -36,7 +38,10 @@ pub struct AnalysisView {
     pub model: String,
     /// The title of the prompt.
     pub prompt: String,
+    /// Its `id` is empty where a rule is described.
     pub run: AnalysedRun,
+    /// What is being written, where a rule is described.
+    pub commission: Option<Commission>,
     pub goal: Option<String>,
     /// Over all turns.
     pub usage: Usage,
@@ -63,6 +68,10 @@ pub struct TurnView {
     /// What did not fit the model's context.
     pub left_out: Vec<String>,
     pub suggestions: Vec<SuggestionView>,
+    /// Those that the model asked for in this turn.
+    pub experiments: Vec<Inquiry>,
+    /// What it wrote, where a rule is described.
+    pub draft: Option<RuleDraft>,
     pub usage: Usage,
 }
 
@@ -166,6 +175,7 @@ impl AnalysisView {
             model: analysis.model,
             prompt: analysis.prompt,
             run: analysis.run,
+            commission: analysis.commission,
             goal: analysis.goal,
             turns,
         }
@@ -190,6 +200,8 @@ impl TurnView {
             notes: turn.notes.clone(),
             left_out: turn.left_out.clone(),
             suggestions: turn.suggestions.iter().map(view).collect(),
+            experiments: turn.experiments.clone(),
+            draft: turn.draft.clone(),
             usage: turn.usage,
         }
     }

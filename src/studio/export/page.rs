@@ -9,8 +9,14 @@ use super::Assets;
 use crate::report::{Report, ReportView, log_text};
 
 pub const PAGE_ASSETS: [&str; 8] = [
-    "css/base.css", "css/controls.css", "css/components.css", "css/report.css", "css/report-log.css", "css/runs.css",
-    "vendor/chart.js", "vendor/export.js",
+    "css/base.css",
+    "css/controls.css",
+    "css/components.css",
+    "css/report.css",
+    "css/report-log.css",
+    "css/runs.css",
+    "vendor/chart.js",
+    "vendor/export.js",
 ];
 
 #[derive(Template)]
@@ -24,7 +30,8 @@ struct ExportedPage {
 
 pub fn render(report: &Report, assets: Assets<'_>) -> String {
     let of_kind = |ending| PAGE_ASSETS.into_iter().filter(move |path| path.ends_with(ending)).filter_map(assets);
-    ExportedPage { view: report.view(), styles: of_kind(".css").collect(), scripts: of_kind(".js").collect() }.to_string()
+    ExportedPage { view: report.view(), styles: of_kind(".css").collect(), scripts: of_kind(".js").collect() }
+        .to_string()
 }
 
 /// JSON that is safe inside a `<script>` element.

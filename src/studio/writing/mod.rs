@@ -3,9 +3,9 @@
 mod proving;
 mod trial;
 
+pub use proving::{Proof, fires, quoted_faults};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub use proving::{Proof, fires, quoted_faults};
 pub use trial::{Trial, TrialRequest};
 use utoipa::ToSchema;
 

@@ -12,7 +12,9 @@ use crate::engine::rulebook::ABILITIES;
 use crate::engine::ruleset::{GAME, WrittenRule, name_of};
 use crate::engine::scenario::apply_changes;
 use crate::engine::table::{Cell, Unit};
-use crate::engine::{Change, FightLog, Problems, Record, Ruleset, Rulesets, RunResult, Scenario, Simulation, Table, Warning, figures};
+use crate::engine::{
+    Change, FightLog, Problems, Record, Ruleset, Rulesets, RunResult, Scenario, Simulation, Table, Warning, figures,
+};
 use crate::jobs::{RunError, Runner, Stop, Study, Sums};
 use crate::lab::claims;
 use crate::report::TableView;
@@ -69,48 +71,48 @@ struct Excerpt {
 }
 
 impl Studio {
-/// Blocks until the fights are played.
-pub fn try_rule(&self, runner: &Runner, request: &TrialRequest) -> Result<Trial, RunError> {
-    let no_rule = || Problems::one("kind", "Choose ability or house_rule. A game is tried by running a scenario.");
-    let rule = request.kind.rule(&request.key).ok_or_else(no_rule)?;
-    let (with, is_lent) = with_rule(request, &rule, &self.rulesets)?;
-    let off = with.ruleset.with_changes(&[Change::new(rule.path(), false)])?;
-    let without = Simulation::new(Scenario { ruleset: off, ..with.clone() })?;
-    let simulations = vec![Arc::new(without), Arc::new(Simulation::new(with)?)];
-    let (with, scenario) = (Arc::clone(&simulations[1]), simulations[1].scenario().clone());
-    runner.limits().check_size([&scenario; 2])?;
+    /// Blocks until the fights are played.
+    pub fn try_rule(&self, runner: &Runner, request: &TrialRequest) -> Result<Trial, RunError> {
+        let no_rule = || Problems::one("kind", "Choose ability or house_rule. A game is tried by running a scenario.");
+        let rule = request.kind.rule(&request.key).ok_or_else(no_rule)?;
+        let (with, is_lent) = with_rule(request, &rule, &self.rulesets)?;
+        let off = with.ruleset.with_changes(&[Change::new(rule.path(), false)])?;
+        let without = Simulation::new(Scenario { ruleset: off, ..with.clone() })?;
+        let simulations = vec![Arc::new(without), Arc::new(Simulation::new(with)?)];
+        let (with, scenario) = (Arc::clone(&simulations[1]), simulations[1].scenario().clone());
+        runner.limits().check_size([&scenario; 2])?;
 
-    let head_count = u64::from(scenario.head_count());
-    let stop = Stop::count((EFFORT / head_count).max(FEWEST_FIGHTS));
-    let (sums, _) = runner.run_study(&Study { simulations, pairs: vec![(0, 1)], seed: SEED, stop }, |_| {})?;
-    let result = with.result(SEED, &sums.variants[1].tally);
-    let (name, sides) = (rule.record_in(&scenario.ruleset).map_or("", name_of), scenario.side_names());
-    let fired = result.metrics.get("fired").cloned().map(|mut table| {
-        table.rows.retain(|row| row.first() == Some(&Cell::from(name)));
-        TableView::of("fired", &table)
-    });
+        let head_count = u64::from(scenario.head_count());
+        let stop = Stop::count((EFFORT / head_count).max(FEWEST_FIGHTS));
+        let (sums, _) = runner.run_study(&Study { simulations, pairs: vec![(0, 1)], seed: SEED, stop }, |_| {})?;
+        let result = with.result(SEED, &sums.variants[1].tally);
+        let (name, sides) = (rule.record_in(&scenario.ruleset).map_or("", name_of), scenario.side_names());
+        let fired = result.metrics.get("fired").cloned().map(|mut table| {
+            table.rows.retain(|row| row.first() == Some(&Cell::from(name)));
+            TableView::of("fired", &table)
+        });
 
-    let (mut fighters, mut excerpts) = (Vec::new(), Vec::new());
-    for trial in 0..(FIGHTERS_REPLAYED / head_count).max(1) {
-        runner.check_cancelled()?;
-        let log = with.replay(SEED, trial);
-        excerpts.extend(excerpt(&log, name));
-        fighters = log.fighters;
-        if excerpts.len() == MOST_EXCERPTS {
-            break;
+        let (mut fighters, mut excerpts) = (Vec::new(), Vec::new());
+        for trial in 0..(FIGHTERS_REPLAYED / head_count).max(1) {
+            runner.check_cancelled()?;
+            let log = with.replay(SEED, trial);
+            excerpts.extend(excerpt(&log, name));
+            fighters = log.fighters;
+            if excerpts.len() == MOST_EXCERPTS {
+                break;
+            }
         }
+        let lent = if is_lent { format!(", with the ability given to {}", sides[0]) } else { String::new() };
+        let odds = TableView::of("odds", &odds(&sums, sides));
+        Ok(Trial {
+            setting: format!("{}{lent}: {} each way.", scenario.title(), figures::fights(sums.fights)),
+            finding: sums.effects().iter().map(|it| claims::change(&format!("“{name}”"), it, sides, None)).collect(),
+            tables: [odds].into_iter().chain(fired.filter(|table| !table.rows.is_empty())).collect(),
+            warnings: result.warnings.into_iter().filter(|it| it.path.starts_with(&rule.path())).collect(),
+            fighters,
+            excerpts,
+        })
     }
-    let lent = if is_lent { format!(", with the ability given to {}", sides[0]) } else { String::new() };
-    let odds = TableView::of("odds", &odds(&sums, sides));
-    Ok(Trial {
-        setting: format!("{}{lent}: {} each way.", scenario.title(), figures::fights(sums.fights)),
-        finding: sums.effects().iter().map(|it| claims::change(&format!("“{name}”"), it, sides, None)).collect(),
-        tables: [odds].into_iter().chain(fired.filter(|table| !table.rows.is_empty())).collect(),
-        warnings: result.warnings.into_iter().filter(|it| it.path.starts_with(&rule.path())).collect(),
-        fighters,
-        excerpts,
-    })
-}
 
     /// A new game's trial: two fighters who have all its defaults.
     pub(super) fn try_game(&self, runner: &Runner, source: &str) -> Result<(Trial, RunResult), RunError> {
@@ -120,7 +122,8 @@ pub fn try_rule(&self, runner: &Runner, request: &TrialRequest) -> Result<Trial,
         let simulation = Arc::new(Simulation::read(&duel, &self.rulesets)?);
         let result = simulation.result(SEED, &runner.run_with(&simulation, SEED, Stop::count(GAME_FIGHTS))?.tally);
         let FightLog { fighters, rounds, .. } = simulation.replay(SEED, 0);
-        let opening = rounds.into_iter().take(GAME_ROUNDS).map(|it| Excerpt { trial: 0, round: it.number, lines: it.lines });
+        let opening =
+            rounds.into_iter().take(GAME_ROUNDS).map(|it| Excerpt { trial: 0, round: it.number, lines: it.lines });
         let trial = Trial {
             setting: format!("Two fighters with the game's default stats: {}.", figures::fights(GAME_FIGHTS)),
             finding: claims::run(&result),
@@ -134,7 +137,11 @@ pub fn try_rule(&self, runner: &Runner, request: &TrialRequest) -> Result<Trial,
 }
 
 /// The fight with the rule on, and whether the first side had to be given it.
-pub(super) fn with_rule(request: &TrialRequest, rule: &WrittenRule, rulesets: &Rulesets) -> Result<(Scenario, bool), Problems> {
+pub(super) fn with_rule(
+    request: &TrialRequest,
+    rule: &WrittenRule,
+    rulesets: &Rulesets,
+) -> Result<(Scenario, bool), Problems> {
     let mut record = request.rule.clone();
     record.insert("enabled".to_owned(), json!(true));
     let changes: Vec<Change> = request.changes.iter().cloned().chain([Change::new(rule.path(), record)]).collect();

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use crate::app::playtester::{AnalysisView, ApplyPlan, Ask, FollowUp, SentPrompt, Update};
+use crate::app::playtester::{AnalysisView, ApplyPlan, Ask, Describe, FollowUp, SentPrompt, Update};
 use crate::app::{App, AppError};
 use crate::playtester::provider::ProviderStatus;
 use crate::playtester::{AnalysisPage, AnalysisQuery};
@@ -27,6 +27,8 @@ pub fn routes() -> Routes {
         .api(Access::Owner, routes!(list, start))
         .api(Access::Owner, routes!(search))
         .api(Access::Owner, routes!(preview))
+        .api(Access::Owner, routes!(describe))
+        .api(Access::Owner, routes!(preview_description))
         .api(Access::Owner, routes!(show, delete))
         .api(Access::Owner, routes!(events))
         .api(Access::Owner, routes!(cancel))
@@ -97,6 +99,28 @@ async fn start(State(app): State<App>, Json(ask): Json<Ask>) -> Result<(StatusCo
     responses((status = 200, description = "The prompt. Nothing is sent to a model.", body = SentPrompt)))]
 async fn preview(State(app): State<App>, Json(ask): Json<Ask>) -> Result<Json<SentPrompt>, AppError> {
     app.preview_prompt(ask).await.map(Json)
+}
+
+/// Have a model write a rule or a game from plain words
+///
+/// It is an analysis whose turns each have a `draft`. Nothing is added to the workspace.
+#[utoipa::path(post, path = "/api/v1/descriptions", tag = "Playtester", request_body = Describe,
+    responses((status = 202, description = "The analysis, which goes on by itself.", body = AnalysisView)))]
+async fn describe(
+    State(app): State<App>,
+    Json(asked): Json<Describe>,
+) -> Result<(StatusCode, Json<AnalysisView>), AppError> {
+    Ok((StatusCode::ACCEPTED, Json(app.blocking(move |app| app.describe_rule(&asked)).await?)))
+}
+
+/// Show the prompt that a description would send
+#[utoipa::path(post, path = "/api/v1/descriptions/preview", tag = "Playtester", request_body = Describe,
+    responses((status = 200, description = "The prompt. Nothing is sent to a model.", body = SentPrompt)))]
+async fn preview_description(
+    State(app): State<App>,
+    Json(asked): Json<Describe>,
+) -> Result<Json<SentPrompt>, AppError> {
+    app.preview_description(asked).await.map(Json)
 }
 
 /// Get an analysis

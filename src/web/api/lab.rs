@@ -4,14 +4,14 @@ use axum::extract::State;
 use serde_json::Value;
 use utoipa_axum::routes;
 
-use crate::app::answers::AppliedAnswer;
 use super::reports::Wanted;
-use crate::studio::play::{ChangedScenario, Experimented};
-use crate::studio::reports::Worded;
+use crate::app::answers::AppliedAnswer;
 use crate::app::playtester::ApplyPlan;
 use crate::app::{App, AppError, Visitor};
 use crate::lab::{self, Experiment, ExperimentResult, Offer, TargetOffer};
 use crate::report::ReportView;
+use crate::studio::play::{ChangedScenario, Experimented};
+use crate::studio::reports::Worded;
 use crate::web::extract::{Json, Path, Query};
 use crate::web::{Access, Routes, assets};
 

@@ -4,10 +4,8 @@ use axum::extract::State;
 use serde_json::Value;
 use utoipa_axum::routes;
 
-use crate::studio::writing::{
-    CheckedSource, FormAsSource, HouseRuleForm, Primer, SourceDraft, Trial, TrialRequest,
-};
 use crate::app::{App, AppError, Visitor};
+use crate::studio::writing::{CheckedSource, FormAsSource, HouseRuleForm, Primer, SourceDraft, Trial, TrialRequest};
 use crate::web::extract::Json;
 use crate::web::{Access, Routes};
 

@@ -7,8 +7,8 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use crate::app::{App, AppError};
-use crate::engine::result::Measurable;
 use crate::engine::RunResult;
+use crate::engine::result::Measurable;
 use crate::report::ReportView;
 use crate::studio::export::Format;
 use crate::studio::reports::{ReportRequest, Worded, refuse_oversized};

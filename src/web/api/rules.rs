@@ -7,8 +7,8 @@ use utoipa_axum::routes;
 use super::library::OfSystem;
 use crate::app::library::preview::{Preview, Request};
 use crate::app::library::rules::EditableRules;
-use crate::studio::stat_blocks::StatBlocks;
 use crate::app::{App, AppError, Visitor};
+use crate::studio::stat_blocks::StatBlocks;
 use crate::web::extract::{Json, Path};
 use crate::web::{Access, Routes};
 

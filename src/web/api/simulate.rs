@@ -6,13 +6,13 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::studio::catalog::Catalog;
-use crate::studio::draft::{CheckedScenario, LoadedScenario};
 use crate::app::simulate::simulate;
-use crate::studio::play::{Replay, Simulated};
-use crate::studio::since::{Staleness, ThenAndNow};
 use crate::app::{App, AppError, Visitor};
 use crate::engine::FightLog;
+use crate::studio::catalog::Catalog;
+use crate::studio::draft::{CheckedScenario, LoadedScenario};
+use crate::studio::play::{Replay, Simulated};
+use crate::studio::since::{Staleness, ThenAndNow};
 use crate::web::extract::{Body, Json};
 use crate::web::{Access, Download, Routes};
 

@@ -5,8 +5,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::studio::catalog::{Catalog, SystemSummary};
 use crate::app::{App, AppError, Visitor};
+use crate::studio::catalog::{Catalog, SystemSummary};
 use crate::web::extract::{Json, Path};
 use crate::web::{Access, Routes};
 

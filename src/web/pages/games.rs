@@ -6,17 +6,17 @@ use axum::extract::State;
 use axum::routing::get;
 use serde_json::json;
 
+use super::Pages;
 use super::library::AskedSystem;
 use crate::app::games::{GameView, view};
-use crate::studio::Studio;
-use crate::studio::writing::keywords;
-use crate::workspace::Workspace;
-use super::Pages;
 use crate::app::{App, AppError, Visitor};
 use crate::engine::language;
 use crate::playtester::markdown;
+use crate::studio::Studio;
+use crate::studio::writing::keywords;
 use crate::web::extract::{Path, Query};
 use crate::web::{Access, Layout, Routes};
+use crate::workspace::Workspace;
 
 pub fn routes() -> Routes {
     Routes::new().page(Access::Owner, "/games", get(list)).page(Access::Owner, "/games/{key}", get(show)).page(
@@ -70,7 +70,9 @@ async fn reference(
     Query(asked): Query<AskedSystem>,
 ) -> Result<ReferencePage, AppError> {
     let text = match asked.system {
-        Some(system) => app.in_studio(visitor, move |studio| studio.primer(&json!({"system": system}))).await?.reference,
+        Some(system) => {
+            app.in_studio(visitor, move |studio| studio.primer(&json!({"system": system}))).await?.reference
+        }
         None => language::reference(true),
     };
     Ok(reference_page(layout, &text))

@@ -7,12 +7,12 @@ use axum::routing::get;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Pages;
 use crate::app::{App, AppError};
 use crate::lab::Experiment;
 use crate::web::extract::Path;
 use crate::web::{Access, Layout, Routes};
 use crate::workspace::{Workspace, presets_for};
-use super::Pages;
 
 pub fn routes() -> Routes {
     Routes::new().page(Access::Owner, "/lab", get(index)).page(Access::Owner, "/lab/{experiment}", get(show))
@@ -53,7 +53,8 @@ async fn show(State(app): State<App>, layout: Layout, Path(key): Path<String>) -
 
 pub fn published(workspace: &Workspace) -> Pages {
     let layout = || Layout::published("/lab");
-    let of_experiment = |it: Experiment| (format!("/lab/{}", it.key()), experiment_page(workspace, layout(), it).to_string());
+    let of_experiment =
+        |it: Experiment| (format!("/lab/{}", it.key()), experiment_page(workspace, layout(), it).to_string());
     let index = ("/lab".to_owned(), IndexPage { layout: layout().titled("Lab") }.to_string());
     Experiment::ALL.map(of_experiment).into_iter().chain([index]).collect()
 }

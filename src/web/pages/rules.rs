@@ -6,14 +6,14 @@ use axum::extract::State;
 use axum::response::Redirect;
 use axum::routing::get;
 
+use super::Pages;
 use super::library::{AskedSystem, Link, system_links};
 use crate::app::library::rules::EditableRules;
 use crate::app::{App, AppError};
 use crate::engine::{Ruleset, Spec};
-use crate::workspace::Workspace;
-use super::Pages;
 use crate::web::extract::{Path, Query};
 use crate::web::{Access, Layout, Routes};
+use crate::workspace::Workspace;
 
 pub fn routes() -> Routes {
     Routes::new().page(Access::Owner, "/rules", get(to_system)).page(Access::Owner, "/rules/{system}", get(show))

@@ -6,12 +6,12 @@ use axum::extract::State;
 use axum::routing::get;
 
 use super::Pages;
-use crate::studio::Studio;
-use crate::studio::catalog::SystemSummary;
-use crate::workspace::Workspace;
 use crate::app::{App, Visitor};
 use crate::lab::Experiment;
+use crate::studio::Studio;
+use crate::studio::catalog::SystemSummary;
 use crate::web::{Access, Layout, Routes};
+use crate::workspace::Workspace;
 
 pub fn routes() -> Routes {
     Routes::new().page(Access::Guest, "/", get(show))

@@ -23,7 +23,7 @@ pub fn routes() -> Routes {
         .page(Access::Owner, "/snapshots", get(list))
         .page(Access::Owner, "/snapshots/compare", get(compare))
         .page(Access::Owner, "/snapshots/{id}", get(preview))
-.page(Access::Owner, "/snapshots/{id}/publish", get(publish))
+        .page(Access::Owner, "/snapshots/{id}/publish", get(publish))
 }
 
 #[derive(Deserialize)]

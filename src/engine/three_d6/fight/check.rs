@@ -50,7 +50,8 @@ pub enum Test {
     Riding,
 }
 
-/// A roll about to be made.
+/// A roll about to be made. Whatever borrows one is inlined, so that it stays in registers: copying it through
+/// memory just after its fields were written stalls the processor.
 #[derive(Clone, Copy)]
 pub struct Check {
     pub test: Test,
@@ -130,6 +131,13 @@ impl Check {
 }
 
 impl Verdict {
+    /// A copy that stays in registers. A plain one goes through memory with its padding, which stalls the processor.
+    #[inline(always)]
+    pub fn field_by_field(&self) -> Self {
+        let Rolled { natural, bonus, score } = self.roll;
+        Self { roll: Rolled { natural, bonus, score }, success: self.success, margin: self.margin }
+    }
+
     /// 0 for a success. A lost tie or an automatic failure falls short by at least 1.
     #[inline(always)]
     pub fn shortfall(self) -> i32 {

@@ -77,12 +77,16 @@ impl<'p, P: Play> Fight<'p, P> {
         match routine {
             Routine::Idle => {}
             Routine::Constant(bonus) => self.add(check, "rules", bonus),
-            Routine::At(_) => self.change_check(routine, check),
+            Routine::At(_) => {
+                let [bonus, advantage, disadvantage] = self.changes_to(routine, *check);
+                check.bonus += bonus.clamp(-LARGEST_NUMBER, LARGEST_NUMBER);
+                check.has_advantage |= advantage != 0;
+                check.has_disadvantage |= disadvantage != 0;
+            }
         }
     }
 
-    fn change_check(&mut self, routine: Routine, check: &mut Check) {
-        let asked = *check;
+    fn changes_to(&mut self, routine: Routine, asked: Check) -> [i32; 3] {
         self.moment.check = Some(asked);
         let read = |_: &Self, machine: &mut Machine<'p>| {
             [RollValue::Bonus, RollValue::Advantage, RollValue::Disadvantage].map(|it| machine.values()[it as usize])
@@ -91,27 +95,27 @@ impl<'p, P: Play> Fight<'p, P> {
             machine.values()[RollValue::Bonus as usize..RollValue::COUNT].fill(0);
             fight.write_attack(asked, machine.values());
         };
-        let changes = self.amid(|fight| fight.run_rules(routine, (asked.who, asked.foe), write, read));
-        let [bonus, advantage, disadvantage] = changes.unwrap_or_default();
-        check.bonus += bonus.clamp(-LARGEST_NUMBER, LARGEST_NUMBER);
-        check.has_advantage |= advantage != 0;
-        check.has_disadvantage |= disadvantage != 0;
+        self.amid(|fight| fight.run_rules(routine, (asked.who, asked.foe), write, read)).unwrap_or_default()
     }
 
     /// Gives the roll as the rules leave it.
     #[inline(always)]
     pub fn after_roll(&mut self, check: Check, verdict: Verdict, needed: Option<i32>) -> Verdict {
         if !(P::FULL && self.plan.written.has_designers_rules) {
-            return verdict;
+            return verdict.field_by_field();
         }
-        match self.plan.written.around(check.test, Timing::After).get(check.who, check.foe) {
-            routine @ Routine::At(_) => self.change_verdict(routine, check, verdict, needed),
-            _ => verdict,
-        }
+        let routine @ Routine::At(_) = self.plan.written.around(check.test, Timing::After).get(check.who, check.foe)
+        else {
+            return verdict.field_by_field();
+        };
+        (self.moment.check, self.moment.verdict, self.moment.needed) = (Some(check), verdict.field_by_field(), needed);
+        self.change_verdict(routine);
+        self.moment.verdict.field_by_field()
     }
 
-    fn change_verdict(&mut self, routine: Routine, check: Check, verdict: Verdict, needed: Option<i32>) -> Verdict {
-        (self.moment.check, self.moment.verdict, self.moment.needed) = (Some(check), verdict, needed);
+    /// Of the moment's roll.
+    fn change_verdict(&mut self, routine: Routine) {
+        let Some(check) = self.moment.check else { return };
         let write = |fight: &Self, machine: &mut Machine<'p>| {
             fight.write_roll(check.test, machine.values());
             fight.write_attack(check, machine.values());
@@ -122,7 +126,8 @@ impl<'p, P: Play> Fight<'p, P> {
             }
         };
         let read = |fight: &Self, _: &mut Machine<'p>| fight.moment.verdict;
-        self.amid(|fight| fight.run_rules(routine, (check.who, check.foe), write, read)).unwrap_or(verdict)
+        let verdict = self.amid(|fight| fight.run_rules(routine, (check.who, check.foe), write, read));
+        self.moment.verdict = verdict.unwrap_or(self.moment.verdict);
     }
 
     /// The moment's roll, as the table would read it.

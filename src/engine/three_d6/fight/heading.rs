@@ -99,8 +99,8 @@ impl<P: Play> Fight<'_, P> {
     fn limit_of(&self, who: Who, own: Approach, foes: Approach) -> Option<(i32, Restraint)> {
         let (extra, tactics) = (&self.extras[who], self.extras[who].troop.tactics);
         let outshoots = |one: Approach, other: Approach| one.fire > BETTER_FIRE * other.fire;
-        let lets_them_come =
-            foes.standoff.is_some() && (outshoots(own, foes) || (!outshoots(foes, own) && own.standoff > foes.standoff));
+        let lets_them_come = foes.standoff.is_some()
+            && (outshoots(own, foes) || (!outshoots(foes, own) && own.standoff > foes.standoff));
         // One who wants melee meets the last step, so that a rider can still charge.
         let meets_them = extra.turn.intent.standoff == 0 && self.gap(who) <= foes.steps;
         if lets_them_come && !meets_them && tactics.may_wait() {

@@ -304,7 +304,10 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Counts a roll under `failed`, or under the counter after it.
     #[inline(always)]
     pub fn count_result(&mut self, who: Who, failed: Counter, success: bool) {
-        self.counters[failed.slot_of_result(self.side_of(who), success)] += 1;
+        // Both are written, as a store to a place that the dice choose holds up every load after it.
+        let side = self.side_of(who);
+        self.counters[failed.slot_of_result(side, false)] += u64::from(!success);
+        self.counters[failed.slot_of_result(side, true)] += u64::from(success);
     }
 
     #[inline(always)]

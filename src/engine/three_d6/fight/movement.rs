@@ -73,8 +73,8 @@ impl<P: Play> Fight<'_, P> {
         while !self.arena.roster.lacks_a_side() && self.step_together() {}
         if !self.is_decided() {
             if self.narrator().is_some() {
-self.everyone(Self::tell_of_restraint);
-}
+                self.everyone(Self::tell_of_restraint);
+            }
             self.everyone(Self::finish_mounted_move);
             self.everyone(Self::turtle_after_moving);
             self.note_first_contact();
@@ -94,8 +94,8 @@ self.everyone(Self::tell_of_restraint);
             *front = (*front).max(fight.extras[who].advance + step);
         });
         if !anyone_tried {
-return false;
-}
+            return false;
+        }
         let holds_still = (fronts[0] + fronts[1] > plan.ground.distance).then(|| {
             let side = self.roll_die(2) as usize - 1;
             self.tell_of_side(
@@ -140,7 +140,7 @@ return false;
             }
         }
         self.extras[who].turn.was_engaged |= self.is(who, Status::Engaged);
-let cost = self.cost_of_step(who);
+        let cost = self.cost_of_step(who);
         let extra = &mut self.extras[who];
         extra.stride = if extra.heading == direction { extra.stride + 1 } else { 1 };
         extra.heading = direction;

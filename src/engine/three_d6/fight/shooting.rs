@@ -87,6 +87,7 @@ impl<P: Play> Fight<'_, P> {
     }
 
     /// Being engaged and shooting into a melee do not stack: the worse of the two applies.
+    #[inline(always)]
     fn add_crowding(&mut self, check: &mut Check, target: Who) {
         let (point_blank, into_melee) =
             (self.point_blank_penalty(check.who), self.friendly_fire_penalty(check.who, target));

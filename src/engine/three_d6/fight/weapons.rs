@@ -5,6 +5,7 @@ use super::state::Gun;
 use super::{Fight, Play, Status, Who};
 use crate::engine::fight::Telling;
 use crate::engine::log::Tone;
+use crate::engine::three_d6::gear::Trait;
 use crate::engine::three_d6::plan::{Party, Profile};
 use crate::engine::three_d6::tactics::Tactic;
 
@@ -73,8 +74,11 @@ impl<'p, P: Play> Fight<'p, P> {
         let (extra, gap) = (&self.extras[who], self.gap(who));
         let keeps_shooting = gap == 0 && main.weapon.is_ranged() && extra.troop.tactics.include(Tactic::KeepShooting);
         let foe = self.likely_foe(who).filter(|_| gap <= profile.weapon.range && !keeps_shooting)?;
+        let guard = |it: &Profile| (it.defense, it.toughness[0], it.reach(), it.weapon.has(Trait::Staff));
+        let is_as_exposed = guard(main) == guard(profile) || gap > self.fighters[foe].profile.weapon.range;
         let worth = |profile: &'p Profile, slot: usize| {
-            let exposure = self.threat_to(who, Party { profile, ..self.party(who) }, foe, gap);
+            let exposure =
+                if is_as_exposed { 0.0 } else { self.threat_to(who, Party { profile, ..self.party(who) }, foe, gap) };
             self.worth_of_round(who, profile, extra.guns[slot], foe) - exposure
         };
         (worth(profile, SIDEARM) > worth(main, WEAPON)).then_some((profile, THE_BETTER))

@@ -55,7 +55,8 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Of this round's attacks with one of its weapons.
     pub fn worth_of_round(&self, who: Who, profile: &'p Profile, gun: Gun, foe: Who) -> f64 {
         let is_in_hand = std::ptr::eq(profile, self.fighters[who].profile);
-        let aim = if is_in_hand { self.aim_of(who) } else { 0 };
+        let spare = if gun.loaded > 0 { self.extras[who].turn.moves_left } else { 0 };
+        let aim = self.plan.rules.aim_after(if is_in_hand { self.aim_of(who) } else { 0 }, spare, profile.skill);
         let setting = Setting { aim, ..self.setting(who, foe, profile.strike.payload.area) };
         let harm = self.plan.harm_of_action(Party { profile, ..self.party(who) }, self.party(foe), setting);
         harm.max(0.0) * self.actions_with(who, profile, gun)

@@ -3,6 +3,7 @@
 //! Harm is counted in fighters: being put out is 1, and a wound is one over the number of such wounds that it takes.
 
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use crate::engine::dice::Edge;
 use crate::engine::three_d6::fight::{Rolled, Test};
@@ -13,6 +14,10 @@ use crate::engine::three_d6::rules::{Rules, core};
 pub struct Forecast {
     /// Each natural result of the dice, with its chance.
     curve: Vec<(u8, f64)>,
+    /// No roll reaches this.
+    span: i32,
+    /// By what the attack check has over its TN, from `-span`. Few of them are ever needed.
+    rows: Box<[OnceLock<Row>]>,
     /// By the defense less the attack's force.
     fails_to_defend: Along,
     /// By what a Toughness save must reach, less the toughness.
@@ -39,6 +44,14 @@ pub struct Chances {
     pub succeeds: f64,
     pub lands: f64,
     pub harm: f64,
+}
+
+struct Row {
+    succeeds: f64,
+    /// That of a success, rounded.
+    mean_margin: i32,
+    /// By the defense.
+    lands: Along,
 }
 
 /// A function of a whole number that is constant beyond both ends.
@@ -95,26 +108,39 @@ impl Forecast {
             }),
             harm_of_toll: harm_of(Shape::PLAIN),
             harm_of_save,
+            span,
+            rows: (-span..=span).map(|_| OnceLock::new()).collect(),
             curve,
         }
     }
 
-    pub fn chances(&self, rules: &Rules, attempt: Attempt) -> Chances {
-        let (chain, Attempt { bonus, tn, defense, excess }) = (&rules.chain, attempt);
-        let (shape, mut all) = (chain.shape_of(Test::Attack), Chances::default());
-        for &(natural, chance) in &self.curve {
+    #[inline]
+    pub fn chances(&self, rules: &Rules, Attempt { bonus, tn, defense, excess }: Attempt) -> Chances {
+        let chain = &rules.chain;
+        let lead = bonus - chain.shape_of(Test::Attack).sign * tn;
+        let nearest = lead.clamp(-self.span, self.span);
+        let row = self.rows[(nearest + self.span) as usize].get_or_init(|| self.row(rules, nearest));
+        let force = |bonus, margin| chain.attack_force(Rolled { natural: 0, bonus, score: bonus }, margin);
+        let lands = defense.map_or(row.succeeds, |it| row.lands.at(it - force(bonus, lead) + force(nearest, nearest)));
+        let added = if chain.adds_margin() { row.mean_margin } else { 0 };
+        Chances { succeeds: row.succeeds, lands, harm: excess.map_or(0.0, |it| lands * self.harm_of_hit(it + added)) }
+    }
+
+    /// For this bonus against a TN of 0.
+    fn row(&self, rules: &Rules, bonus: i32) -> Row {
+        let (chain, shape) = (&rules.chain, rules.chain.shape_of(Test::Attack));
+        let success = |&(natural, chance): &(u8, f64)| {
             let score = shape.sign * i32::from(natural) + bonus;
-            let margin = score - shape.sign * tn;
-            if shape.succeeds(natural, margin) {
-                let force = chain.attack_force(Rolled { natural, bonus, score }, margin.max(0));
-                let lands = chance * defense.map_or(1.0, |defense| self.fails_to_defend.at(defense - force));
-                let added = if chain.adds_margin() { margin.max(0) } else { 0 };
-                all.succeeds += chance;
-                all.lands += lands;
-                all.harm += excess.map_or(0.0, |excess| lands * self.harm_of_hit(excess + added));
-            }
-        }
-        all
+            let force = chain.attack_force(Rolled { natural, bonus, score }, score.max(0));
+            shape.succeeds(natural, score).then_some((chance, score.max(0), force))
+        };
+        let successes: Vec<(f64, i32, i32)> = self.curve.iter().filter_map(success).collect();
+        let succeeds: f64 = successes.iter().map(|it| it.0).sum();
+        let margins: f64 = successes.iter().map(|it| it.0 * f64::from(it.1)).sum();
+        let forces = || successes.iter().map(|it| it.2);
+        let defenses = forces().min().unwrap_or(0) - self.span..=forces().max().unwrap_or(0) + self.span;
+        let lands = |defense| successes.iter().map(|it| it.0 * self.fails_to_defend.at(defense - it.2)).sum();
+        Row { succeeds, mean_margin: (margins / succeeds).round() as i32, lands: Along::over(defenses, lands) }
     }
 
     /// The chance of at most this natural result.

@@ -130,7 +130,7 @@ impl FightPlan {
             superiority,
             is_lean: false,
             forecast: if eras.is_empty() { Forecast::default() } else { Forecast::new(&draft.rules) },
- stances: Vec::new(),
+            stances: Vec::new(),
             has_eras: !eras.is_empty(),
             warnings,
             has_conditions: eras.contains(&era::MAGIC) || draft.rules.suppression.is_some(),
@@ -148,8 +148,8 @@ impl FightPlan {
         };
         plan.is_lean = plan.fold_for_the_lean_build(has_played_rules);
         if plan.has_eras {
- plan.stances = plan.choose_stances();
-}
+            plan.stances = plan.choose_stances();
+        }
         if !narrates && plan.longest_round() * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
             let message = "One such fight could take too long. Lower the round limit, the counts or the attacks, or use fewer rules.";
             return Err(Problems::one("max_rounds", message));

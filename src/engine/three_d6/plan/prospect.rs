@@ -70,10 +70,11 @@ impl FightPlan {
         let point_blank = rules.point_blank.as_ref().filter(|_| setting.distance == 0).map_or(0, |it| it.penalty);
         attempt.bonus -= point_blank.max(stray.map_or(0, |(_, rule)| rule.penalty));
         attempt.bonus -= rules.long_range.as_ref().map_or(0, |rule| rule.penalty_at(weapon, setting.distance));
-        let cost_of_a_miss = stray.zip(profile.strike.damage.as_ref()).map_or(0.0, |(((ally, price), rule), damage)| {
-            let excess = damage.total - ally.toughness[usize::from(weapon.payload.penetration)];
-            price * f64::from(rule.strikes_on) / 6.0 * self.forecast.harm_of_hit(excess)
-        });
+        let cost_of_a_miss =
+            stray.zip(profile.strike.damage.as_ref()).map_or(0.0, |(((ally, price), rule), damage)| {
+                let excess = damage.total - ally.toughness[usize::from(weapon.payload.penetration)];
+                price * f64::from(rule.strikes_on) / 6.0 * self.forecast.harm_of_hit(excess)
+            });
         let recoil = rules.bursts.as_ref().map_or(0, |rule| rule.recoil);
         let of_shot = |earlier: u16| {
             let change = if earlier == 0 { setting.aim } else { -recoil * i32::from(earlier) };

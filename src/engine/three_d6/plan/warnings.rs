@@ -129,7 +129,10 @@ impl Draft<'_> {
         if !self.has_zones() && kit.values.behind != 0 {
             warn("zones_off", "behind", format!("{name} starts engaged like everyone else, because zones is off."));
         }
-        if !self.has_zones() && !kit.weapon.is_ranged() && matches!(tactics.movement, Some(Tactic::Kite | Tactic::Turtle)) {
+        if !self.has_zones()
+            && !kit.weapon.is_ranged()
+            && matches!(tactics.movement, Some(Tactic::Kite | Tactic::Turtle))
+        {
             warn("zones_off", "tactics", format!("{name} cannot kite or turtle, because zones is off."));
         }
         for spell in kit.spells.iter().filter(|it| it.effect == SpellEffect::Condition && it.payload.inflicts.is_none())

@@ -24,6 +24,13 @@ pub struct Params {
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Aim(i32);
 
+impl Rules {
+    /// A shooter's aim after so many more actions of it.
+    pub fn aim_after(&self, aim: i32, actions: u8, skill: i32) -> i32 {
+        self.aim.as_ref().map_or(0, |rule| (aim + rule.bonus * i32::from(actions)).min(skill).max(aim))
+    }
+}
+
 impl<P: Play> Fight<'_, P> {
     fn can_aim_better(&self, who: Who) -> bool {
         self.plan.rules.aim.is_some() && self.extras[who].aim.0 < self.extras[who].present.skill
@@ -66,6 +73,7 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 
+    #[inline(always)]
     pub fn add_aim(&mut self, shot: &mut Check) {
         self.add(shot, "aim", self.extras[shot.who].aim.0);
     }

@@ -23,6 +23,7 @@ impl Rules {
 }
 
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
     pub fn add_recoil(&mut self, shot: &mut Check, earlier_shots: u16) {
         if let Some(rule) = &self.plan.rules.bursts {
             self.count_for(self.side_of(shot.who), Counter::Bursts, u64::from(earlier_shots == 1));

@@ -22,6 +22,7 @@ impl<P: Play> Fight<'_, P> {
         if is_behind_it && !self.is(who, Status::Engaged) { self.plan.sides[self.side_of(who)].cover } else { 0 }
     }
 
+    #[inline(always)]
     pub fn add_cover(&mut self, save: &mut Check) {
         let cover = self.cover_of(save.who);
         if cover > 0 {

@@ -35,6 +35,7 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 
+    #[inline(always)]
     pub fn add_heroic_morale(&mut self, check: &mut Check) {
         let applies = check.test == Test::Morale && self.is(check.who, Status::Mounted);
         if let Some(rule) = self.plan.rules.heroism.as_ref().filter(|_| applies) {

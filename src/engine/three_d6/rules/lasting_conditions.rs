@@ -2,12 +2,16 @@
 
 use super::prelude::*;
 use crate::engine::names::counted;
-use crate::engine::three_d6::plan::{FightPlan, Party, Setting, Strike};
+use crate::engine::three_d6::plan::{FightPlan, Party, Strike};
 
 /// What a round is worth against the one before, as the fight may be over by then.
 const WORTH_OF_THE_NEXT_ROUND: f64 = 0.6;
 /// The rounds that a fighter counts on from something that lasts until a save.
 const LIKELY_ROUNDS: u8 = 3;
+/// Against 1 for putting it out of the whole fight.
+const WORTH_OF_A_FOES_ROUND: f64 = 0.2;
+/// The share of its harm that an attack loses to each point of penalty.
+const HARM_LOST_TO_A_POINT: f64 = 0.12;
 const UNTIL_SAVED: u8 = u8::MAX;
 const CONDITIONS: [Condition; 5] =
     [Condition::Held, Condition::Frightened, Condition::Burning, Condition::Warded, Condition::Suppressed];
@@ -83,18 +87,17 @@ pub fn worth_of_rounds(idle: u32, duration: Option<u8>) -> f64 {
 }
 
 impl FightPlan {
-    /// The harm that a strike's condition does to a foe, or spares one like `ally`, whose harm counts for `price`.
-    pub fn worth_of_condition(&self, strike: &Strike, foe: Party<'_>, ally: Party<'_>, price: f64) -> f64 {
+    /// The harm that a strike's condition does to a foe, or that does as much good.
+    pub fn worth_of_condition(&self, strike: &Strike, foe: Party<'_>) -> f64 {
         let Some((condition, rule)) = strike.payload.inflicts.zip(self.rules.lasting_conditions.as_ref()) else {
             return 0.0;
         };
-        let threat = |foe| price * self.harm_of_round(foe, ally, Setting::default());
         let a_round = match condition {
-            Condition::Held => threat(foe),
+            Condition::Held => WORTH_OF_A_FOES_ROUND,
             Condition::Burning => {
                 self.forecast.harm_of_save(rule.burning_needs(&self.rules) - foe.profile.toughness[0] + foe.penalty)
             }
-            _ => threat(foe) - threat(Party { penalty: foe.penalty + rule.frightened_penalty / 2, ..foe }),
+            _ => WORTH_OF_A_FOES_ROUND * (f64::from(rule.frightened_penalty) * HARM_LOST_TO_A_POINT).min(1.0),
         };
         a_round * WORTH_OF_THE_NEXT_ROUND * worth_of_rounds(0, strike.payload.duration)
     }

@@ -14,7 +14,7 @@ pub fn rule() -> Rule {
 
 #[derive(Deserialize)]
 pub struct Params {
-penalty: i32,
+    penalty: i32,
 }
 
 impl Params {

@@ -21,8 +21,8 @@ pub fn rule() -> Rule {
 
 #[derive(Deserialize)]
 pub struct Params {
-pub bonus: i32,
-pub melee_only: bool,
+    pub bonus: i32,
+    pub melee_only: bool,
 }
 
 #[cfg(test)]

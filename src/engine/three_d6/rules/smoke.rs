@@ -21,6 +21,7 @@ pub struct Params {
 const PARTS: u64 = 100;
 
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
     pub fn add_smoke(&mut self, save: &mut Check) {
         let Some(rule) = self.plan.rules.smoke.as_ref().filter(|_| self.smoke > 0) else { return };
         let bonus = (self.smoke / (PARTS * rule.shots_per_point)).min(rule.most);

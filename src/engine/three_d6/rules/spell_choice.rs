@@ -7,6 +7,9 @@ use crate::engine::three_d6::plan::{KnownSpell, Party, harm_of_level};
 /// Healing undoes harm that may never have mattered, and one who casts it strikes no blow.
 const WORTH_OF_HEALING: f64 = 0.8;
 
+/// A spell must promise this many times its toll, as each casting makes the next one dearer.
+const WORTH_THE_RISK: f64 = 2.0;
+
 #[derive(Clone, Copy)]
 pub struct SpellChoice<'p> {
     pub known: &'p KnownSpell,
@@ -44,11 +47,10 @@ impl<'p, P: Play> Fight<'p, P> {
         let choices = self.extras[who].troop.spells.iter().filter_map(|known| {
             let (target, gain) =
                 if known.spell.is_hostile() { self.use_on_foe(who, known)? } else { self.use_on_ally(who, known)? };
-            Some(SpellChoice { known, target, worth: gain - self.cost_of_toll(who, known) })
+            let cost = self.cost_of_toll(who, known);
+            (gain > WORTH_THE_RISK * cost).then_some(SpellChoice { known, target, worth: gain - cost })
         });
-        choices
-            .filter(|choice| choice.worth > 0.0)
-            .reduce(|best, next| if next.worth > best.worth { next } else { best })
+        choices.reduce(|best, next| if next.worth > best.worth { next } else { best })
     }
 
     fn use_on_foe(&self, who: Who, known: &KnownSpell) -> Option<(Who, f64)> {
@@ -57,7 +59,9 @@ impl<'p, P: Play> Fight<'p, P> {
         let setting = self.setting(who, foe, strike.payload.area);
         let chances = self.plan.chances_of_spell(by, known, target, setting);
         let is_new = strike.payload.inflicts.is_some_and(|condition| self.could_inflict(foe, condition));
-        let hindrance = if is_new { self.plan.worth_of_condition(strike, target, by, self.foes_each(who)) } else { 0.0 };
+        // A foe who is still far off loses little by being hindered.
+        let is_new = is_new && self.gap(foe) <= self.longest_range(foe) + 1;
+        let hindrance = if is_new { self.plan.worth_of_condition(strike, target) } else { 0.0 };
         Some((foe, (chances.harm + chances.lands * hindrance) * setting.caught_by(strike)))
     }
 
@@ -89,7 +93,7 @@ impl<'p, P: Play> Fight<'p, P> {
 
     /// A wounded caster fears the toll more, as a wound then marks a graver box.
     fn cost_of_toll(&self, who: Who, known: &KnownSpell) -> f64 {
-        let fear = self.foes_each(who) * (1.0 + f64::from(self.fighters[who].boxes.count_ones()) / 4.0);
+        let fear = self.foes_each(who).sqrt() * (1.0 + f64::from(self.fighters[who].boxes.count_ones()) / 4.0);
         fear * self.plan.harm_of_toll(self.party(who), known.spell.toll, self.castings_of(who))
     }
 }

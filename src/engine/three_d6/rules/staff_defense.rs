@@ -13,7 +13,7 @@ pub fn rule() -> Rule {
 
 #[derive(Deserialize)]
 pub struct Params {
-pub bonus: i32,
+    pub bonus: i32,
 }
 
 #[cfg(test)]

@@ -53,6 +53,7 @@ impl<P: Play> Fight<'_, P> {
         self.set(who, Status::Turtling, turtles);
     }
 
+    #[inline(always)]
     pub fn add_turtle(&mut self, save: &mut Check) {
         if let Some(rule) = self.plan.rules.turtle.as_ref().filter(|_| self.is(save.who, Status::Turtling)) {
             self.add(save, "turtle", rule.bonus);

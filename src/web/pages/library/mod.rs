@@ -10,15 +10,15 @@ use axum::response::Redirect;
 use axum::routing::get;
 use serde::Deserialize;
 
+use super::Pages;
 use crate::app::library::saved::{Saved, Shelf};
 use crate::app::{App, AppError};
-use crate::workspace::Workspace;
-use super::Pages;
 use crate::engine::names::title_for;
 use crate::engine::rulebook::FIGHTERS;
 use crate::engine::{Ruleset, Spec};
 use crate::web::extract::{Path, Query};
 use crate::web::{Access, Layout, Routes};
+use crate::workspace::Workspace;
 
 pub fn routes() -> Routes {
     let saved = |shelf| get(move |app, layout, system| saved(app, layout, system, shelf));
