@@ -122,7 +122,7 @@ impl Layout {
     pub fn source_editor(&self) -> Safe<String> {
         let mark = |_| format!(r#"<meta name="has-editor" content="{}">"#, assets::url("vendor/editor.js"));
         let mark = assets::bundle("editor.js").map(mark).unwrap_or_default();
-        Safe(format!("{mark}{}", self.style("css/writing.css").0))
+        Safe(format!("{mark}{}{}", self.style("css/playtester.css").0, self.style("css/writing.css").0))
     }
 
     /// Hands `value` to the page's scripts, which get it with `readData(id)`.

@@ -116,7 +116,7 @@ test("the Lab marks its finding and offers what is new, keeping what was typed",
 
 test("the Rules page follows another tab, unless that would lose what was typed", async ({ page, context, server }) => {
   const other = await context.newPage();
-  for (const tab of [page, other]) await tab.goto("/rules/3d6");
+  for (const tab of [page, other]) await tab.goto("/rules/3d6#all");
   const flanking = (tab) => tab.locator("#rule-flanking").getByRole("switch");
   await flanking(other).check();
   await button(other, "Save").click();

@@ -17,7 +17,7 @@ async function add(page, noun, name) {
 }
 
 test("every module is listed with its origin, and can be found, changed and reset", async ({ page, server }) => {
-  await page.goto("/rules");
+  await page.goto("/rules#all");
   const { spec } = await inForce(server);
   await expect(page.locator('[id^="rule-"] [class*="origin-"]')).toHaveCount(spec.rules.length);
   await expect(page.locator("#origins")).toContainText("gi7b");
@@ -34,17 +34,34 @@ test("every module is listed with its origin, and can be found, changed and rese
 
   await page.reload();
   await page.getByRole("searchbox").fill("");
-  await page.getByLabel("Only what differs").check();
+  await page.getByRole("link", { name: "What is changed" }).click();
   await expect(page.getByRole("article")).toHaveText([/Turned on/]);
   await button(card, "Reset Gang up").click();
   await save(page);
   expect((await inForce(server)).rules.gang_up).toMatchObject({ enabled: false, most: 3 });
-  await page.getByLabel("Only what differs").uncheck();
+  await page.getByRole("link", { name: "All sections" }).click();
   await expectFitsPhone(page);
 });
 
-test("a roll-under game with flat damage and four wound levels is entered and simulated", async ({ page, server }) => {
+test("the page opens on what is changed and how to add a rule, with the rest a section at a time", async ({ page, server }) => {
   await page.goto("/rules/3d6");
+  await expect(page.getByText("Nothing yet: every rule is as it was built in.")).toBeVisible();
+  await expect(page.getByRole("article")).toHaveCount(0);
+  await expectAccessible(page);
+  await page.getByRole("navigation", { name: "Contents" }).getByRole("link", { name: "Magic" }).click();
+  await expect(page.getByRole("article")).toHaveText([/Casting/, /Toll of Magic/, /Lasting conditions/]);
+
+  await server.change("rules.morale", true);
+  await page.goto("/rules");
+  await expect(page.getByRole("article")).toHaveText([/Morale.*Turned on/]);
+  await page.getByRole("link", { name: "Add a house rule" }).click();
+  await page.getByRole("dialog").getByLabel("Name").fill("Fury");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("article")).toHaveText([/Fury/]);
+});
+
+test("a roll-under game with flat damage and four wound levels is entered and simulated", async ({ page, server }) => {
+  await page.goto("/rules/3d6#all");
   const field = (path) => control(page, `rules.${path}`);
   await field("chain.attack.direction").selectOption("under");
   await expect(field("chain.defense.tn")).toHaveAccessibleDescription(/goes the other way/);
@@ -82,7 +99,7 @@ test("a roll-under game with flat damage and four wound levels is entered and si
 
 test("a formula's fault is pointed at, and a new stat works in it at once", async ({ page, server, allowStatus }) => {
   allowStatus(422);
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   const formula = control(page, "formulas.toughness");
   await page.getByLabel("Preview on").selectOption("kaveh");
   await formula.fill("end + true_grit + protection");
@@ -104,7 +121,7 @@ test("a formula's fault is pointed at, and a new stat works in it at once", asyn
 });
 
 test("a house rule is made in a form, reads as a sentence, and is named in logs", async ({ page, server }) => {
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   await add(page, "house rule", "Giant slayer");
   const card = page.locator("#house_rule-giant_slayer");
   await expect(card).toContainText("Always: +1 to attack rolls.");
@@ -127,14 +144,14 @@ test("a house rule is made in a form, reads as a sentence, and is named in logs"
   await run(page);
   await expect(page.locator("#log")).toContainText("Giant slayer");
 
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   await button(card, "Delete Giant slayer").click();
   await save(page);
   expect((await inForce(server)).house_rules).toEqual({});
 });
 
 test("a mode is added with its own split, and the simulator offers it", async ({ page, server }) => {
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   await add(page, "mode", "All out");
   await control(page, "modes.all_out.zones_off.attacks").fill("3");
   await control(page, "modes.all_out.zones_off.defenses").fill("0");
@@ -148,7 +165,7 @@ test("two tabs conflict only over the same rule, and what was typed stays", asyn
   allowStatus(409);
   const elsewhere = (path, value) => server.api("POST", "/api/v1/workspace/changes", { system: "3d6", changes: [{ path, value }] });
   const tn = control(page, "rules.core.attack_tn");
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   await elsewhere("rules.flanking", true);
   await tn.fill("11");
   await save(page);
@@ -166,7 +183,7 @@ test("two tabs conflict only over the same rule, and what was typed stays", asyn
 });
 
 test("leaving unsaved rules asks first", async ({ page }) => {
-  await page.goto("/rules/hack100");
+  await page.goto("/rules/hack100#all");
   await expectAccessible(page);
   await page.getByRole("switch").first().click();
   const asked = page.waitForEvent("dialog").then((dialog) => dialog.dismiss().then(() => dialog.type()));
@@ -178,7 +195,7 @@ test("leaving unsaved rules asks first", async ({ page }) => {
 });
 
 test("a faulty amount does not block Save once it is hidden", async ({ page, server }) => {
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   await add(page, "house rule", "Bold");
   const card = page.locator("#house_rule-bold");
   await card.getByLabel("Amount").fill("lots");
@@ -189,7 +206,7 @@ test("a faulty amount does not block Save once it is hidden", async ({ page, ser
 });
 
 test("a stat whose name means something in formulas gets a word of its own", async ({ page, server }) => {
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   await add(page, "stat", "Luck");
   await expect(page.locator("#custom-stats")).toContainText("In formulas, write luck_2.");
   await save(page);
@@ -199,7 +216,7 @@ test("a stat whose name means something in formulas gets a word of its own", asy
 test("deleting a stat says whose values go with it", async ({ page, server }) => {
   const changes = [{ path: "custom_stats.grit", value: {} }, { path: "library.fighters.kaveh.custom.grit", value: 5 }];
   for (const change of changes) await server.api("POST", "/api/v1/workspace/changes", { changes: [change] });
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   const warning = page.getByText("Saving also deletes what Kaveh had in this stat.");
   await expect(warning).toBeHidden();
   await button(page, "Delete Grit").click();
@@ -211,7 +228,7 @@ test("deleting a stat says whose values go with it", async ({ page, server }) =>
 
 test("a house rule whose tag is blank is not saved as one for everyone", async ({ page, server, allowStatus }) => {
   allowStatus(422);
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   await add(page, "house rule", "Slayer");
   const card = page.locator("#house_rule-slayer");
   await card.getByLabel("Condition to add").selectOption("foe_tag");
@@ -225,7 +242,7 @@ test("a house rule whose tag is blank is not saved as one for everyone", async (
 test("menus tell two entries of one name apart", async ({ page, server }) => {
   const changes = [{ path: "library.weapons.axe_2", value: { name: "Axe" } }, { path: "library.fighters.twin", value: { name: "Kaveh" } }];
   await server.api("POST", "/api/v1/workspace/changes", { changes });
-  await page.goto("/rules/3d6");
+  await page.goto("/rules/3d6#all");
   await expect(page.getByLabel("Preview on").locator("option", { hasText: "Kaveh" })).toHaveText(["Kaveh (kaveh)", "Kaveh (twin)"]);
   await page.goto("/library/3d6/fighters/kaveh");
   await expect(page.getByLabel("Weapon", { exact: true }).locator("option", { hasText: /^Axe/ })).toHaveText(["Axe (axe)", "Axe (axe_2)"]);

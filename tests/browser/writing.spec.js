@@ -54,7 +54,7 @@ test("without CodeMirror, a rule starts from the gallery in a plain box", async 
 test("a house rule's form turns into source, which is saved", async ({ page, server }) => {
   const rule = { when: { from_round: 2 }, roll: "to_hit", amount: 3 };
   await server.api("POST", "/api/v1/workspace/changes", { system: "d20", changes: [{ path: "house_rules.fury", value: rule }] });
-  await page.goto("/rules/d20");
+  await page.goto("/rules/d20#all");
   const card = page.locator("#house_rule-fury");
   await button(card, "Write it as source").click();
   await expect(source(card)).toContainText("before to_hit");

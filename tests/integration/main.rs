@@ -23,6 +23,7 @@ mod playtester;
 mod run_command;
 mod service;
 mod simulate;
+mod site;
 mod snapshots;
 mod targets;
 mod update_script;

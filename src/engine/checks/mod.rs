@@ -1,5 +1,6 @@
 //! Tests that hold for every system, over its presets and over scenarios drawn from its library.
 
+mod choices;
 mod golden;
 mod invariants;
 mod logs;

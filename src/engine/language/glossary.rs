@@ -148,6 +148,7 @@ impl Vocabulary {
     /// What this game's rules can name, as Markdown. Settings are left out: they are the paths of a scenario.
     pub fn reference(&self) -> String {
         let mut text = "Events:\n\n".to_owned();
+        let mut explained = std::collections::HashSet::new();
         for (name, event) in self.events.iter().filter(|(_, event)| !event.timings.is_empty()) {
             let word = if event.timings.contains(&Timing::Before) { "before/after" } else { "on" };
             let values = event
@@ -155,13 +156,18 @@ impl Vocabulary {
                 .iter()
                 .filter(|value| RollValue::READ.iter().all(|it| !value.name.ends_with(&format!(".{}", it.1))));
             let value = |it: &super::Value| {
-                format!(" `{}`{}: {}", it.name, if it.can_change { " (can change)" } else { "" }, it.help)
+                let change = if it.can_change { " (can change)" } else { "" };
+                let is_new = explained.insert(format!("{} {}", it.name, it.help));
+                if is_new { format!(" `{}`{change}: {}", it.name, it.help) } else { format!(" `{}`{change}.", it.name) }
             };
             let mut earlier: Vec<&str> =
                 event.values.iter().filter_map(|it| Some(it.name.split_once('.')?.0)).collect();
             earlier.dedup();
-            let earlier: String =
-                earlier.iter().map(|roll| format!(" It sees `{roll}.total` and that roll's other values.")).collect();
+            let earlier: Vec<String> = earlier.iter().map(|roll| format!("`{roll}.total`")).collect();
+            let earlier = match earlier.is_empty() {
+                true => String::new(),
+                false => format!(" It sees {}, and any other value of those rolls.", earlier.join(", ")),
+            };
             _ = writeln!(text, "- `{word} {name}`: {}{}{earlier}", event.help, values.map(value).collect::<String>());
         }
         if !self.properties.is_empty() {

@@ -8,6 +8,7 @@ import { latestOnly } from "../core/latest.js";
 import { toast } from "../core/toast.js";
 import { runJob } from "../jobs/run.js";
 import { SaveBar } from "../library/save-bar.js";
+import { describeButton } from "../playtester/describe.js";
 import { viewOf } from "../report/export-menu.js";
 import { figure } from "../report/figure.js";
 import { lineView } from "../report/log/story.js";
@@ -66,6 +67,10 @@ function mountEditing() {
     checkSoon();
   };
   edited();
+  // The game keeps its own key and title.
+  const heading = () => /^game .*/m.exec(game.source)?.[0] ?? `game ${game.key}`;
+  const describe = describeButton({ kind: "game", onUse: ({ source }) => box.setText(source.replace(/^game .*/m, heading)) });
+  find("#source > .row", HTMLElement).prepend(describe ?? "");
   act("#rename", rename);
   act("#delete", remove);
 

@@ -23,6 +23,7 @@ export function abilityEditor(fields, options, { system, key }) {
     game: { system },
     fight: () => presentFight(system),
     name: () => heading.value().name,
+    onNamed: (name) => heading.value().name || heading.set({ ...heading.value(), name }),
     onChange: () => changed(fields.filter((field) => field.type === "source")[0]),
   });
   heading.element.addEventListener("change", bench.retry);

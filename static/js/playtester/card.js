@@ -26,7 +26,7 @@ const TARGET_TONES = { holds: "good", drifted: "danger", too_close: "warning", c
  * @param {Actions} actions `url` is the analysis's.
  */
 export function suggestionCard(suggestion, actions) {
-  const { number, title, reason, status, summary, changes, problems, effect } = suggestion;
+  const { number, title, reason, status, summary, changes, problems, effect, rule } = suggestion;
   const [label, tone] = BADGES[status];
   const written = changes.map(({ path, value }) => h("code", null, `${path} = ${JSON.stringify(value)}`));
   const lines = summary.length > 0 ? summary.map(withArrows) : written;
@@ -51,7 +51,8 @@ export function suggestionCard(suggestion, actions) {
         { class: "changes" },
         lines.map((line) => h("li", null, line)),
       ),
-    summary.length > 0 &&
+    rule && [h("p", null, rule.words), rule.source && h("pre", { class: "sent-prompt", tabindex: 0 }, rule.source)],
+    summary.length > 0 && written.length > 0 &&
       h("details", null, h("summary", null, "The changes as data"), h("div", { class: "stack tight" }, written)),
     reason && h("p", { class: "muted" }, h("span", { class: "eyebrow" }, "The model's reason"), " ", reason),
     problems.length > 0 &&

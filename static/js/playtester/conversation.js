@@ -7,9 +7,11 @@ import { clearProblems, showProblems } from "../core/problems.js";
 import { localTime } from "../core/time.js";
 import { openInSimulator } from "../simulator/current.js";
 import { suggestionCard } from "./card.js";
+import { draftCard } from "./draft.js";
+import { experimentCard, sourcesOf } from "./experiments.js";
 import { leftOutNote, showPrompt } from "./sent-prompt.js";
 
-/** @import { Analysis, TryScenario, Turn } from "./types.js" */
+/** @import { Analysis, RuleDraft, TryScenario, Turn } from "./types.js" */
 
 const RECONNECT_MS = 3000;
 
@@ -22,6 +24,8 @@ export class Conversation {
   /** Each turn's JSON as it was drawn, so that one which has not changed keeps its focus and open folds. @type {string[]} */
   #drawn = [];
   #onTry;
+  #onUse;
+  #questionLabel = h("span", null, "Follow-up question");
   #facts = h("p", { class: "hint" });
   #turns = h("div", { class: "stack" });
   #activity = h("span", { class: "muted", role: "status" });
@@ -35,7 +39,7 @@ export class Conversation {
     h(
       "div",
       { class: "row bottom" },
-      h("label", { class: "field grow" }, h("span", null, "Follow-up question"), this.#question),
+      h("label", { class: "field grow" }, this.#questionLabel, this.#question),
       this.#send,
     ),
   );
@@ -44,13 +48,16 @@ export class Conversation {
   /**
    * @param {Analysis} analysis
    * @param {TryScenario} [onTry]
+   * @param {(draft: RuleDraft) => void} [onUse] Takes a described rule into an editor.
    */
-  constructor(analysis, onTry = (scenario) => openInSimulator(scenario, { run: true })) {
+  constructor(analysis, onTry = (scenario) => openInSimulator(scenario, { run: true }), onUse) {
     this.analysis = analysis;
     this.#onTry = onTry;
+    this.#onUse = onUse;
+    if (analysis.commission) this.#questionLabel.textContent = "Ask for a change";
     if (analysis.provider === null) {
       this.#question.required = false;
-      this.#question.placeholder = "Or leave it empty, to tell the model what came of its suggestions";
+      this.#question.placeholder = `Or leave it empty, to tell the model ${analysis.commission ? "its faults" : "what came of its reply"}`;
       this.#send.textContent = "Show the next message";
     }
     this.#cancel.addEventListener("click", () =>
@@ -92,7 +99,7 @@ export class Conversation {
         this.#show(analysis);
       };
       if (this.analysis.provider !== null) await send(undefined);
-      else showPrompt(await api.post(`${this.#url}/questions/preview`, { question }), { chat: "the same chat", onReply: send });
+      else showPrompt(await api.post(`${this.#url}/questions/preview`, { question }), { chat: "the same chat", isOfARule: Boolean(this.analysis.commission), onReply: send });
     } catch (error) {
       showProblems(this.#followUp, error);
     }
@@ -105,7 +112,7 @@ export class Conversation {
     const hadFocus = this.element.contains(document.activeElement);
     this.#facts.textContent = facts(analysis);
     analysis.turns.forEach((turn, index) => {
-      const json = JSON.stringify(turn);
+      const json = JSON.stringify([turn, turn.draft && index === analysis.turns.length - 1]);
       if (json === this.#drawn[index]) return;
       this.#drawn[index] = json;
       const [old, section] = [this.#turns.children[index], this.#turn(turn, index)];
@@ -151,6 +158,8 @@ export class Conversation {
       whileBusy(prompt, async () => showPrompt(await api.get(`${this.#url}/turns/${index + 1}/prompt`))),
     );
     const actions = { url: this.#url, onTry: this.#onTry, onChange: (/** @type {Analysis} */ analysis) => this.#show(analysis) };
+    const draft = turn.draft && draftCard(turn.draft, this.#onUse);
+    const isMended = this.analysis.turns[index + 1]?.kind === "repair";
     const goal = index === 0 && this.analysis.goal;
     const ending = [
       turn.status === "cancelled" && "You cancelled this.",
@@ -167,9 +176,12 @@ export class Conversation {
         prompt,
       ),
       goal && h("blockquote", { class: "asked" }, h("span", { class: "eyebrow" }, "Goal"), " ", goal),
-      turn.question && h("blockquote", { class: "asked" }, turn.question),
+      turn.question && !(index === 0 && this.#onUse) && h("blockquote", { class: "asked" }, turn.question),
       leftOutNote(turn.left_out),
       h("div", { class: "answer" }, sanitized(turn.answer_html)),
+      sourcesOf(this.analysis.turns.slice(0, index + 1)),
+      turn.experiments.map(experimentCard),
+      draft && (isMended ? h("details", null, h("summary", null, "It went back to the model"), draft) : draft),
       ending.length > 0 && h("p", { class: turn.error ? "notice danger" : "notice", role: "alert" }, ending.join(" ")),
       turn.notes.map((note) => h("p", { class: "notice warning" }, note)),
       turn.suggestions.length > 0 &&

@@ -21,7 +21,7 @@ export function leftOutNote(parts) {
 
 /**
  * @param {Prompt} prompt
- * @param {{chat: string, onReply: (reply: string) => Promise<void>}} [pasting] Where to paste it, and what takes the reply.
+ * @param {{chat: string, isOfARule?: boolean, onReply: (reply: string) => Promise<void>}} [pasting] Where to paste it, and what takes the reply.
  */
 export function showPrompt({ text, estimated_tokens: tokens, left_out: leftOut }, pasting) {
   const titleId = uniqueId("dialog");
@@ -38,17 +38,17 @@ export function showPrompt({ text, estimated_tokens: tokens, left_out: leftOut }
     leftOutNote(leftOut),
     h("pre", { class: "sent-prompt", tabindex: 0 }, text),
     pasting
-      ? replyForm((reply) => pasting.onReply(reply).then(() => dialog.close()), close)
+      ? replyForm((reply) => pasting.onReply(reply).then(() => dialog.close()), close, pasting.isOfARule)
       : h("div", { class: "row end" }, close, copy),
   );
   document.body.append(dialog);
   dialog.showModal();
 }
 
-/** @type {(onReply: (reply: string) => Promise<void>, close: HTMLElement) => HTMLElement} */
-function replyForm(onReply, close) {
-  const reply = h("textarea", { name: "reply", rows: 5, placeholder: "Paste all of it, with the json block at its end" });
-  const submit = h("button", { class: "button primary" }, "Measure its suggestions");
+/** @type {(onReply: (reply: string) => Promise<void>, close: HTMLElement, isOfARule?: boolean) => HTMLElement} */
+function replyForm(onReply, close, isOfARule) {
+  const reply = h("textarea", { name: "reply", rows: 5, placeholder: `Paste all of it, with ${isOfARule ? "the block of source" : "the json block at its end"}` });
+  const submit = h("button", { class: "button primary" }, isOfARule ? "Check it and try it" : "Measure its suggestions");
   const form = h(
     "form",
     { class: "stack" },

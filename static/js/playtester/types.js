@@ -36,6 +36,7 @@
  * @property {string} title
  * @property {string} reason
  * @property {{path: string, value: unknown}[]} changes
+ * @property {{words: string, for: string, source: string}} [rule]
  * @property {"testing" | "tested" | "rejected" | "untested"} status
  * @property {boolean} repaired
  * @property {string[]} problems
@@ -47,6 +48,10 @@
  * @property {{at: string, saved_scenario: string | null} | null} applied
  * @property {boolean} in_force
  */
+
+/** @typedef {{number: number, title: string, request: unknown, status: "running" | "done" | "refused", outcome: string, run: string | null}} Inquiry */
+
+/** @typedef {{name: string, source: string, assumptions: string[], status: "faulty" | "idle" | "acts", problems: string[], trial: any}} RuleDraft */
 
 /** @typedef {"running" | "done" | "failed" | "cancelled"} Status */
 
@@ -62,6 +67,8 @@
  * @property {string[]} notes
  * @property {string[]} left_out
  * @property {Suggestion[]} suggestions
+ * @property {Inquiry[]} experiments
+ * @property {RuleDraft | null} draft
  */
 
 /**
@@ -75,6 +82,7 @@
  * @property {string} model
  * @property {{id: string, title: string, finding: string}} run
  * @property {string | null} goal
+ * @property {{kind: string} | null} commission Where a rule is described.
  * @property {{prompt_tokens: number, completion_tokens: number}} usage
  * @property {Turn[]} turns
  */

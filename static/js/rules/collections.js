@@ -3,7 +3,7 @@
 import { ApiError } from "../core/api.js";
 import { whileBusy } from "../core/busy.js";
 import { promptDialog } from "../core/dialog.js";
-import { h } from "../core/dom.js";
+import { find, h } from "../core/dom.js";
 import { resolve } from "../fields/index.js";
 import { previewRules } from "../library/live.js";
 import { addCard, section } from "./card.js";
@@ -72,6 +72,7 @@ function collection(page, { key: name, title, noun, lead, fields, card }) {
     page.edited();
     added.focus();
   }
+  if (name === "house_rules") find("#overview", HTMLElement).querySelector("a[href='#house-rules']")?.addEventListener("click", () => button.isConnected && button.click());
   const keys = new Set([...builtIn.keys(), ...saved.keys()]);
   return section(name.replace("_", "-"), title, lead, [...keys].map((key) => cardFor(key)), footer);
 }

@@ -1,25 +1,24 @@
-// Finding things on a long page: a search, a filter for what has been changed, and the contents.
+// Which part of the rules is on show: what the designer has changed, one section, all of them, or what a search finds.
 
 import { fill, find, findAll, h } from "../core/dom.js";
 
 /** @import { Item } from "./types.js" */
 
+const [CHANGES, ALL] = ["changes", "all"];
+
 export class Finder {
   #search = find("#find", HTMLInputElement);
-  #onlyChanged = find("#only-changed", HTMLInputElement);
+  #view = CHANGES;
   /** @type {Item[]} */
   #items = [];
   /** @type {{element: HTMLElement, title: string, count: HTMLElement, link: HTMLElement}[]} */
   #sections = [];
+  #changed = h("span", { class: "badge changed", id: "changed-count" });
+  #ends = [h("a", { href: `#${CHANGES}` }, "What is changed ", this.#changed), h("a", { href: `#${ALL}` }, "All sections")];
 
   constructor() {
-    for (const control of [this.#search, this.#onlyChanged]) {
-      control.addEventListener("input", () => {
-        this.#filter();
-        scrollTo({ top: Math.min(scrollY, find(".rules-page", HTMLElement).offsetTop - innerHeight / 8) });
-      });
-    }
-    addEventListener("scroll", () => this.#markPlace(), { passive: true });
+    this.#search.addEventListener("input", () => this.#filter());
+    addEventListener("hashchange", () => this.followAddress());
   }
 
   /** @param {Item[]} items Those of the sections that are on the page now. */
@@ -30,12 +29,24 @@ export class Finder {
       const count = h("span", { class: "badge changed" });
       return { element, title, count, link: h("a", { href: `#${element.id}` }, title, " ", count) };
     });
-    fill(find("#contents", HTMLElement), this.#sections.map(({ link }) => link));
+    fill(find("#contents", HTMLElement), this.#ends[0], this.#sections.map(({ link }) => link), this.#ends[1]);
     this.#filter();
   }
 
+  /** The address can name a section, or a card in one. */
+  followAddress() {
+    const id = location.hash.slice(1) || CHANGES;
+    const place = document.getElementById(id);
+    const view = [CHANGES, ALL].includes(id) ? id : place?.closest(".rules-section")?.id;
+    if (!view) return;
+    [this.#view, this.#search.value] = [view, ""];
+    this.#filter();
+    if (place && place.id !== view) place.scrollIntoView();
+    else scrollTo({ top: 0, behavior: "instant" });
+  }
+
   showAll() {
-    [this.#search.value, this.#onlyChanged.checked] = ["", false];
+    [this.#view, this.#search.value] = [ALL, ""];
     this.#filter();
   }
 
@@ -44,29 +55,29 @@ export class Finder {
     const changed = this.#items.filter((item) => item.differsFromDefault());
     /** @type {(badge: HTMLElement, count: number) => void} */
     const show = (badge, count) => void Object.assign(badge, { textContent: count, hidden: count === 0, title: `${count} changed` });
-    show(find("#changed-count", HTMLElement), changed.length);
+    show(this.#changed, changed.length);
     for (const { element, count } of this.#sections) show(count, changed.filter((item) => element.contains(item.element)).length);
   }
 
   #filter() {
     const words = plain(this.#search.value).split(" ").filter(Boolean);
-    const onlyChanged = this.#onlyChanged.checked;
+    const view = words.length > 0 ? ALL : this.#view;
     /** @param {string} text */
     const matches = (text) => words.every((word) => plain(text).includes(word));
     for (const { element, title, link } of this.#sections) {
       const items = this.#items.filter((item) => element.contains(item.element));
       for (const item of items) {
-        item.element.hidden = !matches(`${title} ${item.path} ${wordsOn(item.element)}`) || (onlyChanged && !item.differsFromDefault());
+        item.element.hidden = view === CHANGES ? !item.differsFromDefault() : !matches(`${title} ${item.path} ${wordsOn(item.element)}`);
       }
-      element.hidden = link.hidden = items.every((item) => item.element.hidden) && (onlyChanged || !matches(title));
+      const isEmpty = items.every((item) => item.element.hidden) && (view === CHANGES || !matches(title));
+      element.hidden = isEmpty || ![CHANGES, ALL, element.id].includes(view);
+      link.ariaCurrent = view === element.id ? "location" : null;
     }
-    find("#origins", HTMLElement).hidden = onlyChanged || words.length > 0;
-    find("#nothing", HTMLElement).hidden = this.#sections.some(({ element }) => !element.hidden);
-  }
-
-  #markPlace() {
-    const current = this.#sections.findLast(({ element }) => !element.hidden && element.getBoundingClientRect().top < innerHeight / 3);
-    for (const { link } of this.#sections) link.ariaCurrent = link === current?.link ? "location" : null;
+    [CHANGES, ALL].forEach((end, place) => (this.#ends[place].ariaCurrent = view === end && words.length === 0 ? "location" : null));
+    const isBare = this.#sections.every(({ element }) => element.hidden);
+    find("#overview", HTMLElement).hidden = find("#origins", HTMLElement).hidden = view !== CHANGES;
+    find("#unchanged", HTMLElement).hidden = !isBare;
+    find("#nothing", HTMLElement).hidden = !isBare || view === CHANGES;
   }
 }
 

@@ -1,7 +1,7 @@
 // The Rules page: one draft of a system's rules, checked as it is typed and saved all at once.
 
 import { api } from "../core/api.js";
-import { fill, find, readData } from "../core/dom.js";
+import { fill, find, findAll, readData } from "../core/dom.js";
 import { followData } from "../core/drawn-page.js";
 import { latestOnly } from "../core/latest.js";
 import { keepingPlace } from "../core/place.js";
@@ -20,6 +20,7 @@ import { legend, moduleSections } from "./modules.js";
 const page = { rules: readData("page-data"), items: [], edited, changes };
 const system = page.rules.catalog.spec.key;
 const form = find("#rules", HTMLFormElement);
+const isReadOnly = form.classList.contains("read-only");
 
 const finder = new Finder();
 const bar = new SaveBar(form, save, { onFaults: () => form.querySelector("[hidden] [aria-invalid]") && finder.showAll() });
@@ -31,8 +32,7 @@ const checkSoon = latestOnly(check, (error) => {
 let formulas;
 
 draw();
-// The browser looked for it before it was there.
-document.getElementById(location.hash.slice(1))?.scrollIntoView();
+finder.followAddress();
 followData("page-data", takeIn);
 
 /** @param {string | null} [sample] The fighter to preview. */
@@ -42,8 +42,9 @@ function draw(sample) {
   const [core, ...modules] = moduleSections(page);
   fill(find("#legend", HTMLElement), legend(page));
   for (const section of form.querySelectorAll(".rules-section")) section.remove();
-  find("#nothing", HTMLElement).after(core, formulas.element, statsSection(page), houseRulesSection(page), ...modesSection(page), ...modules);
+  find("#origins", HTMLElement).before(core, formulas.element, statsSection(page), houseRulesSection(page), ...modesSection(page), ...modules);
   finder.cover(page.items);
+  if (isReadOnly) for (const editor of findAll(".editor-record, .rules-formulas, h3 input", HTMLElement, form)) lock(editor);
   edited();
 }
 
@@ -77,7 +78,12 @@ function edited() {
   bar.showUnsaved(unsaved().map((item) => item.title()));
   finder.countChanges();
   formulas.showVariables();
-  checkSoon();
+  if (!isReadOnly) checkSoon();
+}
+
+/** @param {HTMLElement} editor */
+function lock(editor) {
+  for (const control of [editor, ...editor.querySelectorAll("input, select, textarea")]) control.toggleAttribute("disabled", true);
 }
 
 /** @param {AbortSignal} signal */

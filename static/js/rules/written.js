@@ -7,6 +7,7 @@ import { confirmDialog } from "../core/dialog.js";
 import { fill, h } from "../core/dom.js";
 import { toast } from "../core/toast.js";
 import { recordEditor } from "../fields/index.js";
+import { describeButton } from "../playtester/describe.js";
 import { sourceBox } from "../writing/source-box.js";
 import { presentFight } from "../writing/trial.js";
 import { primerOf, workbench } from "../writing/workbench.js";
@@ -39,7 +40,13 @@ export function formOrSource(page, fields, { path = "", value: start, onChange }
     write.addEventListener("click", () => whileBusy(write, convert));
     value = () => ({ ...form.value(), source: "", parameters: {} });
     const lead = h("span", { class: "hint" }, "For triggers, counters, conditions and more.");
-    fill(element, h("div", { class: "stack" }, form.element, h("div", { class: "row" }, write, lead)));
+    /** @param {{source: string}} draft */
+    function onUse({ source }) {
+      showSource({ ...value(), source }, false);
+      changed();
+    }
+    const describe = describeButton({ kind: "house_rule", key: path.split(".")[1], fight: () => presentFight(system), onUse });
+    fill(element, h("div", { class: "stack" }, form.element, h("div", { class: "row" }, describe, write, lead)));
   }
 
   /** @type {(rule: Values, waits: boolean) => void} */

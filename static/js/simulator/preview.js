@@ -26,7 +26,8 @@ export class Preview {
    * @param {() => any} lastRun The result of the last real run, if there is one.
    */
   constructor(draft, lastRun) {
-    [this.#draft, this.#lastRun] = [draft, lastRun];
+    this.#draft = draft;
+    this.#lastRun = lastRun;
     draft.on("edit", () => this.#expire());
     draft.on("open", () => this.#expire());
     draft.on("check", () => this.#isDue && this.#ask());

@@ -27,7 +27,8 @@ export function mountWritten(draft) {
     const name = h("input", { value: start.name, required: true, maxlength: 80, autocomplete: "off" });
     const fresh = key || freeKey(draft, kind);
     const { scenario } = draft;
-    const bench = workbench({ kind, key: fresh, path: "", value: start, game: scenario, fight: async () => scenario, name: () => name.value });
+    const onNamed = (/** @type {string} */ given) => key || name.value !== rule.name || (name.value = given);
+    const bench = workbench({ kind, onNamed, key: fresh, path: "", value: start, game: scenario, fight: async () => scenario, name: () => name.value });
     name.addEventListener("change", bench.retry);
     const message = h("div", { class: "stack" }, h("label", { class: "field" }, h("span", null, "Name"), name), bench.element);
     const title = key ? `${rule.name}, in this fight only` : kind === "ability" ? "Write an ability for the first side" : "Write a house rule for this fight";

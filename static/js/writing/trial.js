@@ -59,19 +59,21 @@ export function latestPanel(/** @type {string} */ title, /** @type {(signal: Abo
 
 /** @param {() => Promise<object>} request */
 export function trialPanel(request) {
-  return latestPanel("In the present fight", async (signal) => {
-    const trial = await api.post("/api/v1/language/trial", await request(), { signal });
-    /** @param {{trial: number, round: number, lines: import("../report/types.js").Line[]}} excerpt */
-    const excerptView = ({ trial: fight, round, lines }) =>
-      h("div", { class: "log-story" }, h("p", { class: "hint" }, `Fight ${fight}, round ${round}`), lines.map((line) => lineView(trial, line)));
-    return [
-      h("p", { class: "trial-finding", role: "status" }, trial.finding),
-      h("p", { class: "hint" }, trial.setting),
-      trial.warnings.map((/** @type {{message: string}} */ { message }) => h("p", { class: "notice warning" }, message)),
-      trial.tables.map(smallTable),
-      trial.excerpts.map(excerptView),
-    ];
-  });
+  return latestPanel("In the present fight", async (signal) => trialView(await api.post("/api/v1/language/trial", await request(), { signal })));
+}
+
+/** @param {any} trial As the server gives it. */
+export function trialView(trial) {
+  /** @param {{trial: number, round: number, lines: import("../report/types.js").Line[]}} excerpt */
+  const excerptView = ({ trial: fight, round, lines }) =>
+    h("div", { class: "log-story" }, h("p", { class: "hint" }, `Fight ${fight}, round ${round}`), lines.map((line) => lineView(trial, line)));
+  return [
+    h("p", { class: "trial-finding", role: "status" }, trial.finding),
+    h("p", { class: "hint" }, trial.setting),
+    trial.warnings.map((/** @type {{message: string}} */ { message }) => h("p", { class: "notice warning" }, message)),
+    trial.tables.map(smallTable),
+    trial.excerpts.map(excerptView),
+  ];
 }
 
 /** @param {TableView} table */

@@ -6,6 +6,7 @@ import { fill, h } from "../core/dom.js";
 import { latestOnly } from "../core/latest.js";
 import { recordEditor, same } from "../fields/index.js";
 import { joinPath } from "../fields/values.js";
+import { describeButton } from "../playtester/describe.js";
 import { sourceBox } from "./source-box.js";
 import { trialPanel } from "./trial.js";
 
@@ -22,6 +23,7 @@ import { trialPanel } from "./trial.js";
  * @property {Values} game A scenario, or as little of one as its `system`.
  * @property {() => Promise<unknown>} fight The scenario to try it in.
  * @property {() => string} name
+ * @property {(name: string) => void} [onNamed] Gets the name that a model gave to a rule that is taken in.
  * @property {() => unknown[]} [changes] The page's other edits that are not saved yet.
  * @property {() => void} [onChange]
  * @property {boolean} [waits] Whether the trial waits until the user turns to this rule.
@@ -41,7 +43,7 @@ export function primerOf({ system, game }) {
 }
 
 /** @param {Options} options */
-export function workbench({ kind, key, path, value: start, game, fight, name, changes = () => [], onChange, waits = false }) {
+export function workbench({ kind, key, path, value: start, game, fight, name, onNamed, changes = () => [], onChange, waits = false }) {
   /** @type {Values} What has been set, also for a parameter whose line is being retyped. */
   let given = { ...start.parameters };
   /** @type {Field[] | null} */
@@ -65,7 +67,12 @@ export function workbench({ kind, key, path, value: start, game, fight, name, ch
   const checkSoon = latestOnly(check, (error) => trial.showError(error));
   const examples = h("button", { type: "button", class: "button small", hidden: true }, "Start from an example");
   const reference = h("a", { href: game.game ? "/language" : `/language?system=${encodeURIComponent(game.system)}`, target: "_blank", class: "small" }, "What can a rule say?");
-  const tools = h("div", { class: "row" }, examples, reference);
+  /** @param {import("../playtester/types.js").RuleDraft} draft */
+  function onUse(draft) {
+    onNamed?.(draft.name);
+    set(draft);
+  }
+  const tools = h("div", { class: "row" }, describeButton({ kind, key, fight, onUse }), examples, reference);
   const element = h("div", { class: "workbench" }, h("div", { class: "stack tight" }, tools, box.element, parameters), trial.element);
 
   function value() {

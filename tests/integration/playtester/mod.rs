@@ -1,9 +1,11 @@
 //! Ask Playtester, against the mock of both providers in `tests/mock-provider`.
 
 mod conversation;
+mod describing;
 mod faults;
 mod lifecycle;
 mod logs;
+mod looking;
 mod pasted;
 mod prompts;
 mod services;

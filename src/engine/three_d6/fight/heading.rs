@@ -11,7 +11,7 @@ use crate::engine::three_d6::tactics::Tactic;
 
 pub const FORWARD: i32 = 1;
 pub const BACK: i32 = -1;
-/// A side waits if it does this many times the other's harm at range.
+/// A side waits if it does this many times the other's harm at range, and from as far.
 const BETTER_FIRE: f64 = 1.25;
 /// Speeds are compared in parts of a step.
 const PARTS: u32 = 60;
@@ -34,6 +34,8 @@ enum Restraint {
 #[derive(Clone, Copy, Default)]
 struct Approach {
     fire: f64,
+    /// The greatest standoff.
+    range: i32,
     /// Of those who want to advance: the least standoff, the most steps, and the slowest speed with the farthest
     /// that any of that speed will have come.
     standoff: Option<i32>,
@@ -75,7 +77,10 @@ impl<P: Play> Fight<'_, P> {
 
     fn join_the_approach(&self, who: Who, stance: Stance, side: &mut Approach) {
         let extra = &self.extras[who];
-        side.fire += stance.fire;
+        // A rider who means to charge gains more by that than by what it could shoot while it waited.
+        if stance.standoff > 0 || !self.is(who, Status::Mounted) {
+            (side.fire, side.range) = (side.fire + stance.fire, side.range.max(stance.standoff));
+        }
         if extra.turn.moves_left == 0 || self.reason_to_advance(who).is_none() {
             return;
         }
@@ -98,7 +103,8 @@ impl<P: Play> Fight<'_, P> {
 
     fn limit_of(&self, who: Who, own: Approach, foes: Approach) -> Option<(i32, Restraint)> {
         let (extra, tactics) = (&self.extras[who], self.extras[who].troop.tactics);
-        let outshoots = |one: Approach, other: Approach| one.fire > BETTER_FIRE * other.fire;
+        let outshoots =
+            |one: Approach, other: Approach| one.fire > BETTER_FIRE * other.fire && one.range >= other.range;
         let lets_them_come = foes.standoff.is_some()
             && (outshoots(own, foes) || (!outshoots(foes, own) && own.standoff > foes.standoff));
         // One who wants melee meets the last step, so that a rider can still charge.

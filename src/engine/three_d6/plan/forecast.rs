@@ -160,3 +160,31 @@ impl Forecast {
         self.harm_of_toll.at(needed)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::three_d6::script::*;
+
+    #[test]
+    fn the_chance_to_land_is_that_of_one_round_under_any_chain() {
+        let duel = scene(json!({"melee": 3}), json!({"defense": 2, "actions": {"attacks": 0}}));
+        let chains = [
+            json!({}),
+            json!({"dice": "1d20", "attack": {"always_fails": [1], "always_succeeds": [20]}}),
+            json!({"defense": {"tn": "margin", "ties": "fails"}}),
+            json!({"defense": {"tn": "bonus"}}),
+            json!({"attack": {"direction": "under"}, "defense": {"direction": "under"}}),
+        ];
+        for chain in chains {
+            let simulation = duel.set("rules.chain", chain.clone()).simulation();
+            let plan = super::super::FightPlan::new(simulation.scenario()).unwrap();
+            let (bonus, defense) = (plan.troops[0].main.attack.total, Some(plan.troops[1].main.defense));
+            let attempt = Attempt { bonus, tn: plan.rules.core.attack_tn, defense, excess: None };
+            let lands = Forecast::new(&plan.rules).chances(&plan.rules, attempt).lands;
+            let exact =
+                simulation.round_odds(crate::engine::scenario::GroupId { side: 0, index: 0 }, 0).unwrap().unwrap();
+            assert!((lands - exact.hits_per_attack().value().unwrap()).abs() < 1e-9, "{chain}: {lands}");
+        }
+    }
+}

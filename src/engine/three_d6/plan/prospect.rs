@@ -128,8 +128,13 @@ impl FightPlan {
         if self.aggregated {
             let attacks = (u32::from(by.profile.actions.attacks) * shots + setting.other_attacks).max(1);
             let table = &foe.profile.superiority;
-            // One save meets the strongest attack, which each doubling of their number raises by about 1.
-            defense += table.get(attacks as usize).or(table.last()).unwrap_or(&0) - attacks.ilog2() as i32;
+            defense += table.get(attacks as usize).or(table.last()).unwrap_or(&0);
+            // One save meets the strongest attack, which each doubling of the successes raises by about 1.
+            let bonus = by.profile.attack.total - by.penalty;
+            let plain = Attempt { bonus, tn: rules.core.attack_tn, defense: None, excess: None };
+            let others =
+                if attacks > 1 { f64::from(attacks - 1) * self.forecast.chances(rules, plain).succeeds } else { 0.0 };
+            defense -= ((1.5 + others) as u32).ilog2() as i32;
         }
         Attempt {
             bonus: if by.is_mounted { height } else { 0 } - by.penalty,
