@@ -11,6 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PASSWORD, startServer } from "../tests/browser/support/server.js";
 import { startMockProvider } from "../tests/mock-provider/mock.js";
 
+const KEEN = 'number by "Bonus" = 1\nbefore attack\n  add by';
 const OWN_ENTRIES = {
   "3d6": {
     "custom_stats.grit": { name: "Grit", default: 1 },
@@ -19,6 +20,8 @@ const OWN_ENTRIES = {
     "modes.brawl": { name: "Brawl" },
     "library.weapons.flail": { name: "Flail", damage: 5, tags: ["chain"] },
     "library.fighters.ogre": { name: "Ogre کاوه", str: 3, weapon: "flail", custom: { grit: 2 } },
+    "library.abilities.keen": { name: "Keen", source: KEEN, parameters: { by: 2 } },
+    "house_rules.weary": { name: "Weary", source: "before defense if round > 9\n  add -1" },
   },
   hack100: { "library.fighters.bouncer": { name: "Bouncer" } },
 };
@@ -73,13 +76,16 @@ async function fillWorkspace() {
   await api("POST", "parties", { name: "Brutes", notes: "Two\nlines", side: side("ogre", 2) });
   await api("POST", "scenarios", { name: "The bridge", scenario: DUEL });
   await api("POST", "scenarios", { name: "The tavern", scenario: BRAWL });
+  await api("POST", "games", { name: "Mine" });
+  const later = { foes: { fighters: [{ base: "bandit" }, { base: "bandit", arrives: 2 }] } };
+  await api("POST", "scenarios", { name: "A day", scenario: { sides: [{ fighters: [{ base: "ogre", abilities: ["keen"] }] }, side("bandit")], then: [later] } });
   const expectations = { win_rate: { value: 0.5, tolerance: 0.5 }, rounds: { value: 10, tolerance: 10 }, rolls: { value: 200, tolerance: 200 } };
   await api("POST", "targets", { name: "Anything goes", ...expectations, beside_mode: "brawl", scenario: DUEL });
   await api("POST", "check", { targets: ["anything_goes"] });
   const [{ template }] = await api("GET", "prompts");
   await api("POST", "prompts", { title: "Blunt", template: `Be blunt.\n\n${template}` });
   await api("POST", "snapshots", { name: "Everything", note: "Every part is in use." });
-  return ["parties", "scenarios", "targets/anything_goes", "prompts/blunt", "journal", "snapshots"];
+  return ["games/mine", "parties", "scenarios", "targets/anything_goes", "prompts/blunt", "journal", "snapshots"];
 }
 
 async function fillHistory() {
@@ -88,8 +94,12 @@ async function fillHistory() {
   const experiment = await api("POST", "lab/odds", { scenario: DUEL });
   await api("PATCH", `runs/${brawl.id}`, { pinned: true });
   await api("PUT", `runs/${duel.id}/share`);
-  const analysis = await api("POST", "analyses", { run: duel.id, provider: "ollama" });
-  while ((await api("GET", `analyses/${analysis.id}`)).status === "running") await sleep(100);
+  mock.script({ text: JSON.stringify({ experiments: [{ kind: "sweep", axes: [{ path: "sides[1].fighters[0].count", from: 1, to: 2 }] }] }) });
+  const analyses = [
+    await api("POST", "analyses", { run: duel.id, provider: "ollama" }),
+    await api("POST", "descriptions", { kind: "ability", description: "It aims well.", scenario: DUEL, reply: `\`\`\`\n${KEEN}\n\`\`\`` }),
+  ].map(({ id }) => `analyses/${id}`);
+  for (const route of analyses) while ((await api("GET", route)).status === "running") await sleep(100);
   const runs = [duel, brawl, experiment].map(({ id }) => `runs/${id}`);
-  return [...runs, `runs/${duel.id}/share`, `analyses/${analysis.id}`];
+  return [...runs, `runs/${duel.id}/share`, ...analyses];
 }

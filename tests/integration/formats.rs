@@ -11,7 +11,7 @@ use crate::harness::{Cli, Server};
 use crate::snapshots::{list, restore};
 use crate::workspace::{item, whole};
 
-const SETS: [&str; 1] = ["format-1"];
+const SETS: [&str; 2] = ["format-1", "format-1-written-rules"];
 
 fn folder(set: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(set)

@@ -73,6 +73,9 @@ fn a_few_wins_among_timeouts_are_no_lead() {
 #[test]
 fn a_figure_that_goes_up_and_down_has_no_trend() {
     let armies = fight(&json!({"base": "arquebusier", "count": 9}), &json!({"base": "heavy_infantry", "count": 8}));
+    let on_odd_distances =
+        json!({"odd": {"source": "before attack if at_range and field.distance % 2 == 1\n  add -6"}});
+    let armies = with(armies, "house_rules", on_odd_distances);
     let answer = swept(&with(apart(armies, 4), "trials", json!(200)), "field.distance", 5, 8);
     assert_says(&answer.finding, &["shows no steady trend: it goes up and down"]);
 }
@@ -84,7 +87,11 @@ fn a_sweep_says_when_its_trend_is_one_of_timeouts() {
 
 #[test]
 fn a_value_is_nearer_one_of_the_two_that_it_lies_between() {
-    let riflemen = fight(&json!({"base": "rifleman"}), &json!({"base": "rifleman", "sidearm": null}));
+    let riflemen =
+        fight(&json!({"base": "rifleman", "tags": ["jumpy"]}), &json!({"base": "rifleman", "sidearm": null}));
+    let when_near =
+        json!({"near": {"source": "before attack if tags has \"jumpy\" and field.distance <= 2\n  add -5"}});
+    let riflemen = with(riflemen, "house_rules", when_near);
     let request =
         json!({"scenario": with(apart(riflemen, 6), "trials", json!(3000)), "path": "field.distance", "win_rate": 0.2});
     assert_says(&run(Experiment::Balance, &request).finding, &["between 2 and 3, nearer 2."]);

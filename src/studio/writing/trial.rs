@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::SourceKind;
 use crate::engine::log::{Line, LoggedFighter};
-use crate::engine::rulebook::ABILITIES;
+use crate::engine::rulebook::{ABILITIES, source_in};
 use crate::engine::ruleset::{GAME, WrittenRule, name_of};
 use crate::engine::scenario::apply_changes;
 use crate::engine::table::{Cell, Unit};
@@ -25,7 +25,7 @@ pub(super) const SEED: u64 = 1;
 /// Fights times fighters, which keeps the answer quick for a fight of any size.
 const EFFORT: u64 = 20_000;
 const FEWEST_FIGHTS: u64 = 100;
-const FIGHTERS_REPLAYED: u64 = 100;
+const FIGHTERS_REPLAYED: u64 = 300;
 const GAME_FIGHTS: u64 = 2000;
 const GAME_ROUNDS: usize = 2;
 const MOST_EXCERPTS: usize = 3;
@@ -92,11 +92,15 @@ impl Studio {
             TableView::of("fired", &table)
         });
 
+        // A modifier goes by its own label, if it has one.
+        let source = rule.record_in(&scenario.ruleset).map_or("", source_in);
+        let own_labels = source.split(" as \"").skip(1).filter_map(|rest| rest.split('"').next());
+        let labels: Vec<&str> = own_labels.chain([name]).collect();
         let (mut fighters, mut excerpts) = (Vec::new(), Vec::new());
         for trial in 0..(FIGHTERS_REPLAYED / head_count).max(1) {
             runner.check_cancelled()?;
             let log = with.replay(SEED, trial);
-            excerpts.extend(excerpt(&log, name));
+            excerpts.extend(excerpt(&log, &labels));
             fighters = log.fighters;
             if excerpts.len() == MOST_EXCERPTS {
                 break;
@@ -164,11 +168,13 @@ fn odds(sums: &Sums, sides: [&str; 2]) -> Table {
 }
 
 /// The first line that names the rule, with those around it.
-fn excerpt(log: &FightLog, name: &str) -> Option<Excerpt> {
+fn excerpt(log: &FightLog, labels: &[&str]) -> Option<Excerpt> {
     let names_it = |line: &Line| {
         let of_roll =
             line.roll.iter().flat_map(|it| it.modifiers.iter().chain(&it.target).map(|it| &it.name).chain(&it.notes));
-        of_roll.chain([&line.text]).any(|text| text.contains(name))
+        let name = labels.last().copied().unwrap_or_default();
+        line.text.contains(name)
+            || of_roll.into_iter().any(|text| text.contains(name) || labels.contains(&text.as_str()))
     };
     log.rounds.iter().find_map(|round| {
         let at = round.lines.iter().position(names_it)?;

@@ -40,6 +40,20 @@ const worker = {
   },
 };
 
+/**
+ * The solver of tournaments times itself through wasm-bindgen, for a deadline that we never set. So it gets a clock
+ * that stands still: any object that it asks for is there, and the time is 0.
+ * @param {WebAssembly.Module} module
+ */
+function stoppedClock(module) {
+  /** @type {WebAssembly.Imports} */
+  const imports = {};
+  for (const { module: owner, name } of WebAssembly.Module.imports(module)) {
+    (imports[owner] ??= {})[name] = () => (/now|is_undefined/.test(name) ? 0 : 1);
+  }
+  return imports;
+}
+
 /** @param {Uint8Array[]} parts */
 function hand(...parts) {
   let place = engine.reserve(parts.reduce((length, part) => length + part.length, 0)) >>> 0;
@@ -51,7 +65,7 @@ function hand(...parts) {
 
 /** @param {{module: WebAssembly.Module, opening: string}} makings */
 async function openSite({ module, opening }) {
-  engine = /** @type {Exports} */ ((await WebAssembly.instantiate(module, { worker })).exports);
+  engine = /** @type {Exports} */ ((await WebAssembly.instantiate(module, { ...stoppedClock(module), worker })).exports);
   hand(new TextEncoder().encode(opening));
   engine.open_site();
   return reply;

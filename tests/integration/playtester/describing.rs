@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Rig, assert_has, duel, reply, text, url_of};
 
-const KEEN: &str = "about \"It aims well.\"\nbefore attack\n  add 3";
+const KEEN: &str = "about \"It aims well.\"\nbefore attack\n  add 3 as \"sharp eye\"";
 const FAULTY: &str = "before attack\n  add luk";
 const IDLE: &str = "before attack if round > 999\n  add 3";
 

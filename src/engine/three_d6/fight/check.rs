@@ -19,7 +19,7 @@ const OTHER: usize = ROLL_KINDS.len() - 1;
 
 /// By [`Test`]. The first four are the game's four kinds of roll.
 pub const TESTS: &[(&str, &str)] = &[
-    ("attack", "Attack checks and castings."),
+    ("attack", "Attack checks and castings. All of a round's are rolled before its first Defense Save."),
     ("defense", "Defense Saves."),
     ("damage", "Damage checks."),
     ("toughness", "Toughness saves."),

@@ -89,6 +89,12 @@ mod tests {
     use crate::engine::three_d6::script::*;
 
     #[test]
+    fn a_slow_weapon_that_would_mostly_miss_is_aimed_first() {
+        let shot = scene(json!({"weapon": "arquebus", "firearms": 9}), with(dummy(), &json!({"defense": 20}))).apart(2);
+        assert_eq!(shot.play("").times("aims, as the better shot is worth the wait"), 1);
+    }
+
+    #[test]
     fn spare_actions_add_up_to_the_weapons_skill() {
         let waiting = scene(with(archer(), &json!({"tactics": "hold"})), json!({})).apart(7).rounds(4);
         assert_eq!(waiting.play("3").bonus("aim"), [2]);

@@ -86,7 +86,8 @@ mod tests {
     fn the_side_can_be_given_by_name_and_needs_shadows() {
         let named = ambush().set("sides[1].name", "Hill Folk").set("field.ambush", "hill-folk");
         assert_eq!(named.simulation().scenario().field["ambush"], "second");
-        let in_the_open = ambush().set("sides[0].targeting", "spread").set("field.terrain", json!([]));
+        let in_the_open = ambush().set("field.terrain", json!([]));
+        let in_the_open = in_the_open.set("sides[0].targeting", "spread").set("sides[1].targeting", "spread");
         assert_eq!(in_the_open.warnings(), ["no_ambush"]);
     }
 }

@@ -49,7 +49,7 @@ mod tests {
     #[test]
     fn a_step_costs_two_moves_with_any_load_or_a_mount_and_moves_carry_over() {
         let three = json!([{"armor": "leather"}, {"armor": "mail"}, {"mount": "horse"}]);
-        let crossing = scene(three, dummy()).apart(9).terrain("broken");
+        let crossing = scene(three, dummy()).apart(9).terrain("broken").set("sides[0].tactics", "rush");
         assert_eq!(crossing.play("").positions(), [1, 0, 1, 9]);
         assert_eq!(crossing.rounds(2).play("").positions(), [2, 1, 2, 9]);
     }

@@ -49,6 +49,7 @@ mod tests {
     #[test]
     fn a_low_natural_result_misfires_however_good_the_shooter_and_more_so_when_wet() {
         let shot = scene(json!({"weapon": "arquebus", "firearms": 9}), with(dummy(), &json!({"defense": 20}))).apart(2);
+        let shot = shot.set("rules.aim", false);
         assert_eq!([shot.play("5"), shot.play("6, 3")].map(|it| it.times("misfires")), [1, 0]);
         assert_eq!(
             [shot.terrain("wet").play("8"), shot.terrain("wet").play("9, 3")].map(|it| it.times("misfires")),

@@ -30,8 +30,9 @@ mod tests {
     }
 
     #[test]
-    fn an_engaged_shooter_draws_its_sidearm_unless_told_to_keep_shooting() {
-        let engaged = scene(with(archer(), &json!({"sidearm": "dagger"})), dummy());
+    fn an_engaged_shooter_draws_a_better_sidearm_unless_told_to_keep_shooting() {
+        let engaged = scene(with(archer(), &json!({"sidearm": "dagger", "melee": 4})), dummy());
+        assert_eq!(engaged.set("sides[0].fighters[0].melee", -3).play("3").times("shoots at B"), 1);
         assert_eq!(engaged.play("3").times("attacks B (Dagger)"), 1);
         assert_eq!(engaged.set("sides[0].tactics", "keep_shooting").play("3").bonus("point blank"), [-2]);
     }
