@@ -144,6 +144,7 @@ test("a page that the server drew says when it is out of date, and reloads as th
   await expectFitsPhone(page);
   await button(page, "Reload").click();
   await expect(page.getByRole("link", { name: "Boar spear", exact: true })).toBeVisible();
+  await page.waitForLoadState();
 
   const setHidden = (hidden) =>
     page.evaluate((value) => {

@@ -208,7 +208,7 @@ test("a faulty amount does not block Save once it is hidden", async ({ page, ser
 test("a stat whose name means something in formulas gets a word of its own", async ({ page, server }) => {
   await page.goto("/rules/3d6#all");
   await add(page, "stat", "Luck");
-  await expect(page.locator("#custom-stats")).toContainText("In formulas, write luck_2.");
+  await expect(page.locator("#custom-stats")).toContainText("In formulas and written rules, write luck_2.");
   await save(page);
   expect((await inForce(server)).custom_stats.luck_2.name).toBe("Luck");
 });

@@ -34,7 +34,7 @@ function requestsOf(context) {
 
 async function exported(page, format) {
   await page.locator("#result-actions, #answer-actions").getByRole("button", { name: "Export" }).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText(format, { exact: true }).click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: new RegExp(`^${format}`) }).click()]);
   return readFileSync(await download.path(), "utf8");
 }
 
@@ -112,7 +112,7 @@ test("under a path on a host, a link carries a scenario, the Lab works, and long
 
   await page.getByRole("navigation", { name: "Experiments on this scenario" }).getByRole("link", { name: "Sweep" }).click();
   await expect(page.locator("#answer .finding")).toBeVisible();
-  expect(await exported(page, "CSV")).toContain("win_rate");
+  expect(await exported(page, "CSV")).toContain("figures,2,first,Kaveh wins,");
   for (const experiment of ["Compare", "Rule impact", "Stat weights", "Tournament", "Balance", "Search", "Exact odds"]) {
     await link(page, experiment).click();
     await expect(link(page, experiment)).toHaveAttribute("aria-current", "page");

@@ -1,5 +1,7 @@
 //! Compiled rules: flat instructions over numbered registers.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
 use super::checked::{FaceQuery, Name, Operator, Type};
@@ -16,6 +18,8 @@ pub const FOE: u16 = 61;
 pub const ROUND: u16 = 62;
 pub const TURN: u16 = 63;
 pub const FIRST_FREE: u16 = 64;
+/// The registers that one die fills: its face, the counter of its roll, and values that go by the face.
+pub(super) const ROW: usize = 8;
 /// The rows that one `count` has, and its columns.
 pub const MEASURE_SIDE: usize = 8;
 pub const MEASURE_CELLS: usize = MEASURE_SIDE * MEASURE_SIDE;
@@ -39,6 +43,8 @@ pub struct Program {
     pub(super) start: Routines,
     pub(super) roll_kinds: usize,
     pub(super) counts: Counts,
+    /// The first counter of each roll that some routine makes.
+    pub(super) made_rolls: HashSet<u32>,
     pub(super) looks_at_faces: bool,
 }
 
@@ -85,12 +91,15 @@ pub(super) struct Op {
     pub at: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Code {
+    /// A last `Move`.
     End,
     Jump,
-    JumpUnless,
-    JumpIf,
+    JumpUnlessLess,
+    JumpUnlessAtMost,
+    JumpUnlessEqual,
+    JumpIfEqual,
     Move,
     Add,
     Subtract,
@@ -108,6 +117,10 @@ pub(super) enum Code {
     Load,
     Store,
     Die,
+    /// A die that fills a [`ROW`] of registers from a table.
+    Row,
+    /// That, and `Rolled`.
+    CountedRow,
     Throw,
     /// The dice just thrown are set aside, for others to be thrown in their place.
     SetAside,
@@ -228,11 +241,7 @@ impl Program {
 
     /// The written rolls that some routine makes: each one's name, its label, and whether it can succeed.
     pub fn made_rolls(&self) -> impl Iterator<Item = (&str, &str, bool)> {
-        let made = self
-            .counts
-            .rolls
-            .iter()
-            .filter(|(_, it)| self.ops.iter().any(|op| op.code == Code::Rolled && op.at == it.2));
+        let made = self.counts.rolls.iter().filter(|(_, it)| self.made_rolls.contains(&it.2));
         made.map(|(name, it)| (&**name, &*it.0, it.1))
     }
 

@@ -30,9 +30,16 @@ export const test = base.extend({
       context.on("console", (message) => {
         if (message.type() === "error") errors.push(`${message.text()} (${message.location().url})`);
       });
+      // An open page fetches itself after an edit, and a 404 is how it learns that what it shows was deleted.
+      const gone = [];
+      context.on("response", (response) => {
+        const isOwnPage = response.request().resourceType() === "fetch" && !response.url().includes("/api/");
+        if (isOwnPage && response.status() === 404) gone.push(`404 (Not Found) (${response.url()})`);
+      });
       if (loggedIn) await logIn(context, server);
       await use((...statuses) => allowed.push(...statuses));
-      const isAllowed = (error) => allowed.some((status) => new RegExp(`(status of |net::|blocked by )${status}`).test(error));
+      const isAllowed = (error) =>
+        gone.some((ending) => error.endsWith(ending)) || allowed.some((status) => new RegExp(`(status of |net::|blocked by )${status}`).test(error));
       expect(errors.filter((error) => !isAllowed(error)), "errors in the browser's console").toEqual([]);
     },
     { auto: true },

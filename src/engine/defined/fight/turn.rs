@@ -76,7 +76,7 @@ impl<D: Thrower, S: Sink> Fight<'_, D, S> {
                 return;
             }
             let left = self.value(At::Actions as usize, who).min(MOST_ACTIONS).saturating_sub(spent);
-            let Some(target) = (left > 0).then(|| self.target_of(who)).flatten() else { break };
+            let Some(target) = (if left > 0 { self.target_of(who) } else { None }) else { break };
             match self.act(who, target, left) {
                 0 => break,
                 cost => spent += cost,

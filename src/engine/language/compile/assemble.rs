@@ -1,167 +1,210 @@
-//! Lays a routine's tree of steps out as instructions.
+//! Lays a routine's tree of steps out as instructions. Each costs about the same to run, so some do several steps.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::Compiler;
-use super::value::{Node, Step, Value};
-use crate::engine::language::limits::{MOST_DICE, MOST_EXPLOSIONS};
-use crate::engine::language::program::{Code, FIRST_FREE, Op};
+use super::reuse::{Traffic, drop_repeats};
+use super::value::{LARGEST_TABLE, Node, Step, Value};
+use crate::engine::language::program::{Code, FIRST_FREE, Op, ROW};
 
 /// Of the registers, half are for constants.
 const MOST_REGISTERS: usize = 30_000;
 
-/// Only a long chain of values that each feed the next needs more, and then all the code is kept.
-const MOST_PASSES: usize = 24;
+/// Past this many entries of tables, rows would no longer be near the processor.
+const ROOM_FOR_ROWS: usize = 1 << 15;
 
-/// What is read: a routine's registers, and the columns of state that any routine loads.
-struct Used<'a> {
-    registers: &'a mut HashSet<usize>,
-    columns: &'a mut HashSet<u32>,
+struct Assembler<'c, 'a> {
+    compiler: &'c mut Compiler<'a>,
+    traffic: Traffic,
+    numbers: HashMap<usize, u16>,
+    taken: usize,
+    /// The steps that wait for their one reader, which may be able to do their work too.
+    held: HashMap<usize, Step>,
+    rows: HashMap<usize, Row>,
 }
 
-/// Leaves out every step whose work nothing reads. `waiting` pairs a column with the one that it is copied to.
-pub fn drop_dead_code(routines: &mut [Vec<Node>], waiting: &[[u32; 2]]) {
-    let (mut registers, mut columns) = (vec![HashSet::new(); routines.len()], HashSet::new());
-    let mut known = None;
-    for pass in 0.. {
-        if pass == MOST_PASSES {
-            return;
-        }
-        let size = registers.iter().map(HashSet::len).sum::<usize>() + columns.len();
-        if known.replace(size) == Some(size) {
-            break;
-        }
-        for (code, registers) in routines.iter().zip(&mut registers) {
-            Used { registers, columns: &mut columns }.mark(code);
-        }
-        let feeding: Vec<u32> = waiting.iter().filter(|pair| columns.contains(&pair[1])).map(|pair| pair[0]).collect();
-        columns.extend(feeding);
-    }
-    for (code, registers) in routines.iter_mut().zip(&mut registers) {
-        Used { registers, columns: &mut columns }.sweep(code);
-    }
-}
-
-impl Used<'_> {
-    fn needs(&self, step: &Step) -> bool {
-        match step.code {
-            Code::Store => self.columns.contains(&step.at),
-            _ => !step.is_pure() || step.to.is_some_and(|to| self.registers.contains(&to)),
-        }
-    }
-
-    /// Tells whether any of the code is needed.
-    fn mark(&mut self, code: &[Node]) -> bool {
-        let mut any = false;
-        for node in code.iter().rev() {
-            let inputs = match node {
-                Node::Step(step) if self.needs(step) => {
-                    self.columns.extend((step.code == Code::Load).then_some(step.at));
-                    &step.from[..]
-                }
-                Node::Branch(test, [yes, no]) if self.mark(yes) | self.mark(no) => std::slice::from_ref(test),
-                Node::Loop { times, body, .. } if self.mark(body) => std::slice::from_ref(times),
-                _ => continue,
-            };
-            self.registers
-                .extend(inputs.iter().filter_map(|it| if let Value::Register(it) = it { Some(*it) } else { None }));
-            any = true;
-        }
-        any
-    }
-
-    fn sweep(&self, code: &mut Vec<Node>) {
-        code.retain_mut(|node| match node {
-            Node::Step(step) => self.needs(step),
-            Node::Branch(_, arms) => {
-                arms.iter_mut().for_each(|arm| self.sweep(arm));
-                arms.iter().any(|arm| !arm.is_empty())
-            }
-            Node::Loop { body, .. } => {
-                self.sweep(body);
-                !body.is_empty()
-            }
-        });
-    }
-}
-
-/// The most steps that the code can take.
-pub fn cost(code: &[Node]) -> u64 {
-    let of_node = |node: &Node| match node {
-        Node::Step(Step { code: Code::Throw, from, extra, at: most_dice, .. }) => {
-            let dice = u64::from(*most_dice);
-            let sorting = if from[2] == Value::ZERO { 0 } else { dice / 4 };
-            dice * (2 + sorting + u64::from(*extra) * MOST_EXPLOSIONS as u64)
-        }
-        Node::Step(Step { code: Code::Faces, .. }) => MOST_DICE as u64,
-        Node::Step(_) => 1,
-        Node::Branch(_, [yes, no]) => cost(yes).max(cost(no)).saturating_add(2),
-        Node::Loop { most, body, .. } => cost(body).saturating_add(3).saturating_mul(*most),
-    };
-    code.iter().map(of_node).fold(0, u64::saturating_add)
+/// A die that brings with it the values that depend on its face.
+struct Row {
+    op: usize,
+    sides: usize,
+    /// The block that throws it, by its first instruction and its depth.
+    block: (usize, usize),
+    /// The place of its roll's counter, by face, if it counts the roll.
+    counter: Option<Rc<[i32]>>,
+    columns: Vec<(usize, Rc<[i32]>)>,
 }
 
 impl Compiler<'_> {
     /// Gives the routine's first instruction, unless it needs more registers than there are.
-    pub(super) fn assemble(&mut self, code: Vec<Node>) -> Option<u32> {
-        let start = self.program.ops.len() as u32;
-        let mut registers = HashMap::new();
-        self.lay_out(code, &mut registers);
-        self.place(Step::new(Code::End, &[]), &mut registers);
-        (registers.len().max(self.constants.len()) <= MOST_REGISTERS).then_some(start)
+    pub(super) fn assemble(&mut self, mut code: Vec<Node>) -> Option<u32> {
+        drop_repeats(&mut code);
+        let (start, traffic) = (self.program.ops.len() as u32, Traffic::of(&code));
+        let end = match code.pop_if(|last| matches!(last, Node::Step(Step { code: Code::Move, .. }))) {
+            Some(Node::Step(last)) => Step { code: Code::End, ..last },
+            _ => Step::new(Code::End, &[]),
+        };
+        let (numbers, held, rows) = Default::default();
+        let mut assembler = Assembler { compiler: self, traffic, numbers, taken: 0, held, rows };
+        assembler.lay_out(code, 0);
+        assembler.place(end);
+        assembler.fill_rows();
+        (assembler.taken.max(self.constants.len()) <= MOST_REGISTERS).then_some(start)
     }
 
-    fn lay_out(&mut self, code: Vec<Node>, registers: &mut HashMap<usize, u16>) {
-        let land = |it: &mut Self, jump: usize| it.program.ops[jump].at = it.program.ops.len() as u32;
+    fn place_table(&mut self, table: Rc<[i32]>) -> u32 {
+        let tables = &mut self.program.tables;
+        *self.placed_tables.entry(table).or_insert_with_key(|table| {
+            tables.extend(table.iter());
+            (tables.len() - table.len()) as u32
+        })
+    }
+}
+
+impl Assembler<'_, '_> {
+    fn lay_out(&mut self, code: Vec<Node>, depth: usize) {
+        let block = (self.compiler.program.ops.len(), depth);
         for node in code {
             match node {
-                Node::Step(step) => _ = self.place(step, registers),
+                Node::Step(step) => self.step(step, block),
                 Node::Branch(test, [yes, no]) => {
-                    let (code, first, second) =
-                        if yes.is_empty() { (Code::JumpIf, no, yes) } else { (Code::JumpUnless, yes, no) };
-                    let mut jump = self.place(Step::new(code, &[test]), registers);
-                    self.lay_out(first, registers);
+                    let (holds, first, second) = if yes.is_empty() { (false, no, yes) } else { (true, yes, no) };
+                    let mut jump = self.jump_unless(test, holds);
+                    self.lay_out(first, depth + 1);
                     if !second.is_empty() {
-                        let over = self.place(Step::new(Code::Jump, &[]), registers);
-                        land(self, std::mem::replace(&mut jump, over));
-                        self.lay_out(second, registers);
+                        let over = self.place(Step::new(Code::Jump, &[]));
+                        self.land(std::mem::replace(&mut jump, over));
+                        self.lay_out(second, depth + 1);
                     }
-                    land(self, jump);
+                    self.land(jump);
                 }
                 Node::Loop { counter, times, body, .. } => {
-                    let (turn, goes_on) = (Value::Register(counter), usize::MAX - counter);
-                    let into = |to, code, inputs: &[Value]| Step { to: Some(to), ..Step::new(code, inputs) };
-                    self.place(into(counter, Code::Move, &[Value::ZERO]), registers);
-                    let enter = self.place(Step::new(Code::Jump, &[]), registers);
-                    self.lay_out(body, registers);
-                    self.place(into(counter, Code::Add, &[turn, Value::ONE]), registers);
-                    land(self, enter);
-                    self.place(into(goes_on, Code::Less, &[turn, times]), registers);
-                    self.place(Step::new(Code::JumpIf, &[Value::Register(goes_on)]).at(enter as u32 + 1), registers);
+                    let turn = Value::Register(counter);
+                    let set = |code, inputs: &[Value]| Step { to: Some(counter), ..Step::new(code, inputs) };
+                    self.place(set(Code::Move, &[Value::ZERO]));
+                    let enter = self.place(Step::new(Code::Jump, &[]));
+                    self.lay_out(body, depth + 1);
+                    self.place(set(Code::Add, &[turn, Value::ONE]));
+                    self.land(enter);
+                    self.place(Step::new(Code::JumpUnlessAtMost, &[times, turn]).at(enter as u32 + 1));
                 }
             }
         }
     }
 
-    fn place(&mut self, step: Step, registers: &mut HashMap<usize, u16>) -> usize {
-        let mut number = |value: Value| match value {
-            Value::Constant(constant) => u16::MAX - self.constants.insert_full(constant).0 as u16,
-            Value::Register(fixed) if fixed < usize::from(FIRST_FREE) => fixed as u16,
-            Value::Register(register) => {
-                // The first free register takes what nothing reads.
-                let next = (FIRST_FREE + 1).wrapping_add(registers.len() as u16);
-                *registers.entry(register).or_insert(next)
+    fn land(&mut self, jump: usize) {
+        let ops = &mut self.compiler.program.ops;
+        ops[jump].at = ops.len() as u32;
+    }
+
+    fn step(&mut self, mut step: Step, block: (usize, usize)) {
+        if step.code == Code::Rolled {
+            self.compiler.program.made_rolls.insert(step.at);
+        }
+        let is_steady = step.from.into_iter().chain(step.to.map(Value::Register)).all(|it| self.traffic.is_steady(it));
+        match (step.code, step.to, step.from[0]) {
+            (Code::Add | Code::Less | Code::AtMost | Code::Equal | Code::Unequal, Some(to), _)
+                if is_steady && self.traffic.is_read_once(to) =>
+            {
+                step.from.into_iter().for_each(|input| self.release(input));
+                self.held.insert(to, step);
+                return;
             }
+            (Code::Die, Some(to), Value::Constant(sides @ 1..=LARGEST_TABLE))
+                if self.compiler.program.tables.len() + self.rows.len() * ROW * (LARGEST_TABLE as usize)
+                    < ROOM_FOR_ROWS =>
+            {
+                let op = self.place(step);
+                self.taken += ROW - 1;
+                self.rows.insert(to, Row { op, sides: sides as usize, block, counter: None, columns: Vec::new() });
+                return;
+            }
+            (Code::Look, Some(to), Value::Register(die)) if is_steady && self.joins_row(to, die, &step) => return,
+            (Code::Rolled, ..) if self.counts_with_its_die(&step, block) => return,
+            (Code::Count, _, Value::Register(cell)) if self.held.get(&cell).is_some_and(|it| it.code == Code::Add) => {
+                let parts = self.held.remove(&cell).map_or(step.from, |sum| sum.from);
+                (step.from[0], step.from[2]) = (parts[0], parts[1]);
+            }
+            _ => {}
+        }
+        self.place(step);
+    }
+
+    fn joins_row(&mut self, to: usize, die: usize, look: &Step) -> bool {
+        let Some((row, table)) = self.rows.get_mut(&die).zip(look.table.as_ref()) else { return false };
+        let fits = table.len() == row.sides + 1 && row.columns.len() < ROW - 2;
+        if fits {
+            self.numbers.insert(to, self.numbers[&die].wrapping_add(2 + row.columns.len() as u16));
+            row.columns.push((to, table.clone()));
+        }
+        fits
+    }
+
+    /// The block's last die can count a roll whose cell depends on nothing else.
+    fn counts_with_its_die(&mut self, rolled: &Step, block: (usize, usize)) -> bool {
+        let rows = self.rows.values_mut().filter(|row| row.block == block && row.counter.is_none());
+        let Some(row) = rows.max_by_key(|row| row.op) else { return false };
+        let cells = match rolled.from[0] {
+            Value::Constant(cell) => Some(vec![cell; row.sides + 1].into()),
+            Value::Register(cell) => row.columns.iter().find(|it| it.0 == cell).map(|it| it.1.clone()),
+        };
+        row.counter = cells.map(|cells| cells.iter().map(|cell| rolled.at as i32 + cell).collect());
+        self.compiler.program.ops[row.op].extra = rolled.extra;
+        row.counter.is_some()
+    }
+
+    fn fill_rows(&mut self) {
+        let mut rows: Vec<Row> = std::mem::take(&mut self.rows).into_values().collect();
+        rows.sort_unstable_by_key(|row| row.op);
+        for row in rows.into_iter().filter(|row| row.counter.is_some() || !row.columns.is_empty()) {
+            let entry = |place: usize| match (place / ROW, place % ROW) {
+                (face, 0) => face as i32,
+                (face, 1) => row.counter.as_ref().map_or(0, |cells| cells[face]),
+                (face, column) => row.columns.get(column - 2).map_or(0, |it| it.1[face]),
+            };
+            let at = self.compiler.place_table((0..(row.sides + 1) * ROW).map(entry).collect());
+            let op = &mut self.compiler.program.ops[row.op];
+            (op.code, op.at) = (if row.counter.is_some() { Code::CountedRow } else { Code::Row }, at);
+        }
+    }
+
+    /// A jump that is taken unless the test comes out as `holds`.
+    fn jump_unless(&mut self, test: Value, holds: bool) -> usize {
+        let is_comparison = |register: &usize| self.held.get(register).is_some_and(|it| it.code != Code::Add);
+        let held = test.register().filter(is_comparison).and_then(|it| self.held.remove(&it));
+        let Step { code, from: [a, b, ..], .. } = held.unwrap_or(Step::new(Code::Unequal, &[test, Value::ZERO]));
+        let (code, inputs) = match (code, holds) {
+            (Code::Less, true) => (Code::JumpUnlessLess, [a, b]),
+            (Code::Less, false) => (Code::JumpUnlessAtMost, [b, a]),
+            (Code::AtMost, true) => (Code::JumpUnlessAtMost, [a, b]),
+            (Code::AtMost, false) => (Code::JumpUnlessLess, [b, a]),
+            (Code::Equal, true) | (Code::Unequal, false) => (Code::JumpUnlessEqual, [a, b]),
+            _ => (Code::JumpIfEqual, [a, b]),
+        };
+        self.place(Step::new(code, &inputs))
+    }
+
+    fn release(&mut self, value: Value) {
+        if let Some(step) = value.register().and_then(|it| self.held.remove(&it)) {
+            self.place(step);
+        }
+    }
+
+    fn place(&mut self, step: Step) -> usize {
+        step.from.into_iter().for_each(|input| self.release(input));
+        let mut number = |value: Value| match value {
+            Value::Constant(constant) => u16::MAX - self.compiler.constants.insert_full(constant).0 as u16,
+            Value::Register(fixed) if fixed < usize::from(FIRST_FREE) => fixed as u16,
+            // The first free register takes what nothing reads.
+            Value::Register(register) => *self.numbers.entry(register).or_insert_with(|| {
+                self.taken += 1;
+                FIRST_FREE.wrapping_add(self.taken as u16)
+            }),
         };
         let (from, to) = (step.from.map(&mut number), step.to.map_or(FIRST_FREE, |to| number(Value::Register(to))));
-        let tables = &mut self.program.tables;
-        let at = step.table.map_or(step.at, |table| {
-            *self.placed_tables.entry(table).or_insert_with_key(|table| {
-                tables.extend(table.iter());
-                (tables.len() - table.len()) as u32
-            })
-        });
-        self.program.ops.push(Op { code: step.code, extra: step.extra, to, from, at });
-        self.program.ops.len() - 1
+        let at = step.table.map_or(step.at, |table| self.compiler.place_table(table));
+        let ops = &mut self.compiler.program.ops;
+        ops.push(Op { code: step.code, extra: step.extra, to, from, at });
+        ops.len() - 1
     }
 }

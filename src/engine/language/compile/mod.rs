@@ -7,7 +7,9 @@ mod assemble;
 mod change;
 mod expression;
 mod flow;
+mod liveness;
 mod property;
+mod reuse;
 mod roll;
 mod statement;
 mod trigger;
@@ -24,7 +26,7 @@ use super::program::{Code, Counts, FOE, ME, MEASURE_CELLS, Program, Routine, Rou
 use super::read::Remark;
 use super::vocabulary::{ACTION, RollValue};
 use crate::engine::Problems;
-use value::{Known, Node, Value};
+use value::{Known, Node, Step, Value};
 
 /// With more pairs of roster lines than this, one routine serves each side.
 const MOST_PAIRS: usize = 49;
@@ -60,6 +62,8 @@ struct Compiler<'a> {
     inlining: usize,
     // The routine in the making.
     code: Vec<Node>,
+    /// The steps that go before all of that.
+    asked_first: Vec<Step>,
     known: Vec<Known>,
     variables: Vec<Value>,
     frame: Frame<'a>,
@@ -211,6 +215,7 @@ impl<'a> Compiler<'a> {
             work: 0,
             inlining: 0,
             code,
+            asked_first: Vec::new(),
             known,
             variables,
             frame,
@@ -295,14 +300,15 @@ impl<'a> Compiler<'a> {
             ..self.frame.clone()
         };
         let constant = body(self);
-        self.drafts.push((std::mem::take(&mut self.code), constant));
+        let code = self.asked_first.drain(..).map(Node::Step).chain(self.code.drain(..)).collect();
+        self.drafts.push((code, constant));
         (!self.is_spent()).then_some(Routine::At(self.drafts.len() as u32 - 1))
     }
 
     fn lay_out_routines(&mut self) -> Option<()> {
         let (mut codes, constants): (Vec<_>, Vec<_>) = std::mem::take(&mut self.drafts).into_iter().unzip();
-        assemble::drop_dead_code(&mut codes, &self.program.waiting);
-        let lay_out = |(code, constant): (Vec<Node>, Option<i32>)| match (assemble::cost(&code), constant) {
+        liveness::drop_dead_code(&mut codes, &self.program.waiting);
+        let lay_out = |(code, constant): (Vec<Node>, Option<i32>)| match (liveness::cost(&code), constant) {
             (cost, _) if cost > MOST_COST => None,
             (0, _) => Some((Routine::Idle, 0)),
             (1, Some(constant)) => Some((Routine::Constant(constant), 1)),

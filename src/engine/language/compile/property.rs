@@ -9,7 +9,7 @@ use super::value::{Known, Node, Step, Value};
 use super::{Compiler, Purpose};
 use crate::engine::language::cast::{Given, Question, part_of_dice, split};
 use crate::engine::language::checked::{Change, Clock, Expr, How, Name, Operator, Type};
-use crate::engine::language::program::{Code, ROUND, VALUES};
+use crate::engine::language::program::{Code, FOE, ME, ROUND, VALUES};
 use crate::engine::language::vocabulary::Source;
 use crate::engine::rulebook::Term;
 
@@ -215,13 +215,15 @@ impl<'a> Compiler<'a> {
             return value;
         };
         let (Cell::Asked(question) | Cell::OneOf(question, _)) = live else { return value };
-        let answer = self.compute(Step::new(Code::Ask, &[who]).extra(*question), Known::Nothing);
+        let options = column.iter().map(|cell| if let Cell::OneOf(_, options) = cell { options.len() } else { 0 });
+        let (options, ask) = (options.max().unwrap_or_default(), Step::new(Code::Ask, &[who]).extra(*question));
         if matches!(live, Cell::Asked(_)) {
+            let answer = self.compute(ask, Known::Nothing);
             let is_asked = self.by_kind(who, &|kind| matches!(column[kind], Cell::Asked(_)).into());
             return self.select(is_asked, answer, value);
         }
-        let options = column.iter().map(|cell| if let Cell::OneOf(_, options) = cell { options.len() } else { 0 });
-        for place in 1..options.max().unwrap_or_default() {
+        let answer = self.option_in_use(ask, options);
+        for place in 1..options {
             let (is_this, this) = (
                 self.binary(answer, Operator::Equal, Value::Constant(place as i32)),
                 self.by_kind(who, &|kind| option(kind, place)),
@@ -229,6 +231,20 @@ impl<'a> Compiler<'a> {
             value = self.select(is_this, this, value);
         }
         value
+    }
+
+    /// No rule changes it in the middle of a routine. So it is asked once, and tables go by it as by a die's face.
+    fn option_in_use(&mut self, ask: Step, options: usize) -> Value {
+        if let Some(known) = self.asked_first.iter().find(|it| (it.from, it.extra) == (ask.from, ask.extra)) {
+            return known.to.map_or(Value::ZERO, Value::Register);
+        }
+        let to = Some(self.register(Known::ByFace(self.known.len(), (0..options as i32).collect())));
+        if ask.from[0].register().is_none_or(|who| who == usize::from(ME) || who == usize::from(FOE)) {
+            self.asked_first.push(Step { to, ..ask });
+        } else {
+            self.emit(Step { to, ..ask });
+        }
+        Value::Register(self.known.len() - 1)
     }
 
     fn of_gear(&mut self, who: Value, slot: &str, member: &str) -> Value {
@@ -258,7 +274,8 @@ impl<'a> Compiler<'a> {
         // A step that is done in advance may be given any fighter, and so any piece.
         let piece = self.read(who, slot);
         let piece = self.binary(piece, Operator::Min, Value::Constant(table.len() as i32 - 1));
-        self.look_up(piece, table.into(), Known::Nothing)
+        let tabled = self.tabled([piece], |[piece]| table[piece as usize]);
+        tabled.unwrap_or_else(|| self.look_up(piece, table.into(), Known::Nothing))
     }
 
     fn slot(&mut self, name: &str, layer: Layer) -> u32 {

@@ -7,9 +7,9 @@ use crate::engine::language::checked::Operator;
 use crate::engine::language::program::{Code, VALUES};
 
 /// Larger dice are not worth a table.
-const LARGEST_TABLE: i32 = 100;
+pub const LARGEST_TABLE: i32 = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Constant(i32),
     /// Written once, unless it joins two branches or goes round a loop.
@@ -40,7 +40,7 @@ pub enum Node {
     },
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Step {
     pub code: Code,
     pub extra: u8,
@@ -56,6 +56,10 @@ impl Value {
 
     pub fn constant(self) -> Option<i32> {
         if let Self::Constant(value) = self { Some(value) } else { None }
+    }
+
+    pub fn register(self) -> Option<usize> {
+        if let Self::Register(register) = self { Some(register) } else { None }
     }
 }
 

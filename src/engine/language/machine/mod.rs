@@ -7,7 +7,7 @@ pub use faces::{Faces, Throw};
 
 use super::checked::Operator;
 use super::limits::MOST_SIDES;
-use super::program::{Code, FACE_QUERIES, FOE, ME, Op, Program, ROUND, Request, Routine, TURN, VALUES};
+use super::program::{Code, FACE_QUERIES, FOE, ME, Op, Program, ROUND, ROW, Request, Routine, TURN, VALUES};
 use crate::engine::fight::{Cause, Narrator, Roster, Who};
 use telling::Story;
 
@@ -195,7 +195,7 @@ impl<'p> Machine<'p> {
             let (a, b) = (registers[op.from[0] as usize], registers[op.from[1] as usize]);
             let at = op.at as usize;
             registers[op.to as usize] = match op.code {
-                Code::End => return,
+                Code::End => return registers[op.to as usize] = a,
                 Code::Move => a,
                 Code::Add => Operator::Add.apply(a, b),
                 Code::Subtract => Operator::Subtract.apply(a, b),
@@ -216,19 +216,31 @@ impl<'p> Machine<'p> {
                     next = at;
                     continue;
                 }
-                Code::JumpUnless => {
-                    if a == 0 {
-                        // A real branch lets the processor run ahead, which a conditional move would not.
-                        std::hint::cold_path();
-                        next = at;
-                    }
+                Code::JumpUnlessLess => {
+                    next = jump_unless(a < b, at, next);
                     continue;
                 }
-                Code::JumpIf => {
-                    if a != 0 {
-                        std::hint::cold_path();
-                        next = at;
-                    }
+                Code::JumpUnlessAtMost => {
+                    next = jump_unless(a <= b, at, next);
+                    continue;
+                }
+                Code::JumpUnlessEqual => {
+                    next = jump_unless(a == b, at, next);
+                    continue;
+                }
+                Code::JumpIfEqual => {
+                    next = jump_unless(a != b, at, next);
+                    continue;
+                }
+                Code::Row => {
+                    fill_row(registers, op.to, &tables[at + host.die(a as u32) as usize * ROW..]);
+                    continue;
+                }
+                Code::CountedRow => {
+                    let row = &tables[at + host.die(a as u32) as usize * ROW..];
+                    fill_row(registers, op.to, row);
+                    self.rolls[op.extra as usize] += 1;
+                    self.counters[row[1] as usize] += 1;
                     continue;
                 }
                 Code::Store => {
@@ -236,7 +248,7 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Code::Count => {
-                    self.counters[at + a as usize] += b.max(0) as u64;
+                    self.counters[at + (a + registers[op.from[2] as usize]) as usize] += b.max(0) as u64;
                     continue;
                 }
                 Code::Rolled => {
@@ -313,4 +325,19 @@ impl<'p> Machine<'p> {
         }
         0
     }
+}
+
+#[inline(always)]
+fn jump_unless(holds: bool, to: usize, next: usize) -> usize {
+    if holds {
+        return next;
+    }
+    // A real branch lets the processor run ahead, which a conditional move would not.
+    std::hint::cold_path();
+    to
+}
+
+#[inline(always)]
+fn fill_row(registers: &mut [i32; REGISTERS], first: u16, row: &[i32]) {
+    registers[first as usize..][..ROW].copy_from_slice(&row[..ROW]);
 }
