@@ -15,30 +15,25 @@ const ENTRANTS: &str = "kaveh roshan vahram rabble bandit paighan caravan_guard 
 
 pub fn per_fight() -> Result<(), Error> {
     let entrants: Vec<&str> = ENTRANTS.split(' ').collect();
-    let tournament = |fighters: Vec<&&str>, trials| json!({"scenario": duel(trials), "fighters": fighters});
+    let tournament = |fighters: Vec<&&str>| json!({"scenario": duel(), "fighters": fighters});
     // Between them the small ones have every entrant, and the whole range of the sweep.
-    let heat = |first: usize, trials| tournament(entrants.iter().skip(first % 6).step_by(6).collect(), trials);
-    let sweep = |across: Vec<usize>, down: Vec<usize>, trials| {
+    let heat = |first: usize| tournament(entrants.iter().skip(first % 6).step_by(6).collect());
+    let sweep = |across: Vec<usize>, down: Vec<usize>| {
         let axis = |side, values| json!({"path": format!("sides[{side}].fighters[0].str"), "values": values});
-        json!({"scenario": duel(trials), "axes": [axis(0, across), axis(1, down)]})
+        json!({"scenario": duel(), "axes": [axis(0, across), axis(1, down)]})
     };
-    let patch = |at: usize, trials| sweep(vec![1 + at % 25, 26 + at % 25], vec![1 + at % 10, 11 + at % 10], trials);
+    let patch = |at: usize| sweep(vec![1 + at % 25, 26 + at % 25], vec![1 + at % 10, 11 + at % 10]);
 
     println!("\nA fight's cost in a large experiment, as a multiple of its cost in small ones:");
     println!("{:<46}{:>9}{:>13}{:>13}", "", "seconds", "free cores", "busy cores");
-    for trials in [1000, 10_000] {
-        let large = tournament(entrants.iter().collect(), trials);
-        let small: Vec<Value> = (0..24).map(|first| heat(first, trials)).collect();
-        row(&format!("Tournament of 24 and of 4, {trials} fights"), "tournament", &large, &small)?;
-        let large = sweep((1..=50).collect(), (1..=20).collect(), trials);
-        let small: Vec<Value> = (0..100).map(|at| patch(at, trials)).collect();
-        row(&format!("Sweep of 1,000 cells and of 4, {trials} fights"), "sweep", &large, &small)?;
-    }
-    Ok(())
+    let small: Vec<Value> = (0..6).map(heat).collect();
+    row("Tournament of 24 and of 4", "tournament", &tournament(entrants.iter().collect()), &small)?;
+    let small: Vec<Value> = (0..25).map(patch).collect();
+    row("Sweep of 1,000 cells and of 4", "sweep", &sweep((1..=50).collect(), (1..=20).collect()), &small)
 }
 
-fn duel(trials: u64) -> Value {
-    json!({"sides": [{"fighters": [{"base": "kaveh"}]}, {"fighters": [{"base": "bandit"}]}], "trials": trials, "seed": 1})
+fn duel() -> Value {
+    json!({"sides": [{"fighters": [{"base": "kaveh"}]}, {"fighters": [{"base": "bandit"}]}], "trials": 2000, "seed": 1})
 }
 
 fn row(title: &str, name: &str, large: &Value, small: &[Value]) -> Result<(), Error> {

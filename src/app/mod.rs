@@ -80,7 +80,10 @@ impl App {
         &self,
         work: impl FnOnce(&App) -> Result<T, AppError> + Send + 'static,
     ) -> Result<T, AppError> {
-        let (app, place) = (self.clone(), jobs::held());
-        tokio::task::spawn_blocking(move || (work(&app), place).0).await.map_err(AppError::internal)?
+        let (app, place, (sender, answer)) = (self.clone(), jobs::held(), tokio::sync::oneshot::channel());
+        // Boxed, so that the runtime's task is compiled once and not for every route.
+        let job: Box<dyn FnOnce() + Send> = Box::new(move || drop(sender.send((work(&app), place).0)));
+        tokio::task::spawn_blocking(job).await.map_err(AppError::internal)?;
+        answer.await.map_err(AppError::internal)?
     }
 }

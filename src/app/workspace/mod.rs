@@ -98,6 +98,11 @@ impl App {
         check_revisions(self, &before, &edit.expected)?;
         let mut draft = Workspace::clone(&before);
         change(&mut draft)?;
+        self.keep(edit, before, draft)
+    }
+
+    /// Apart from `edit`, which is compiled once for each of its callers.
+    fn keep(&self, edit: Edit, before: Arc<Workspace>, draft: Workspace) -> Result<Edited, AppError> {
         let changes = before.changes_to(&draft);
         draft.check_users(&before, &changes)?;
 

@@ -69,6 +69,8 @@ pub struct Routines {
     pub(super) classes: Vec<[u16; 2]>,
     /// The most steps that one run can take.
     pub cost: u64,
+    /// A bit for each of the event's values that any of them reads.
+    pub reads: u64,
     /// For a value, the most that it can be.
     pub highest_value: i32,
 }
@@ -229,6 +231,11 @@ impl Program {
     #[inline(always)]
     pub fn routines(&self, hook: usize) -> &Routines {
         &self.hooks[hook]
+    }
+
+    #[inline(always)]
+    pub(super) fn fighter(&self, number: i32) -> Option<Who> {
+        ((number as usize) < self.rows - 1).then(|| Who::at(number as usize))
     }
 
     pub fn hook_count(&self) -> usize {

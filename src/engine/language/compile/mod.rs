@@ -22,7 +22,7 @@ use indexmap::IndexSet;
 
 use super::cast::{Cast, Given, Givens, Role};
 use super::checked::{Name, Piece, Roll, Timing, Type};
-use super::program::{Code, Counts, FOE, ME, MEASURE_CELLS, Program, Routine, Routines};
+use super::program::{Code, Counts, FOE, ME, MEASURE_CELLS, Program, Routine, Routines, VALUES};
 use super::read::Remark;
 use super::vocabulary::{ACTION, RollValue};
 use crate::engine::Problems;
@@ -310,16 +310,22 @@ impl<'a> Compiler<'a> {
         liveness::drop_dead_code(&mut codes, &self.program.waiting);
         let lay_out = |(code, constant): (Vec<Node>, Option<i32>)| match (liveness::cost(&code), constant) {
             (cost, _) if cost > MOST_COST => None,
-            (0, _) => Some((Routine::Idle, 0)),
-            (1, Some(constant)) => Some((Routine::Constant(constant), 1)),
-            (cost, _) => Some((Routine::At(self.assemble(code)?), cost)),
+            (0, _) => Some((Routine::Idle, 0, 0)),
+            (1, Some(constant)) => Some((Routine::Constant(constant), 1, 0)),
+            (cost, _) => {
+                let start = self.assemble(code)?;
+                let inputs = self.program.ops[start as usize..].iter().flat_map(|op| op.from);
+                let reads = inputs.filter(|&it| usize::from(it) < VALUES).fold(0, |bits, it| bits | 1 << it);
+                Some((Routine::At(start), cost, reads))
+            }
         };
-        let laid_out: Vec<(Routine, u64)> = codes.into_iter().zip(constants).map(lay_out).collect::<Option<_>>()?;
+        let laid_out: Vec<(Routine, u64, u64)> =
+            codes.into_iter().zip(constants).map(lay_out).collect::<Option<_>>()?;
         for routines in self.program.hooks.iter_mut().chain([&mut self.program.start]) {
             for routine in &mut routines.by_pair {
                 let Routine::At(draft) = *routine else { continue };
-                *routine = laid_out[draft as usize].0;
-                routines.cost = routines.cost.max(laid_out[draft as usize].1);
+                let (placed, cost, reads) = laid_out[draft as usize];
+                (*routine, routines.cost, routines.reads) = (placed, routines.cost.max(cost), routines.reads | reads);
             }
             if routines.by_pair.iter().all(|it| *it == Routine::Idle) {
                 *routines = Routines::default();

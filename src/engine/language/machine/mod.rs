@@ -142,7 +142,7 @@ impl<'p> Machine<'p> {
 
     #[inline(always)]
     pub fn fighter(&self, number: i32) -> Option<Who> {
-        ((number as usize) < self.program.rows - 1).then(|| Who::at(number as usize))
+        self.program.fighter(number)
     }
 
     /// Where a fighter's counter or track is kept, unless it is the same in every fight.
@@ -185,17 +185,31 @@ impl<'p> Machine<'p> {
         }
     }
 
+    #[inline(always)]
     fn run_from(&mut self, mut next: usize, host: &mut impl Host) {
-        let (ops, tables) = (&self.program.ops[..], &self.program.tables[..]);
+        while let Some(rare) = self.run_common(next, host) {
+            let op = &self.program.ops[rare];
+            let inputs = [self.registers[usize::from(op.from[0])], self.registers[usize::from(op.from[1])]];
+            self.registers[usize::from(op.to)] = self.rarely(op, inputs, host);
+            next = rare + 1;
+        }
+    }
+
+    /// Stops at the routine's end, or else gives the place of an instruction that it leaves to `rarely`.
+    #[inline(never)]
+    fn run_common(&mut self, mut next: usize, host: &mut impl Host) -> Option<usize> {
+        let (ops, tables, registers) = (&self.program.ops[..], &self.program.tables[..], &mut *self.registers);
         loop {
             // Casts and plain indexing, since every call here is a real one in a build that tests use.
             let op = &ops[next];
             next += 1;
-            let registers = &mut *self.registers;
             let (a, b) = (registers[op.from[0] as usize], registers[op.from[1] as usize]);
             let at = op.at as usize;
             registers[op.to as usize] = match op.code {
-                Code::End => return registers[op.to as usize] = a,
+                Code::End => {
+                    registers[op.to as usize] = a;
+                    return None;
+                }
                 Code::Move => a,
                 Code::Add => Operator::Add.apply(a, b),
                 Code::Subtract => Operator::Subtract.apply(a, b),
@@ -212,6 +226,7 @@ impl<'p> Machine<'p> {
                 Code::Look => tables[at + a as usize],
                 Code::Load => self.state[at + a as usize],
                 Code::Die => host.die(a.clamp(1, MOST_SIDES) as u32) as i32,
+                Code::Ask => self.program.fighter(a).map_or(0, |who| host.ask(op.extra, who)),
                 Code::Jump => {
                     next = at;
                     continue;
@@ -257,26 +272,11 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Code::Call => {
-                    self.call(op, host);
+                    call(self.program, op, registers, &self.story, host);
                     continue;
                 }
-                _ => {
-                    let value = self.rarely(op, [a, b], host);
-                    self.registers[usize::from(op.to)] = value;
-                    continue;
-                }
+                _ => return Some(next - 1),
             };
-        }
-    }
-
-    #[inline(always)]
-    fn call(&mut self, op: &Op, host: &mut impl Host) {
-        let [by, who, amount, left] = op.from.map(|register| self.registers[usize::from(register)]);
-        let site = &self.program.calls[op.at as usize];
-        if let (Request::Verb { verb, at_once }, Some(who)) = (site.request, self.fighter(who)) {
-            let cause = if host.narrator().is_some() { self.story.last_line() } else { Cause::NONE };
-            let by = self.fighter(by).unwrap_or(who);
-            host.call(Call { verb, by, who, amount, left, at_once, rule: &site.rule, cause });
         }
     }
 
@@ -288,7 +288,6 @@ impl<'p> Machine<'p> {
             Code::Standing => return roster.standing[a as usize & 1] as i32,
             Code::Member => return roster.at(roster.places_of(a as usize).start + b as usize).index() as i32,
             Code::IsStanding => return self.fighter(a).is_some_and(|who| roster.is_standing(who)).into(),
-            Code::Ask => return self.fighter(a).map_or(0, |who| host.ask(op.extra, who)),
             Code::Faces => return self.faces.answer(FACE_QUERIES[usize::from(op.extra)], a, b),
             Code::Throw => {
                 let inputs = op.from.map(|register| self.registers[usize::from(register)]);
@@ -340,4 +339,15 @@ fn jump_unless(holds: bool, to: usize, next: usize) -> usize {
 #[inline(always)]
 fn fill_row(registers: &mut [i32; REGISTERS], first: u16, row: &[i32]) {
     registers[first as usize..][..ROW].copy_from_slice(&row[..ROW]);
+}
+
+#[inline(always)]
+fn call(program: &Program, op: &Op, registers: &[i32; REGISTERS], story: &Story, host: &mut impl Host) {
+    let [by, who, amount, left] = op.from.map(|register| registers[usize::from(register)]);
+    let site = &program.calls[op.at as usize];
+    if let (Request::Verb { verb, at_once }, Some(who)) = (site.request, program.fighter(who)) {
+        let cause = if host.narrator().is_some() { story.last_line() } else { Cause::NONE };
+        let by = program.fighter(by).unwrap_or(who);
+        host.call(Call { verb, by, who, amount, left, at_once, rule: &site.rule, cause });
+    }
 }

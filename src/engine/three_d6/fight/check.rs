@@ -35,6 +35,7 @@ pub const TESTS: &[(&str, &str)] = &[
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[repr(u16)]
 pub enum Test {
     Attack,
     Defense,
@@ -51,7 +52,8 @@ pub enum Test {
 }
 
 /// A roll about to be made. Whatever borrows one is inlined, so that it stays in registers: copying it through
-/// memory just after its fields were written stalls the processor.
+/// memory just after its fields were written stalls the processor. Padding would force such a copy, so [`Test`] and
+/// [`Manner`] are wide enough to leave none.
 #[derive(Clone, Copy)]
 pub struct Check {
     pub test: Test,
@@ -122,6 +124,13 @@ impl Check {
         Self { foe: Some(foe), manner: Some(manner), ..self }
     }
 
+    /// A copy that leaves this one in registers, as for [`Rolled`].
+    #[inline(always)]
+    pub fn field_by_field(&self) -> Self {
+        let Self { test, who, foe, manner, was_aimed, bonus, has_advantage, has_disadvantage } = *self;
+        Self { test, who, foe, manner, was_aimed, bonus, has_advantage, has_disadvantage }
+    }
+
     /// A damage check or a save that follows from an attack.
     #[inline(always)]
     pub fn after(self, hit: Hit<'_>) -> Self {
@@ -130,12 +139,18 @@ impl Check {
     }
 }
 
-impl Verdict {
+impl Rolled {
     /// A copy that stays in registers. A plain one goes through memory with its padding, which stalls the processor.
     #[inline(always)]
     pub fn field_by_field(&self) -> Self {
-        let Rolled { natural, bonus, score } = self.roll;
-        Self { roll: Rolled { natural, bonus, score }, success: self.success, margin: self.margin }
+        Self { natural: self.natural, bonus: self.bonus, score: self.score }
+    }
+}
+
+impl Verdict {
+    #[inline(always)]
+    pub fn field_by_field(&self) -> Self {
+        Self { roll: self.roll.field_by_field(), success: self.success, margin: self.margin }
     }
 
     /// 0 for a success. A lost tie or an automatic failure falls short by at least 1.

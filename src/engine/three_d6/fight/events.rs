@@ -45,7 +45,7 @@ impl Default for Moment {
 impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub(super) fn is_heard(&self, event: Event) -> bool {
-        P::FULL && self.plan.written.has_designers_rules && !self.plan.written.on(event).is_idle()
+        P::FULL && self.plan.written.acts_on(event)
     }
 
     /// Runs a routine between writing its event's values and reading them, and then does what it called for.
@@ -73,61 +73,70 @@ impl<'p, P: Play> Fight<'p, P> {
 
     #[inline(always)]
     pub fn before_roll(&mut self, check: &mut Check) {
-        let routine = self.plan.written.around(check.test, Timing::Before).get(check.who, check.foe);
-        match routine {
+        if !self.plan.written.acts_around(check.test, Timing::Before) {
+            return;
+        }
+        let routines = self.plan.written.around(check.test, Timing::Before);
+        match routines.get(check.who, check.foe) {
             Routine::Idle => {}
             Routine::Constant(bonus) => self.add(check, "rules", bonus),
-            Routine::At(_) => {
-                let [bonus, advantage, disadvantage] = self.changes_to(routine, *check);
-                check.bonus += bonus.clamp(-LARGEST_NUMBER, LARGEST_NUMBER);
-                check.has_advantage |= advantage != 0;
-                check.has_disadvantage |= disadvantage != 0;
+            routine @ Routine::At(_) => {
+                self.moment.check = Some(check.field_by_field());
+                let (bonus, advantage, disadvantage) = self.changes_to_the_roll(routine, routines.reads);
+                check.bonus += bonus;
+                check.has_advantage |= advantage;
+                check.has_disadvantage |= disadvantage;
             }
         }
     }
 
-    fn changes_to(&mut self, routine: Routine, asked: Check) -> [i32; 3] {
-        self.moment.check = Some(asked);
+    /// What rules add to the moment's roll, and whether they give it advantage and disadvantage.
+    #[inline(never)]
+    fn changes_to_the_roll(&mut self, routine: Routine, reads: u64) -> (i32, bool, bool) {
+        let Some(Check { who, foe, manner, .. }) = self.moment.check else { return Default::default() };
         let read = |_: &Self, machine: &mut Machine<'p>| {
-            [RollValue::Bonus, RollValue::Advantage, RollValue::Disadvantage].map(|it| machine.values()[it as usize])
+            let mut value = |it: RollValue| machine.values()[it as usize];
+            let bonus = value(RollValue::Bonus).clamp(-LARGEST_NUMBER, LARGEST_NUMBER);
+            (bonus, value(RollValue::Advantage) != 0, value(RollValue::Disadvantage) != 0)
         };
         let write = |fight: &Self, machine: &mut Machine<'p>| {
-            machine.values()[RollValue::Bonus as usize..RollValue::COUNT].fill(0);
-            fight.write_attack(asked, machine.values());
+            let (roll, attack) = machine.values().split_at_mut(RollValue::COUNT);
+            roll[RollValue::Bonus as usize..].fill(0);
+            fight.write_attack((who, foe), manner, reads >> RollValue::COUNT, attack);
         };
-        self.amid(|fight| fight.run_rules(routine, (asked.who, asked.foe), write, read)).unwrap_or_default()
+        self.amid(|fight| fight.run_rules(routine, (who, foe), write, read)).unwrap_or_default()
     }
 
     /// Gives the roll as the rules leave it.
     #[inline(always)]
     pub fn after_roll(&mut self, check: Check, verdict: Verdict, needed: Option<i32>) -> Verdict {
-        if !(P::FULL && self.plan.written.has_designers_rules) {
+        if !(P::FULL && self.plan.written.acts_around(check.test, Timing::After)) {
             return verdict.field_by_field();
         }
-        let routine @ Routine::At(_) = self.plan.written.around(check.test, Timing::After).get(check.who, check.foe)
-        else {
-            return verdict.field_by_field();
-        };
-        (self.moment.check, self.moment.verdict, self.moment.needed) = (Some(check), verdict.field_by_field(), needed);
-        self.change_verdict(routine);
+        let routines = self.plan.written.around(check.test, Timing::After);
+        let routine @ Routine::At(_) = routines.get(check.who, check.foe) else { return verdict.field_by_field() };
+        self.moment.check = Some(check.field_by_field());
+        (self.moment.verdict, self.moment.needed) = (verdict.field_by_field(), needed);
+        self.change_verdict(routine, routines.reads);
         self.moment.verdict.field_by_field()
     }
 
     /// Of the moment's roll.
-    fn change_verdict(&mut self, routine: Routine) {
-        let Some(check) = self.moment.check else { return };
+    #[inline(never)]
+    fn change_verdict(&mut self, routine: Routine, reads: u64) {
+        let Some(Check { test, who, foe, manner, .. }) = self.moment.check else { return };
         let write = |fight: &Self, machine: &mut Machine<'p>| {
-            fight.write_roll(check.test, machine.values());
-            fight.write_attack(check, machine.values());
+            let (roll, attack) = machine.values().split_at_mut(RollValue::COUNT);
+            fight.write_roll(test, roll);
+            fight.write_attack((who, foe), manner, reads >> RollValue::COUNT, attack);
             if machine.needs_faces() {
                 machine.faces.clear();
                 let faces = fight.plan.rules.chain.dice.faces(fight.moment.throw);
                 faces.filter(|(_, dropped)| !dropped).for_each(|(face, _)| machine.faces.push(face));
             }
         };
-        let read = |fight: &Self, _: &mut Machine<'p>| fight.moment.verdict;
-        let verdict = self.amid(|fight| fight.run_rules(routine, (check.who, check.foe), write, read));
-        self.moment.verdict = verdict.unwrap_or(self.moment.verdict);
+        // The orders that the rules give leave the moment as they found it.
+        self.amid(|fight| fight.run_rules(routine, (who, foe), write, |_, _| {}));
     }
 
     /// The moment's roll, as the table would read it.
@@ -150,28 +159,37 @@ impl<'p, P: Play> Fight<'p, P> {
         }
     }
 
+    /// Writes the attack's values that have a bit in `reads`. A roll that belongs to no attack has no earlier ones.
     #[inline(always)]
-    fn write_attack(&self, check: Check, values: &mut [i32]) {
-        let values = &mut values[RollValue::COUNT..][..place::ALL];
-        values.copy_from_slice(&self.earlier_of(check));
-    }
-
-    /// A roll that belongs to no attack has no earlier ones.
-    #[inline(always)]
-    pub(super) fn earlier_of(&self, check: Check) -> Earlier {
-        let mut values = if check.manner.is_some() { self.earlier } else { [0; place::ALL] };
-        let is = |manner| i32::from(check.manner == Some(manner));
-        let distance = check.foe.filter(|_| self.has_eras()).map_or(0, |foe| self.distance_between(check.who, foe));
-        let is_free = i32::from(self.is_attacking_freely && check.manner.is_some());
+    fn write_attack(&self, (who, foe): (Who, Option<Who>), manner: Option<Manner>, reads: u64, values: &mut [i32]) {
+        if reads == 0 {
+            return;
+        }
+        let is = |wanted| i32::from(manner == Some(wanted));
+        let distance = foe.filter(|_| self.has_eras()).map_or(0, |foe| self.distance_between(who, foe));
+        let is_free = i32::from(self.is_attacking_freely && manner.is_some());
         let attempt = [is(Manner::Melee), is(Manner::Ranged), is(Manner::Spell), is_free, distance];
         values[..place::OF_THE_ATTEMPT].copy_from_slice(&attempt);
+        // One at a time, as they were written: a wider copy would stall the processor.
+        let mut left = reads & ((1 << place::ALL) - (1 << place::OF_THE_ATTEMPT));
+        while left != 0 {
+            let place = left.trailing_zeros() as usize;
+            values[place] = if manner.is_some() { self.earlier[place] } else { 0 };
+            left &= left - 1;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn earlier_of(&self, check: Check) -> Earlier {
+        let mut values = [0; place::ALL];
+        self.write_attack((check.who, check.foe), check.manner, u64::MAX, &mut values);
         values
     }
 
     /// Keeps an attack's rolls so far for the rules of its later ones.
     #[inline(always)]
     pub(super) fn note_earlier<const N: usize>(&mut self, first: usize, values: impl FnOnce(&Self) -> [i32; N]) {
-        if P::FULL && self.plan.written.has_designers_rules {
+        if P::FULL && self.plan.written.looks_back {
             let values = values(self);
             self.earlier[first..first + N].copy_from_slice(&values);
         }
@@ -181,9 +199,9 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub(super) fn raise_hit(&mut self, hit: Hit<'p>) -> bool {
         self.is_heard(Event::Hit) && {
-            let check = Check::new(Test::Damage, hit.attacker).after(hit);
+            let (pair, reads) = ((hit.attacker, Some(hit.target)), self.plan.written.on(Event::Hit).reads);
             let write = |fight: &Self, machine: &mut Machine<'p>| {
-                machine.values()[..place::ALL].copy_from_slice(&fight.earlier_of(check));
+                fight.write_attack(pair, Some(hit.strike.manner), reads, machine.values());
                 machine.values()[place::HIT_CANCELLED] = 0;
             };
             let read = |_: &Self, machine: &mut Machine<'p>| machine.values()[place::HIT_CANCELLED] != 0;

@@ -93,7 +93,7 @@ impl<'p, P: Play> Fight<'p, P> {
         }
         let verdict = self.roll_to_reach(check, force);
         let saved = verdict.success;
-        if self.has_designers_rules() {
+        if P::FULL && plan.written.looks_back {
             self.extras[who].turn.save =
                 [1, verdict.roll.natural.into(), self.total_of(Test::Defense, verdict), verdict.margin];
         }

@@ -116,6 +116,14 @@ impl<P: Play> Fight<'_, P> {
         Some((extra.troop.starting_advance + come, Restraint::KeepsPace))
     }
 
+    /// Most fighters of a battle are in melee and stay there, which this tells at once.
+    #[inline(always)]
+    pub(super) fn may_move(&self, who: Who) -> bool {
+        let extra = &self.extras[who];
+        let may_leave = || extra.troop.tactics.include(Tactic::Kite) || self.is(who, Status::Retreating);
+        extra.turn.moves_left > 0 && (self.gap(who) != 0 || may_leave())
+    }
+
     /// Which way the fighter goes with its next move, and why.
     pub(super) fn heading(&self, who: Who) -> Option<(i32, &'static str)> {
         if self.is(who, Status::Retreating) {

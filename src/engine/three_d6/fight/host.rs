@@ -21,7 +21,7 @@ impl<P: Play> Host for Fight<'_, P> {
         &self.arena.roster
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn ask(&mut self, question: u8, who: Who) -> i32 {
         if let Some(&(status, ..)) = STATUSES.get(usize::from(question)) {
             return self.seems(who, status).into();

@@ -75,7 +75,9 @@ impl<P: Play> Fight<'_, P> {
             if self.narrator().is_some() {
                 self.everyone(Self::tell_of_restraint);
             }
-            self.everyone(Self::finish_mounted_move);
+            if self.plan.rules.mounted_maneuver.is_some() {
+                self.everyone(Self::finish_mounted_move);
+            }
             self.everyone(Self::turtle_after_moving);
             self.note_first_contact();
         }
@@ -86,7 +88,7 @@ impl<P: Play> Fight<'_, P> {
         let plan = self.plan;
         let (mut anyone_tried, mut fronts) = (false, [i32::MIN; 2]);
         self.everyone(|fight, who| {
-            let heading = if fight.extras[who].turn.moves_left > 0 { fight.heading(who) } else { None };
+            let heading = if fight.may_move(who) { fight.heading(who) } else { None };
             anyone_tried |= heading.is_some();
             let step = heading.map_or(0, |(direction, reason)| fight.try_to_step(who, direction, reason));
             fight.extras[who].turn.step = step;

@@ -8,6 +8,7 @@ use crate::engine::three_d6::era;
 
 /// How an attack is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u16)]
 pub enum Manner {
     Melee,
     Ranged,

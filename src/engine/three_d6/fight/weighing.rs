@@ -34,7 +34,7 @@ impl<'p, P: Play> Fight<'p, P> {
     /// `area` is the most foes that the attack to be weighed can catch.
     pub fn setting(&self, who: Who, foe: Who, area: u8) -> Setting<'p> {
         let (standing, side) = (self.arena.roster.standing, self.side_of(who));
-        let helpers = (standing[side] / standing[1 - side].max(1)).saturating_sub(1) as u32;
+        let helpers = (standing[side] as u32 / standing[1 - side].max(1) as u32).saturating_sub(1);
         let ally = self.sides[side].foremost.filter(|_| self.allies_in_the_way(who, foe) > 0);
         Setting {
             distance: self.distance_between(who, foe),

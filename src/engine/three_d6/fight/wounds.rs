@@ -17,7 +17,8 @@ impl<P: Play> Fight<'_, P> {
     /// The wound of a Toughness save. It gives the bit of its box, or 0 for none.
     #[inline(always)]
     pub fn wound_after(&mut self, check: Check, save: Verdict) -> u64 {
-        if self.has_designers_rules() && !save.success {
+        let is_heard = [Event::BeforeWound, Event::Wound, Event::Wounding].into_iter().any(|it| self.is_heard(it));
+        if is_heard && !save.success {
             let mut earlier = self.earlier_of(check);
             earlier[place::TOUGHNESS..].copy_from_slice(&[
                 1,

@@ -138,7 +138,10 @@ impl Shape {
 
     #[inline(always)]
     pub fn succeeds(self, natural: u8, margin: i32) -> bool {
-        // Dice are unpredictable, so this has no branch.
+        if self.always_succeeds | self.always_fails == 0 {
+            return margin >= self.least_margin;
+        }
+        // Dice are unpredictable, so this has no branch on them.
         let is_among = |naturals: u128| naturals >> natural & 1 == 1;
         is_among(self.always_succeeds) | (!is_among(self.always_fails) & (margin >= self.least_margin))
     }
@@ -251,7 +254,11 @@ impl<P: Play> Fight<'_, P> {
             self.add(&mut check, "attack margin", attack_margin);
         }
         let base = chain.shape_of(Test::Damage).sign * chain.damage.base;
-        let damage = if chain.damage.amount == Amount::Flat { self.take_flat(check, base) } else { self.roll(check) };
+        let damage = if chain.damage.amount == Amount::Flat {
+            self.take_flat(check.field_by_field(), base).field_by_field()
+        } else {
+            self.roll(check)
+        };
         (damage, chain.toughness.needed(damage, damage.score - base))
     }
 }

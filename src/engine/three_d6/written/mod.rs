@@ -17,7 +17,7 @@ pub use vocabulary::vocabulary;
 
 use super::fight::{TESTS, Test};
 use super::rules;
-use crate::engine::language::{Cast, Hook, InPlay, Program, Role, Routines, Shown, Timing, check_built_in};
+use crate::engine::language::{Cast, Hook, InPlay, Program, Role, RollValue, Routines, Shown, Timing, check_built_in};
 use crate::engine::{Problems, Scenario};
 
 /// So many calls of verbs for each fighter take effect in one round, and any more are dropped.
@@ -30,6 +30,10 @@ pub struct Written {
     /// Whether any is a house rule or an ability.
     pub has_designers_rules: bool,
     pub calls_verbs: bool,
+    /// Whether any reads the earlier rolls of an attack.
+    pub looks_back: bool,
+    /// A bit for each hook of a roll or an event at which some rule acts.
+    heard: u64,
     /// A bit for each [`Live`] number that some rule can change.
     live: u32,
     /// What a log notes beside a fighter. Their hooks come last.
@@ -64,7 +68,11 @@ impl Written {
         hooks.extend(shown.iter().map(|it| Hook::Value(&it.name)));
         let program = cast.compile(&hooks, &|kind, name| stage.given(kind, name), narrates)?;
         let values = values.map(|hook| program.routines(hook));
+        let triggers = || (0..ROLL_HOOKS + Event::HOOKS.len()).map(|hook| (hook, program.routines(hook)));
+        let first_of_attack = |hook| if hook < ROLL_HOOKS { RollValue::COUNT } else { 0 };
         Ok(Self {
+            looks_back: triggers().any(|(hook, it)| it.reads >> (first_of_attack(hook) + place::OF_THE_ATTEMPT) != 0),
+            heard: triggers().map(|(hook, routines)| u64::from(!routines.is_idle()) << hook).sum(),
             live: values.enumerate().map(|(bit, routines)| u32::from(!routines.are_constant()) << bit).sum(),
             has_designers_rules: cast.rules.iter().any(|rule| rule.role != Role::Game),
             calls_verbs: Verb::ALL.iter().any(|verb| cast.calls_of(verb.1) > 0),
@@ -76,6 +84,16 @@ impl Written {
     #[inline(always)]
     pub fn around(&self, test: Test, timing: Timing) -> &Routines {
         self.program.routines(2 * test as usize + usize::from(timing == Timing::After))
+    }
+
+    #[inline(always)]
+    pub fn acts_around(&self, test: Test, timing: Timing) -> bool {
+        self.heard >> (2 * test as usize + usize::from(timing == Timing::After)) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn acts_on(&self, event: Event) -> bool {
+        self.heard >> (ROLL_HOOKS + event as usize) & 1 == 1
     }
 
     #[inline(always)]
