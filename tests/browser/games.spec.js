@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 
 import { rewrite } from "./support/editor.js";
 import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
-import { finding, run } from "./support/simulator.js";
+import { finding, openScenario, run } from "./support/simulator.js";
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const trial = (page) => page.getByRole("group", { name: "A trial fight" });
@@ -64,4 +64,18 @@ test("a copy is renamed, downloaded, uploaded and deleted", async ({ page, allow
   await button(page, "Delete").click();
   await button(page.getByRole("dialog"), "Delete").click();
   await expect(page.getByRole("region", { name: "Your games" }).getByRole("heading", { level: 3 })).toHaveText(["Fives"]);
+});
+
+test("a run from before a game's file changed can be played under the present one", async ({ page, server }) => {
+  const { source, revision } = await server.api("POST", "/api/v1/games", { name: "Oak" });
+  const sides = ["guard", "raider"].map((base) => ({ fighters: [{ base }] }));
+  await openScenario(page, { system: "oak", sides, trials: 100 });
+  await run(page);
+  const { runs } = await server.api("GET", "/api/v1/runs");
+  await server.api("PUT", "/api/v1/games/oak", { source: source.replace('"Oak"', '"Elm"'), revision });
+  await page.goto(`/?run=${runs[0].id}`);
+  await button(page, "Use the game as it is now").click();
+  await expect(page.locator("#overrides")).toBeEmpty();
+  await run(page);
+  await expect(finding(page)).toContainText(/Guard|Raider/);
 });

@@ -19,5 +19,7 @@ test("the odds follow an edit in the run bar, with the change, and stay out of t
   expect((await server.api("GET", "/api/v1/runs")).runs).toHaveLength(1);
 
   await control(page, "sides[1].fighters[0].count").fill("-1");
-  await expect(preview).toBeHidden();
+  await expect(preview).toHaveText("Show what needs fixing");
+  await preview.getByRole("button").click();
+  await expect(control(page, "sides[1].fighters[0].count")).toBeFocused();
 });

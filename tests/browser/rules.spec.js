@@ -45,7 +45,7 @@ test("every module is listed with its origin, and can be found, changed and rese
 
 test("the page opens on what is changed and how to add a rule, with the rest a section at a time", async ({ page, server }) => {
   await page.goto("/rules/3d6");
-  await expect(page.getByText("Nothing yet: every rule is as it was built in.")).toBeVisible();
+  await expect(page.getByText("Nothing yet: every rule is as its game gives it.")).toBeVisible();
   await expect(page.getByRole("article")).toHaveCount(0);
   await expectAccessible(page);
   await page.getByRole("navigation", { name: "Contents" }).getByRole("link", { name: "Magic" }).click();

@@ -48,7 +48,7 @@ test("a published snapshot plays from disk as on the server, and holds nothing p
   const onServer = await server.api("POST", "/api/v1/simulate", battle);
   const { file, listed } = await publish(page, server);
   for (const name of ["Fury", "Mine", "Finale"]) expect(listed).toContain(name);
-  expect(listed).not.toContain("Secret party");
+  expect(listed).not.toMatch(/Secret party|game added/);
   expect(statSync(file).size).toBeLessThan(4e6);
   const contents = inflateSync(Buffer.from(/id="site-contents">([^<]*)/.exec(readFileSync(file, "utf8"))[1], "base64")).toString();
   expect(contents).toContain("Finale");

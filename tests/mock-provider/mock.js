@@ -17,7 +17,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const KEY = "test-key";
 export const GOOD_PROSE = "## Verdict\n\nThe fight is **lopsided** — کاوه ⚔ wins too often.";
-export const GOOD_ANSWER = answerWith([
+const GOOD_ANSWER = answerWith([
   { title: "A second foe", reason: "Numbers even it out.", changes: [{ path: "sides[1].fighters[0].count", value: 2 }] },
 ]);
 

@@ -330,7 +330,7 @@ impl Program {
                 "fired",
                 table(
                     "How often each rule fired",
-                    "The times in one fight that it did something, for each side.",
+                    "The times in one fight that it did something. A condition counts for the side that is under it.",
                     "Rule",
                     Unit::Number,
                 )

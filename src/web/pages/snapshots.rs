@@ -97,10 +97,12 @@ async fn publish(State(app): State<App>, layout: Layout, Path(id): Path<String>)
         let opened = app.open_snapshot(&id)?;
         let (workspace, built_in) = (opened.workspace.public_part(), Workspace::built_in().public_part());
         let games = workspace.rulesets().iter().map(|ruleset| ruleset.spec().title.clone()).collect();
-        let mut public = IndexMap::from([("Games".to_owned(), games)]);
+        let mut public = IndexMap::from([("Games".to_owned(), Vec::new())]);
         for ItemDifference { item, text } in built_in.differences(&workspace) {
             public.entry(heading(&workspace, &item)).or_insert_with(Vec::new).push(text);
         }
+        // In place of the differences, which name only the designer's own.
+        public["Games"] = games;
         let obstacle = crate::web::site::find_engine().err();
         Ok(PublishPage { layout: layout.titled("Publish"), id, name: opened.name, obstacle, public })
     })

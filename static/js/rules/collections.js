@@ -45,7 +45,7 @@ export function houseRulesSection(page) {
   const fields = page.rules.catalog.spec.house_rule_fields;
   const lead =
     "When its conditions hold, a house rule gives a roll a modifier, advantage or disadvantage. " +
-    "Written as source, it can do far more. For a rule that only some fighters or gear have, make an ability in the library.";
+    "Written as source, it can do far more. For a rule that only some fighters or gear have, write an ability.";
   /** @returns {Partial<Card>} */
   const card = () => ({
     badge: originBadge({ key: "house", label: "House rule", meaning: "This is your own." }),

@@ -70,6 +70,13 @@ function overrides(draft, { overrides: differences }, isOwner) {
     await draft.open({ contents: readEvenIfFaulty(plain), source: draft.source });
     draft.edited();
   }
+  async function dropGame() {
+    await draft.open({ contents: readEvenIfFaulty({ ...draft.scenario, game: undefined }), source: draft.source });
+    draft.edited();
+  }
+  // The workspace's file may have changed since, if only by a new name, and the scenario's cannot then be added beside it.
+  const hasOtherFile = differences.some(({ path }) => path === "game") && findAll('input[name="system"]', HTMLInputElement).some(({ value }) => value === draft.system);
+  const first = hasOtherFile ? button("Use the game as it is now", dropGame) : isOwner && button("Make them the workspace’s own", adopt);
   const canDrop = differences.some(({ path }) => /^(rules|formulas)\./.test(path));
   return (
     differences.length > 0 &&
@@ -78,7 +85,7 @@ function overrides(draft, { overrides: differences }, isOwner) {
       { class: "notice info stack tight" },
       h("p", null, `This scenario overrides the ${isOwner ? "workspace’s" : "built-in"} rules:`),
       h("ul", { class: "override-list", tabindex: 0 }, differences.map(({ text }) => h("li", null, text))),
-      h("div", { class: "row" }, isOwner && button("Make them the workspace’s own", adopt), canDrop && button("Reset the rules", drop)),
+      h("div", { class: "row" }, first, canDrop && button("Reset the rules", drop)),
     )
   );
 }

@@ -5,6 +5,7 @@ import { fill, find, h } from "../core/dom.js";
 import { runJob } from "../jobs/run.js";
 import { viewOf } from "../report/export-menu.js";
 import { ENDING_TONES, figure, figureText } from "../report/figure.js";
+import { soundScenario } from "./notices.js";
 
 /** @import { Highlight } from "../report/types.js" */
 /** @import { Draft } from "./draft.js" */
@@ -30,7 +31,7 @@ export class Preview {
     this.#lastRun = lastRun;
     draft.on("edit", () => this.#expire());
     draft.on("open", () => this.#expire());
-    draft.on("check", () => this.#isDue && this.#ask());
+    draft.on("check", () => (draft.checked?.problems ? this.#showFault() : this.#isDue ? this.#ask() : null));
   }
 
   /** A real run takes its place. */
@@ -44,6 +45,12 @@ export class Preview {
     this.#asking.abort();
     this.#isDue = true;
     this.#element.ariaBusy = "true";
+  }
+
+  /** The field at fault may be out of sight, and the bar never is. */
+  #showFault() {
+    this.#isDue = true;
+    this.#show(h("button", { type: "button", class: "button small danger", onclick: () => soundScenario(this.#draft) }, "Show what needs fixing"));
   }
 
   async #ask() {
@@ -70,7 +77,11 @@ export class Preview {
   /** @param {import("../core/dom.js").Child} contents */
   #show(contents) {
     this.#element.ariaBusy = null;
+    const [bar, field] = [this.#element.parentElement, document.activeElement];
+    const height = bar?.offsetHeight;
     fill(this.#element, contents);
+    // On a phone the bar grows, perhaps over the field that is being edited.
+    if (bar?.offsetHeight !== height && field instanceof HTMLInputElement && field.closest("#setup")) field.scrollIntoView({ block: "nearest" });
   }
 }
 

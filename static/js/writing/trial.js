@@ -77,7 +77,7 @@ export function trialView(trial) {
 }
 
 /** @param {TableView} table */
-export function smallTable({ title, note, columns, rows }) {
+function smallTable({ title, note, columns, rows }) {
   const head = h("tr", null, columns.map(({ label }, place) => h("th", { scope: "col", class: place > 0 && "number" }, label)));
   const body = rows.map(([name, ...cells]) => h("tr", null, h("th", { scope: "row" }, name.text), cells.map((cell) => h("td", { class: "number" }, figure(cell)))));
   const table = h("table", { class: "compact" }, h("caption", null, title), h("thead", null, head), h("tbody", null, body));

@@ -68,11 +68,11 @@ impl Written {
         hooks.extend(shown.iter().map(|it| Hook::Value(&it.name)));
         let program = cast.compile(&hooks, &|kind, name| stage.given(kind, name), narrates)?;
         let values = values.map(|hook| program.routines(hook));
-        let triggers = || (0..ROLL_HOOKS + Event::HOOKS.len()).map(|hook| (hook, program.routines(hook)));
+        let by_hook = || (0..ROLL_HOOKS + Event::HOOKS.len()).map(|hook| (hook, program.routines(hook)));
         let first_of_attack = |hook| if hook < ROLL_HOOKS { RollValue::COUNT } else { 0 };
         Ok(Self {
-            looks_back: triggers().any(|(hook, it)| it.reads >> (first_of_attack(hook) + place::OF_THE_ATTEMPT) != 0),
-            heard: triggers().map(|(hook, routines)| u64::from(!routines.is_idle()) << hook).sum(),
+            looks_back: by_hook().any(|(hook, it)| it.reads >> (first_of_attack(hook) + place::OF_THE_ATTEMPT) != 0),
+            heard: by_hook().map(|(hook, routines)| u64::from(!routines.is_idle()) << hook).sum(),
             live: values.enumerate().map(|(bit, routines)| u32::from(!routines.are_constant()) << bit).sum(),
             has_designers_rules: cast.rules.iter().any(|rule| rule.role != Role::Game),
             calls_verbs: Verb::ALL.iter().any(|verb| cast.calls_of(verb.1) > 0),
