@@ -26,14 +26,14 @@ pub fn per_fight() -> Result<(), Error> {
 
     println!("\nA fight's cost in a large experiment, as a multiple of its cost in small ones:");
     println!("{:<46}{:>9}{:>13}{:>13}", "", "seconds", "free cores", "busy cores");
-    let small: Vec<Value> = (0..6).map(heat).collect();
+    let small: Vec<Value> = (0..24).map(heat).collect();
     row("Tournament of 24 and of 4", "tournament", &tournament(entrants.iter().collect()), &small)?;
-    let small: Vec<Value> = (0..25).map(patch).collect();
+    let small: Vec<Value> = (0..100).map(patch).collect();
     row("Sweep of 1,000 cells and of 4", "sweep", &sweep((1..=50).collect(), (1..=20).collect()), &small)
 }
 
 fn duel() -> Value {
-    json!({"sides": [{"fighters": [{"base": "kaveh"}]}, {"fighters": [{"base": "bandit"}]}], "trials": 2000, "seed": 1})
+    json!({"sides": [{"fighters": [{"base": "kaveh"}]}, {"fighters": [{"base": "bandit"}]}], "trials": 1000, "seed": 1})
 }
 
 fn row(title: &str, name: &str, large: &Value, small: &[Value]) -> Result<(), Error> {

@@ -67,12 +67,12 @@ test("a copy is renamed, downloaded, uploaded and deleted", async ({ page, allow
 });
 
 test("a run from before a game's file changed can be played under the present one", async ({ page, server }) => {
-  const { source, revision } = await server.api("POST", "/api/v1/games", { name: "Oak" });
+  await server.api("POST", "/api/v1/games", { name: "Oak" });
   const sides = ["guard", "raider"].map((base) => ({ fighters: [{ base }] }));
   await openScenario(page, { system: "oak", sides, trials: 100 });
   await run(page);
   const { runs } = await server.api("GET", "/api/v1/runs");
-  await server.api("PUT", "/api/v1/games/oak", { source: source.replace('"Oak"', '"Elm"'), revision });
+  await server.api("PATCH", "/api/v1/games/oak", { name: "Elm" });
   await page.goto(`/?run=${runs[0].id}`);
   await button(page, "Use the game as it is now").click();
   await expect(page.locator("#overrides")).toBeEmpty();

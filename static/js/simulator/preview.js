@@ -31,7 +31,7 @@ export class Preview {
     this.#lastRun = lastRun;
     draft.on("edit", () => this.#expire());
     draft.on("open", () => this.#expire());
-    draft.on("check", () => (draft.checked?.problems ? this.#showFault() : this.#isDue ? this.#ask() : null));
+    draft.on("check", () => (draft.checked && !draft.checked.preview ? this.#showFault() : this.#isDue ? this.#ask() : null));
   }
 
   /** A real run takes its place. */
