@@ -99,7 +99,7 @@ impl Session {
             let reply = turns.pop().unwrap_or_default().reply;
             match &commission {
                 Some(commission) => drop(self.try_draft(commission, &reply).await),
-                None => drop(self.take_in(None, &reply).await),
+                None => _ = self.take_in(None, &reply).await,
             }
             return Ok(());
         };

@@ -98,26 +98,26 @@ impl App {
         check_revisions(self, &before, &edit.expected)?;
         let mut draft = Workspace::clone(&before);
         change(&mut draft)?;
-        self.keep(edit, before, draft)
+        self.keep(edit, &before, draft)
     }
 
     /// Apart from `edit`, which is compiled once for each of its callers.
-    fn keep(&self, edit: Edit, before: Arc<Workspace>, draft: Workspace) -> Result<Edited, AppError> {
+    fn keep(&self, edit: Edit, before: &Workspace, draft: Workspace) -> Result<Edited, AppError> {
         let changes = before.changes_to(&draft);
-        draft.check_users(&before, &changes)?;
+        draft.check_users(before, &changes)?;
 
         let mut differences: Vec<String> = before.differences(&draft).into_iter().map(|it| it.text).collect();
         let summary = summary(&edit.title, &differences);
         let items = edit.expected.into_keys().chain(changes.iter().map(|change| change.item.clone()));
         let revisions = items.map(|item| (item.clone(), draft.revision(&item))).collect();
         let note = || format!("Taken automatically, ahead of: {summary}");
-        let snapshot = edit.snapshot_name.map(|name| self.save_snapshot(&before, &name, &note(), true)).transpose()?;
+        let snapshot = edit.snapshot_name.map(|name| self.save_snapshot(before, &name, &note(), true)).transpose()?;
 
         let mut journal_entry = None;
         if !changes.is_empty() {
             journal_entry = Some(self.store.write(|db| {
                 edits::save(db, &draft, &changes)?;
-                baselines::follow(db, &before, &draft, &changes)?;
+                baselines::follow(db, before, &draft, &changes)?;
                 let entry = NewEntry { summary: &summary, differences: &differences, changes, reverts: edit.reverts };
                 let id = journal::add(db, entry)?;
                 journal::prune(db, journal::LIMITS).map(|()| id)
