@@ -1,6 +1,6 @@
 // CodeMirror, set up for the rule language. static/js/writing/source-box.js is its only user, and has its types.
 
-import { acceptCompletion, autocompletion, moveCompletionSelection } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, completionStatus, moveCompletionSelection } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, indentService, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
@@ -128,5 +128,6 @@ export function createEditor({ host, text, label, hint, keywords, complete, onCh
 }
 
 function acceptFirst(view) {
-  return acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
+  // A list that has only just opened, or is being renewed, takes no key. Tab must not indent the line instead.
+  return acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view)) || completionStatus(view.state) !== null;
 }
