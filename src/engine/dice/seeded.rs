@@ -6,7 +6,11 @@ use rand_xoshiro::SplitMix64;
 use super::{Dice, Edge, Pool, Throw};
 
 /// SplitMix64 is a named generator, so results survive upgrades, and its one word of state is free to seed per fight.
-pub struct SeededDice(SplitMix64);
+pub struct SeededDice {
+    generator: SplitMix64,
+    /// Drawn ahead, so that a branch on a roll need not wait for the generator.
+    next: u64,
+}
 
 impl SeededDice {
     #[inline]
@@ -14,18 +18,24 @@ impl SeededDice {
         // The seed is hashed before the index joins it, or neighbouring seeds would share their fights.
         let starting_at = |state: u64| SplitMix64::from_seed(state.to_le_bytes());
         let hash = |value: u64| starting_at(value).next_u64();
-        Self(starting_at(hash(hash(seed).wrapping_add(fight))))
+        let mut generator = starting_at(hash(hash(seed).wrapping_add(fight)));
+        Self { next: generator.next_u64(), generator }
+    }
+
+    #[inline(always)]
+    fn draw(&mut self) -> u64 {
+        std::mem::replace(&mut self.next, self.generator.next_u64())
     }
 
     /// Uniform below `bound`, by Lemire's multiply-and-reject method.
     #[inline(always)]
     fn below(&mut self, bound: u64) -> u64 {
-        let mut product = u128::from(self.0.next_u64()) * u128::from(bound);
+        let mut product = u128::from(self.draw()) * u128::from(bound);
         if (product as u64) < bound {
             // Under one draw in 10^15 comes here.
             std::hint::cold_path();
             while (product as u64) < bound.wrapping_neg() % bound {
-                product = u128::from(self.0.next_u64()) * u128::from(bound);
+                product = u128::from(self.draw()) * u128::from(bound);
             }
         }
         (product >> 64) as u64
@@ -76,7 +86,7 @@ mod tests {
 
     #[test]
     fn neighbouring_seeds_share_no_fights() {
-        let opening = |seed, fight| SeededDice::for_fight(seed, fight).0.next_u64();
+        let opening = |seed, fight| SeededDice::for_fight(seed, fight).draw();
         let first: std::collections::HashSet<u64> = (0..1000).map(|fight| opening(1, fight)).collect();
         assert!((0..1000).all(|fight| !first.contains(&opening(2, fight))));
     }

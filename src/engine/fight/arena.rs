@@ -78,6 +78,11 @@ impl<D, S> Arena<D, S> {
         self.ledger[attacker].felled += u64::from(felled);
     }
 
+    /// For a blow that was credited as the last, and whose fall a rule has cancelled.
+    pub fn take_back_a_last_blow(&mut self, attacker: Who) {
+        self.ledger[attacker].felled -= 1;
+    }
+
     /// Counts the part of that harm which went beyond putting the foe out.
     #[inline(always)]
     pub fn credit_overkill(&mut self, attacker: Who, overkill: u64) {

@@ -213,6 +213,10 @@ impl<'a> Cast<'a> {
         })
     }
 
+    pub fn has_abilities(&self) -> bool {
+        self.rules.iter().any(|rule| matches!(rule.role, Role::Ability | Role::Used))
+    }
+
     /// How many lines of rules call one of the game's verbs.
     pub fn calls_of(&self, verb: &str) -> usize {
         let verb = self.vocabulary.verbs.get_index_of(verb);

@@ -10,9 +10,12 @@ mod cast;
 mod checked;
 mod compile;
 mod fault;
+mod gate;
 mod glossary;
 mod machine;
 mod program;
+#[cfg(test)]
+pub mod random_sources;
 mod read;
 mod syntax;
 #[cfg(test)]

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::checked::{FaceQuery, Name, Operator, Type};
-use super::{Keep, Role};
+use super::gate::Gate;
+use super::{Hook, Keep, Role};
 use crate::engine::fight::Who;
 use crate::engine::log::Tone;
 use crate::engine::table::{Cell, Unit};
@@ -20,6 +21,9 @@ pub const TURN: u16 = 63;
 pub const FIRST_FREE: u16 = 64;
 /// The registers that one die fills: its face, the counter of its roll, and values that go by the face.
 pub(super) const ROW: usize = 8;
+/// The marks of a store: it can change what a [`Hook::Value`] comes to, and it waits for a commit.
+pub(super) const MOVES_A_VALUE: u8 = 1;
+pub(super) const WAITS: u8 = 2;
 /// The rows that one `count` has, and its columns.
 pub const MEASURE_SIDE: usize = 8;
 pub const MEASURE_CELLS: usize = MEASURE_SIDE * MEASURE_SIDE;
@@ -64,7 +68,7 @@ pub(super) struct Counts {
 #[derive(Default)]
 pub struct Routines {
     /// Empty if no rule acts here.
-    pub(super) by_pair: Vec<Routine>,
+    pub(super) by_pair: Vec<(Routine, Option<Gate>)>,
     /// By fighter, its class as the one who acts, scaled to a row of `by_pair`, and as the foe.
     pub(super) classes: Vec<[u16; 2]>,
     /// The most steps that one run can take.
@@ -115,6 +119,9 @@ pub(super) enum Code {
     Equal,
     Unequal,
     Select,
+    /// A comparison of the first two inputs that chooses between the other two.
+    SelectIfLess,
+    SelectIfEqual,
     Look,
     Load,
     Store,
@@ -205,6 +212,14 @@ impl From<Operator> for Code {
     }
 }
 
+impl Routine {
+    /// Its first instruction, if it takes the machine.
+    #[inline(always)]
+    pub fn start(self) -> Option<u32> {
+        if let Self::At(start) = self { Some(start) } else { None }
+    }
+}
+
 impl Routines {
     #[inline(always)]
     pub fn is_idle(&self) -> bool {
@@ -213,16 +228,18 @@ impl Routines {
 
     #[inline(always)]
     pub fn get(&self, who: Who, foe: Option<Who>) -> Routine {
-        if self.is_idle() {
-            return Routine::Idle;
-        }
-        let column = foe.map_or(0, |foe| self.classes[foe.index()][1]);
-        self.by_pair[usize::from(self.classes[who.index()][0] + column)]
+        self.with_gate(who, foe).0
+    }
+
+    #[inline(always)]
+    pub(super) fn with_gate(&self, who: Who, foe: Option<Who>) -> &(Routine, Option<Gate>) {
+        let Some([row, _]) = self.classes.get(who.index()) else { return &(Routine::Idle, None) };
+        &self.by_pair[usize::from(row + foe.map_or(0, |foe| self.classes[foe.index()][1]))]
     }
 
     /// Whether none of them needs a machine.
     pub fn are_constant(&self) -> bool {
-        self.by_pair.iter().all(|routine| !matches!(routine, Routine::At(_)))
+        self.by_pair.iter().all(|it| it.0.start().is_none())
     }
 }
 
@@ -236,6 +253,24 @@ impl Program {
     #[inline(always)]
     pub(super) fn fighter(&self, number: i32) -> Option<Who> {
         ((number as usize) < self.rows - 1).then(|| Who::at(number as usize))
+    }
+
+    pub(super) fn mark_stores(&mut self, hooks: &[Hook<'_>]) {
+        let values = hooks.iter().zip(&self.hooks).filter(|it| matches!(it.0, Hook::Value(_)));
+        let starts = values.flat_map(|it| &it.1.by_pair).filter_map(|it| it.0.start());
+        let ops = starts.flat_map(|start| self.ops[start as usize..].iter().take_while(|op| op.code != Code::End));
+        let mut read: HashSet<u32> = ops.filter(|op| op.code == Code::Load).map(|op| op.at).collect();
+        let waiting: Vec<u32> = self.waiting.iter().filter(|it| read.contains(&it[1])).map(|it| it[0]).collect();
+        read.extend(waiting);
+        let waits: HashSet<u32> = self.waiting.iter().map(|it| it[0]).collect();
+        for op in self.ops.iter_mut().filter(|op| op.code == Code::Store) {
+            op.extra = MOVES_A_VALUE * u8::from(read.contains(&op.at)) + WAITS * u8::from(waits.contains(&op.at));
+        }
+    }
+
+    #[cfg(test)]
+    pub fn remove_gates(&mut self) {
+        self.hooks.iter_mut().flat_map(|it| &mut it.by_pair).for_each(|it| it.1 = None);
     }
 
     pub fn hook_count(&self) -> usize {

@@ -120,6 +120,7 @@ impl Assembler<'_, '_> {
                 return;
             }
             (Code::Look, Some(to), Value::Register(die)) if is_steady && self.joins_row(to, die, &step) => return,
+            (Code::Select, ..) => step = self.with_its_comparison(step),
             (Code::Rolled, ..) if self.counts_with_its_die(&step, block) => return,
             (Code::Count, _, Value::Register(cell)) if self.held.get(&cell).is_some_and(|it| it.code == Code::Add) => {
                 let parts = self.held.remove(&cell).map_or(step.from, |sum| sum.from);
@@ -128,6 +129,28 @@ impl Assembler<'_, '_> {
             _ => {}
         }
         self.place(step);
+    }
+
+    fn take_comparison(&mut self, test: Value) -> Option<Step> {
+        let is_comparison = |register: &usize| self.held.get(register).is_some_and(|it| it.code != Code::Add);
+        test.register().filter(is_comparison).and_then(|it| self.held.remove(&it))
+    }
+
+    fn with_its_comparison(&mut self, select: Step) -> Step {
+        let [test, yes, no, _] = select.from;
+        let (comparison, yes) = match self.take_comparison(test) {
+            // Between two truths this is `and`, which may be read the other way round.
+            None if no == Value::ZERO => (self.take_comparison(yes), test),
+            taken => (taken, yes),
+        };
+        let Some(Step { code, from: [a, b, ..], .. }) = comparison else { return select };
+        let (code, from) = match code {
+            Code::Less => (Code::SelectIfLess, [a, b, yes, no]),
+            Code::AtMost => (Code::SelectIfLess, [b, a, no, yes]),
+            Code::Equal => (Code::SelectIfEqual, [a, b, yes, no]),
+            _ => (Code::SelectIfEqual, [a, b, no, yes]),
+        };
+        Step { code, from, ..select }
     }
 
     fn joins_row(&mut self, to: usize, die: usize, look: &Step) -> bool {
@@ -170,9 +193,8 @@ impl Assembler<'_, '_> {
 
     /// A jump that is taken unless the test comes out as `holds`.
     fn jump_unless(&mut self, test: Value, holds: bool) -> usize {
-        let is_comparison = |register: &usize| self.held.get(register).is_some_and(|it| it.code != Code::Add);
-        let held = test.register().filter(is_comparison).and_then(|it| self.held.remove(&it));
-        let Step { code, from: [a, b, ..], .. } = held.unwrap_or(Step::new(Code::Unequal, &[test, Value::ZERO]));
+        let Step { code, from: [a, b, ..], .. } =
+            self.take_comparison(test).unwrap_or(Step::new(Code::Unequal, &[test, Value::ZERO]));
         let (code, inputs) = match (code, holds) {
             (Code::Less, true) => (Code::JumpUnlessLess, [a, b]),
             (Code::Less, false) => (Code::JumpUnlessAtMost, [b, a]),

@@ -66,6 +66,9 @@ impl Compiler<'_> {
                 _ => self.change_for_good(change.how, who, name, property, (amount, bound), layer),
             };
         }
+        let waiting = self.waiting.entry(name.into()).or_default();
+        waiting.is_deferred |= layers == [Layer::Waiting];
+        waiting.columns.extend(self.just_waiting.drain(..));
         self.note_act(news.0);
         if !change.is_quiet && !matches!(property.source, Source::Counter(_, false)) {
             self.tell_change(change, who, name, property, news, length);

@@ -7,6 +7,7 @@ mod assemble;
 mod change;
 mod expression;
 mod flow;
+mod gate;
 mod liveness;
 mod property;
 mod reuse;
@@ -18,7 +19,7 @@ mod value;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::cast::{Cast, Given, Givens, Role};
 use super::checked::{Name, Piece, Roll, Timing, Type};
@@ -26,6 +27,7 @@ use super::program::{Code, Counts, FOE, ME, MEASURE_CELLS, Program, Routine, Rou
 use super::read::Remark;
 use super::vocabulary::{ACTION, RollValue};
 use crate::engine::Problems;
+use gate::Yield;
 use value::{Known, Node, Step, Value};
 
 /// With more pairs of roster lines than this, one routine serves each side.
@@ -55,8 +57,12 @@ struct Compiler<'a> {
     columns: HashMap<Name, Rc<[property::Cell]>>,
     formulas: HashMap<Name, Rc<super::checked::Expr>>,
     placed_tables: HashMap<Rc<[i32]>, u32>,
+    waiting: IndexMap<Name, property::Waiting>,
+    /// Those that the change in the making has met.
+    just_waiting: Vec<[u32; 2]>,
     /// The routines so far. They are laid out last, when it is known which of the state anything reads.
-    drafts: Vec<(Vec<Node>, Option<i32>)>,
+    drafts: Vec<(Vec<Node>, Draft)>,
+    yields: Yield,
     highest_value: i32,
     work: usize,
     inlining: usize,
@@ -69,6 +75,14 @@ struct Compiler<'a> {
     frame: Frame<'a>,
     /// The sites of the triggers that are running.
     running: Vec<&'a str>,
+}
+
+/// What is known of a routine besides its code.
+struct Draft {
+    /// What can stand for it if it needs no code.
+    constant: Option<i32>,
+    pair: [Value; 2],
+    yields: Yield,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,6 +112,8 @@ struct Frame<'a> {
     event_name: &'a str,
     timing: Timing,
     label: Name,
+    /// Whether they are the game's own, and not an ability's or a house rule's.
+    is_games: bool,
     /// How far its lines are indented in a log.
     depth: usize,
     first_depth: usize,
@@ -192,6 +208,7 @@ impl<'a> Compiler<'a> {
             event_name: "",
             timing: Timing::After,
             label: "".into(),
+            is_games: true,
             depth: 0,
             first_depth: 0,
             quiet_roller: None,
@@ -210,7 +227,10 @@ impl<'a> Compiler<'a> {
             columns,
             formulas,
             placed_tables,
+            waiting: IndexMap::new(),
+            just_waiting: Vec::new(),
             drafts: Vec::new(),
+            yields: Yield::Changes,
             highest_value: 0,
             work: 0,
             inlining: 0,
@@ -239,6 +259,7 @@ impl<'a> Compiler<'a> {
             self.program.hooks.push(routines);
         }
         self.lay_out_routines()?;
+        self.program.mark_stores(hooks);
         Some(Program {
             constants: self.constants.into_iter().collect(),
             words: self.words.into_iter().collect(),
@@ -263,11 +284,11 @@ impl<'a> Compiler<'a> {
             let strangers =
                 (0..=classes.len()).filter(|&kind| cast.kinds.get(kind).is_none_or(|it| Some(it.1) == side));
             let stranger = self.routine(&mine, &strangers.collect::<Vec<_>>(), &body)?;
-            routines.by_pair.push(stranger);
+            routines.by_pair.push((stranger, None));
             for theirs in (0..count).map(kinds_of) {
                 let is_foe = has_foe && theirs.first().map(|&kind| cast.kinds[kind].1) != side;
                 let routine = if is_foe { self.routine(&mine, &theirs, &body)? } else { stranger };
-                routines.by_pair.push(routine);
+                routines.by_pair.push((routine, None));
             }
         }
         let class_of = |&kind: &usize| [classes[kind] * (count + 1), classes[kind] + 1].map(|it| it as u16);
@@ -301,33 +322,35 @@ impl<'a> Compiler<'a> {
         };
         let constant = body(self);
         let code = self.asked_first.drain(..).map(Node::Step).chain(self.code.drain(..)).collect();
-        self.drafts.push((code, constant));
+        self.drafts.push((code, Draft { constant, pair: [me, foe], yields: self.yields }));
         (!self.is_spent()).then_some(Routine::At(self.drafts.len() as u32 - 1))
     }
 
     fn lay_out_routines(&mut self) -> Option<()> {
-        let (mut codes, constants): (Vec<_>, Vec<_>) = std::mem::take(&mut self.drafts).into_iter().unzip();
+        let (mut codes, drafts): (Vec<_>, Vec<_>) = std::mem::take(&mut self.drafts).into_iter().unzip();
+        let deferred = self.waiting.values().filter(|it| it.is_deferred);
+        self.program.waiting = deferred.flat_map(|it| &it.columns).copied().collect();
         liveness::drop_dead_code(&mut codes, &self.program.waiting);
-        let lay_out = |(code, constant): (Vec<Node>, Option<i32>)| match (liveness::cost(&code), constant) {
+        let lay_out = |(code, draft): (Vec<Node>, Draft)| match (liveness::cost(&code), draft.constant) {
             (cost, _) if cost > MOST_COST => None,
-            (0, _) => Some((Routine::Idle, 0, 0)),
-            (1, Some(constant)) => Some((Routine::Constant(constant), 1, 0)),
+            (0, _) => Some(((Routine::Idle, None), 0, 0)),
+            (1, Some(constant)) => Some(((Routine::Constant(constant), None), 1, 0)),
             (cost, _) => {
+                let gate = gate::find(&code, draft.pair, draft.yields);
                 let start = self.assemble(code)?;
                 let inputs = self.program.ops[start as usize..].iter().flat_map(|op| op.from);
                 let reads = inputs.filter(|&it| usize::from(it) < VALUES).fold(0, |bits, it| bits | 1 << it);
-                Some((Routine::At(start), cost, reads))
+                Some(((Routine::At(start), gate), cost, reads))
             }
         };
-        let laid_out: Vec<(Routine, u64, u64)> =
-            codes.into_iter().zip(constants).map(lay_out).collect::<Option<_>>()?;
+        let laid_out: Vec<_> = codes.into_iter().zip(drafts).map(lay_out).collect::<Option<_>>()?;
         for routines in self.program.hooks.iter_mut().chain([&mut self.program.start]) {
             for routine in &mut routines.by_pair {
-                let Routine::At(draft) = *routine else { continue };
+                let Routine::At(draft) = routine.0 else { continue };
                 let (placed, cost, reads) = laid_out[draft as usize];
                 (*routine, routines.cost, routines.reads) = (placed, routines.cost.max(cost), routines.reads | reads);
             }
-            if routines.by_pair.iter().all(|it| *it == Routine::Idle) {
+            if routines.by_pair.iter().all(|it| it.0 == Routine::Idle) {
                 *routines = Routines::default();
             }
         }
@@ -335,6 +358,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn host_value(&mut self, name: &str) -> Option<i32> {
+        self.yields = Yield::Value;
         let value = self.read(self.frame.me, name);
         self.emit_to(0, Code::Move, &[value]);
         self.highest_value = self.highest_value.max(self.most(value).unwrap_or(i32::MAX));
@@ -344,6 +368,7 @@ impl<'a> Compiler<'a> {
     fn host_event(&mut self, name: &'a str, timing: Timing) -> Option<i32> {
         let event = self.cast.vocabulary.events.get(name)?;
         let is_before_a_roll = event.is_roll && timing == Timing::Before;
+        self.yields = if is_before_a_roll { Yield::Bonus(RollValue::Bonus as usize) } else { Yield::Changes };
         let starts_empty = |place| (is_before_a_roll && place < RollValue::COUNT) || (name == ACTION && place == 1);
         let known = |place: usize| {
             let value = format!("{name}:{}", event.values[place.checked_sub(event.first_place())?].name);

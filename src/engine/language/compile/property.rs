@@ -5,6 +5,8 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexSet;
+
 use super::value::{Known, Node, Step, Value};
 use super::{Compiler, Purpose};
 use crate::engine::language::cast::{Given, Question, part_of_dice, split};
@@ -30,6 +32,14 @@ pub enum Cell {
 pub enum Layer {
     Present,
     Waiting,
+}
+
+/// The waiting columns of one property, each with the column that it becomes.
+#[derive(Default)]
+pub struct Waiting {
+    pub columns: IndexSet<[u32; 2]>,
+    /// If every change to it is made at once, they never differ from those.
+    pub is_deferred: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -288,11 +298,9 @@ impl<'a> Compiler<'a> {
         if layer == Layer::Present {
             return present;
         }
-        let pair = [column(&format!("{name}, waiting")), present];
-        if !program.waiting.contains(&pair) {
-            program.waiting.push(pair);
-        }
-        pair[0]
+        let waiting = column(&format!("{name}, waiting"));
+        self.just_waiting.push([waiting, present]);
+        waiting
     }
 
     pub(super) fn load(&mut self, who: Value, name: &str, layer: Layer) -> Value {

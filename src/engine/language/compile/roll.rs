@@ -281,7 +281,12 @@ impl<'a> Compiler<'a> {
         let sum = self.binary(self.variables[bonus], Operator::Add, amount);
         self.set(bonus, sum);
         self.note_act(counts);
-        let name = name.unwrap_or(&self.frame.label).clone();
+        let label = self.frame.label.clone();
+        let name = match name {
+            Some(own) if self.frame.is_games || label.to_lowercase() == own.to_lowercase() => own.clone(),
+            Some(own) => format!("{label}: {own}").into(),
+            None => label,
+        };
         let is_under = self.frame.roll.as_ref().is_some_and(|roll| is_under(roll.0));
         self.tell(|| Telling::Modifier(if name.is_empty() { "modifier".into() } else { name }, is_under), &[amount]);
     }

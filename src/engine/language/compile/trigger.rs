@@ -113,19 +113,31 @@ impl<'a> Compiler<'a> {
         };
         let size = self.variables.len();
         let (acted, stopped) = (self.variable(Value::ZERO), self.variable(Value::ZERO));
-        self.within(Frame { me, foe, acted, stopped, locals: stopped + 1, label, ..self.frame.clone() }, |it| {
-            let bears = match (&trigger.condition, in_play.role) {
-                (Some(condition), _) => it.read(me, condition),
-                (None, Role::Game | Role::HouseRule) => Value::ONE,
-                (None, Role::Ability | Role::Used) => {
-                    it.value(&it.cast.vocabulary.has(&Expr::Me, ABILITIES, &in_play.key))
-                }
-            };
-            it.when(bears, |it| {
-                let is_on = it.value(&trigger.is_on);
-                it.when(is_on, |it| it.fire_if_due(rule, trigger));
-            });
-        });
+        self.within(
+            Frame {
+                me,
+                foe,
+                acted,
+                stopped,
+                locals: stopped + 1,
+                label,
+                is_games: in_play.role == Role::Game,
+                ..self.frame.clone()
+            },
+            |it| {
+                let bears = match (&trigger.condition, in_play.role) {
+                    (Some(condition), _) => it.read(me, condition),
+                    (None, Role::Game | Role::HouseRule) => Value::ONE,
+                    (None, Role::Ability | Role::Used) => {
+                        it.value(&it.cast.vocabulary.has(&Expr::Me, ABILITIES, &in_play.key))
+                    }
+                };
+                it.when(bears, |it| {
+                    let is_on = it.value(&trigger.is_on);
+                    it.when(is_on, |it| it.fire_if_due(rule, trigger));
+                });
+            },
+        );
         let acted = self.variables[acted];
         self.variables.truncate(size);
         acted

@@ -3,12 +3,18 @@
 mod faces;
 mod telling;
 
+use std::hint::select_unpredictable;
+
 pub use faces::{Faces, Throw};
 
 use super::checked::Operator;
+use super::gate::{Operand, Whom};
 use super::limits::MOST_SIDES;
-use super::program::{Code, FACE_QUERIES, FOE, ME, Op, Program, ROUND, ROW, Request, Routine, TURN, VALUES};
-use crate::engine::fight::{Cause, Narrator, Roster, Who};
+use super::program::{
+    CallSite, Code, FACE_QUERIES, FOE, ME, MOVES_A_VALUE, Op, Program, ROUND, ROW, Request, Routine, Routines, TURN,
+    VALUES, WAITS,
+};
+use crate::engine::fight::{Cause, Narrator, PerFighter, Roster, Who};
 use telling::Story;
 
 const REGISTERS: usize = 1 << u16::BITS;
@@ -26,7 +32,7 @@ pub trait Host {
     fn roster(&self) -> &Roster;
 
     /// The live value that a [`Given`](super::Given) promised under this number.
-    fn ask(&mut self, _question: u8, _who: Who) -> i32 {
+    fn ask(&self, _question: u8, _who: Who) -> i32 {
         0
     }
 
@@ -76,6 +82,10 @@ pub struct Machine<'p> {
     registers: Box<[i32; REGISTERS]>,
     /// Column by column. It is all that a fight changes, and starts as zeros.
     pub state: Box<[i32]>,
+    /// By fighter, how often in this fight a rule has stored something that a value's routine reads.
+    pub changes: PerFighter<u32>,
+    /// The marks of all the stores since the last commit.
+    kinds_stored: u8,
     /// The dice thrown last. Before an after trigger, the host puts its own roll's here if [`Self::needs_faces`].
     pub faces: Faces,
     set_aside: Faces,
@@ -95,6 +105,8 @@ impl<'p> Machine<'p> {
             program,
             registers,
             state: vec![0; program.slots.len() * program.rows].into(),
+            changes: PerFighter::filled(0),
+            kinds_stored: 0,
             faces: Faces::default(),
             set_aside: Faces::default(),
             rolls: vec![0; program.roll_kinds].into(),
@@ -113,6 +125,7 @@ impl<'p> Machine<'p> {
         self.set_round(0);
         self.registers[usize::from(TURN)] = 0;
         for who in (0..self.program.rows - 1).map(Who::at) {
+            self.changes[who] = 0;
             self.run(self.program.start.get(who, None), who, None, host);
         }
     }
@@ -157,6 +170,9 @@ impl<'p> Machine<'p> {
     /// Lets the changes that were waiting take effect.
     #[inline(always)]
     pub fn commit(&mut self) {
+        if std::mem::take(&mut self.kinds_stored) & WAITS == 0 {
+            return;
+        }
         for &[from, to] in &self.program.waiting {
             self.state.copy_within(from as usize..from as usize + self.program.rows, to as usize);
         }
@@ -172,22 +188,78 @@ impl<'p> Machine<'p> {
         self.registers[0]
     }
 
-    /// A [`Routine::Constant`] is the host's to apply.
+    /// The pair's routine, or what it comes to if its gate shows that running it would do nothing else. `value` gives
+    /// the event's values by their places, as far as the host has them at hand.
     #[inline(always)]
-    pub fn run(&mut self, routine: Routine, who: Who, foe: Option<Who>, host: &mut impl Host) {
-        if let Routine::At(start) = routine {
-            self.registers[usize::from(ME)] = who.index() as i32;
-            self.registers[usize::from(FOE)] = self.number_of(foe);
-            if host.narrator().is_some() {
-                self.story.begin();
-            }
-            self.run_from(start as usize, host);
+    pub fn due(
+        &self,
+        routines: &Routines,
+        (who, foe): (Who, Option<Who>),
+        value: impl Fn(usize) -> Option<i32>,
+        host: &impl Host,
+    ) -> Routine {
+        let (routine, gate) = routines.with_gate(who, foe);
+        let Some(gate) = gate else { return *routine };
+        let Some(first) = self.read(gate.operands[0], (who, foe), &value, host) else { return *routine };
+        let second = match gate.operands[1] {
+            Operand::Zero => Some(0),
+            operand => self.read(operand, (who, foe), &value, host),
+        };
+        match second {
+            Some(second) if !gate.is_open(first, second) => gate.otherwise,
+            _ => *routine,
         }
     }
 
     #[inline(always)]
+    fn read(
+        &self,
+        operand: Operand,
+        (who, foe): (Who, Option<Who>),
+        value: &impl Fn(usize) -> Option<i32>,
+        host: &impl Host,
+    ) -> Option<i32> {
+        let fighter = |whom: Whom| if whom == Whom::Me { Some(who) } else { foe };
+        match operand {
+            Operand::Zero => Some(0),
+            Operand::Round => Some(self.registers[usize::from(ROUND)]),
+            Operand::Value(place) => (*value)(place.into()),
+            Operand::Asked(question, whom) => Some(host.ask(question, fighter(whom)?)),
+            Operand::Kept(whom, column) => Some(self.state[column as usize + fighter(whom)?.index()]),
+        }
+    }
+
+    /// A [`Routine::Constant`] is the host's to apply.
+    #[inline(always)]
+    pub fn run(&mut self, routine: Routine, who: Who, foe: Option<Who>, host: &mut impl Host) {
+        if let Routine::At(start) = routine {
+            self.begin(who, foe, host);
+            self.run_from(start as usize, host);
+        }
+    }
+
+    /// As [`Self::run`], for routines that mostly find that they have nothing to do. The caller gets a copy of the
+    /// instructions that only work values out, and so saves a call.
+    #[inline(always)]
+    pub fn run_in_place(&mut self, start: u32, who: Who, foe: Option<Who>, host: &mut impl Host) {
+        self.begin(who, foe, host);
+        if let Some(next) = self.run_common::<false>(start as usize, host) {
+            self.run_from(next, host);
+        }
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, who: Who, foe: Option<Who>, host: &mut impl Host) {
+        self.registers[usize::from(ME)] = who.index() as i32;
+        self.registers[usize::from(FOE)] = self.number_of(foe);
+        if host.narrator().is_some() {
+            self.story.begin();
+        }
+    }
+
+    #[inline(never)]
     fn run_from(&mut self, mut next: usize, host: &mut impl Host) {
-        while let Some(rare) = self.run_common(next, host) {
+        while let Some(rare) = self.run_common::<true>(next, host) {
             let op = &self.program.ops[rare];
             let inputs = [self.registers[usize::from(op.from[0])], self.registers[usize::from(op.from[1])]];
             self.registers[usize::from(op.to)] = self.rarely(op, inputs, host);
@@ -195,20 +267,31 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Stops at the routine's end, or else gives the place of an instruction that it leaves to `rarely`.
-    #[inline(never)]
-    fn run_common(&mut self, mut next: usize, host: &mut impl Host) -> Option<usize> {
-        let (ops, tables, registers) = (&self.program.ops[..], &self.program.tables[..], &mut *self.registers);
-        loop {
-            // Casts and plain indexing, since every call here is a real one in a build that tests use.
-            let op = &ops[next];
-            next += 1;
+    /// Stops at the routine's end, or else gives the place of an instruction that it leaves to others. Unless it
+    /// `ACTS`, those include all that roll dice or call the host to do something.
+    #[inline(always)]
+    fn run_common<const ACTS: bool>(&mut self, start: usize, host: &mut impl Host) -> Option<usize> {
+        let (program, registers) = (self.program, &mut *self.registers);
+        let mut rest = &program.ops[start..];
+        // Casts and plain indexing, since every call here is a real one in a build that tests use.
+        while let [op, after @ ..] = rest {
+            rest = after;
             let (a, b) = (registers[op.from[0] as usize], registers[op.from[1] as usize]);
-            let at = op.at as usize;
+            let jump_unless = |holds: bool| {
+                if holds {
+                    return after;
+                }
+                // A real branch lets the processor run ahead, which a conditional move would not.
+                std::hint::cold_path();
+                &program.ops[op.at as usize..]
+            };
             registers[op.to as usize] = match op.code {
                 Code::End => {
                     registers[op.to as usize] = a;
                     return None;
+                }
+                Code::Die | Code::Row | Code::CountedRow | Code::Rolled | Code::Call | Code::ChangeRoll if !ACTS => {
+                    break;
                 }
                 Code::Move => a,
                 Code::Add => Operator::Add.apply(a, b),
@@ -222,62 +305,78 @@ impl<'p> Machine<'p> {
                 Code::AtMost => Operator::AtMost.apply(a, b),
                 Code::Equal => Operator::Equal.apply(a, b),
                 Code::Unequal => Operator::Unequal.apply(a, b),
-                Code::Select => std::hint::select_unpredictable(a != 0, b, registers[usize::from(op.from[2])]),
-                Code::Look => tables[at + a as usize],
-                Code::Load => self.state[at + a as usize],
+                Code::Select => select_unpredictable(a != 0, b, registers[op.from[2] as usize]),
+                Code::SelectIfLess => registers[select_unpredictable(a < b, op.from[2], op.from[3]) as usize],
+                Code::SelectIfEqual => registers[select_unpredictable(a == b, op.from[2], op.from[3]) as usize],
+                Code::Look => program.tables[op.at as usize + a as usize],
+                Code::Load => self.state[op.at as usize + a as usize],
                 Code::Die => host.die(a.clamp(1, MOST_SIDES) as u32) as i32,
-                Code::Ask => self.program.fighter(a).map_or(0, |who| host.ask(op.extra, who)),
+                Code::Ask => program.fighter(a).map_or(0, |who| host.ask(op.extra, who)),
                 Code::Jump => {
-                    next = at;
+                    rest = &program.ops[op.at as usize..];
                     continue;
                 }
                 Code::JumpUnlessLess => {
-                    next = jump_unless(a < b, at, next);
+                    rest = jump_unless(a < b);
                     continue;
                 }
                 Code::JumpUnlessAtMost => {
-                    next = jump_unless(a <= b, at, next);
+                    rest = jump_unless(a <= b);
                     continue;
                 }
                 Code::JumpUnlessEqual => {
-                    next = jump_unless(a == b, at, next);
+                    rest = jump_unless(a == b);
                     continue;
                 }
                 Code::JumpIfEqual => {
-                    next = jump_unless(a != b, at, next);
+                    rest = jump_unless(a != b);
                     continue;
                 }
                 Code::Row => {
-                    fill_row(registers, op.to, &tables[at + host.die(a as u32) as usize * ROW..]);
+                    fill_row(registers, op.to, &program.tables[op.at as usize + host.die(a as u32) as usize * ROW..]);
                     continue;
                 }
                 Code::CountedRow => {
-                    let row = &tables[at + host.die(a as u32) as usize * ROW..];
+                    let row = &program.tables[op.at as usize + host.die(a as u32) as usize * ROW..];
                     fill_row(registers, op.to, row);
                     self.rolls[op.extra as usize] += 1;
                     self.counters[row[1] as usize] += 1;
                     continue;
                 }
                 Code::Store => {
-                    self.state[at + a as usize] = b;
+                    self.state[op.at as usize + a as usize] = b;
+                    self.changes[a as usize] += u32::from(op.extra & MOVES_A_VALUE);
+                    self.kinds_stored |= op.extra;
                     continue;
                 }
                 Code::Count => {
-                    self.counters[at + (a + registers[op.from[2] as usize]) as usize] += b.max(0) as u64;
+                    self.counters[op.at as usize + (a + registers[op.from[2] as usize]) as usize] += b.max(0) as u64;
                     continue;
                 }
                 Code::Rolled => {
                     self.rolls[usize::from(op.extra)] += 1;
-                    self.counters[at + a as usize] += 1;
+                    self.counters[op.at as usize + a as usize] += 1;
                     continue;
                 }
                 Code::Call => {
-                    call(self.program, op, registers, &self.story, host);
+                    call(program, op, registers, &self.story, host);
                     continue;
                 }
-                _ => return Some(next - 1),
+                Code::ChangeRoll => {
+                    change_roll(&program.calls[op.at as usize], a, &mut registers[..VALUES], host);
+                    continue;
+                }
+                Code::Throw
+                | Code::SetAside
+                | Code::Prefer
+                | Code::Faces
+                | Code::Standing
+                | Code::Member
+                | Code::IsStanding
+                | Code::Tell => break,
             };
         }
+        Some(program.ops.len() - rest.len() - 1)
     }
 
     /// The instructions that are kept out of the loop, so that it stays small.
@@ -307,15 +406,6 @@ impl<'p> Machine<'p> {
                 }
                 self.story.prefer(a != 0);
             }
-            Code::ChangeRoll => {
-                let site = &self.program.calls[op.at as usize];
-                let change = match site.request {
-                    Request::Again(keep) => RollChange::Again(keep),
-                    Request::Force(success) => RollChange::Force(success),
-                    _ => RollChange::Add(a),
-                };
-                host.change_roll(change, &site.rule, &mut self.registers[..VALUES]);
-            }
             _ => {
                 if let Some(narrator) = host.narrator() {
                     self.story.tell(self.program, op.at as usize, [a, b], narrator);
@@ -324,16 +414,6 @@ impl<'p> Machine<'p> {
         }
         0
     }
-}
-
-#[inline(always)]
-fn jump_unless(holds: bool, to: usize, next: usize) -> usize {
-    if holds {
-        return next;
-    }
-    // A real branch lets the processor run ahead, which a conditional move would not.
-    std::hint::cold_path();
-    to
 }
 
 #[inline(always)]
@@ -350,4 +430,14 @@ fn call(program: &Program, op: &Op, registers: &[i32; REGISTERS], story: &Story,
         let by = program.fighter(by).unwrap_or(who);
         host.call(Call { verb, by, who, amount, left, at_once, rule: &site.rule, cause });
     }
+}
+
+#[inline(always)]
+fn change_roll(site: &CallSite, amount: i32, values: &mut [i32], host: &mut impl Host) {
+    let change = match site.request {
+        Request::Again(keep) => RollChange::Again(keep),
+        Request::Force(success) => RollChange::Force(success),
+        _ => RollChange::Add(amount),
+    };
+    host.change_roll(change, &site.rule, values);
 }

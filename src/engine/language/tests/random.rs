@@ -4,11 +4,11 @@ use serde_json::json;
 
 use crate::engine::defined::Game;
 use crate::engine::dice::{Dice, SeededDice};
+use crate::engine::language::random_sources::{Grammar, expanded};
 use crate::engine::stats::Estimate;
 use crate::engine::{Ending, Rulesets, Simulation};
 
-/// Each placeholder, and what can stand for it. The first choices of each hold no placeholder of their own.
-const GRAMMAR: [(&str, &[&str]); 5] = [
+const GRAMMAR: &Grammar = &[
     ("WHO", &["self", "foe", "lowest(foes, it.hp)", "random(allies)", "first(foes where TEST)"]),
     (
         "SUM",
@@ -77,22 +77,6 @@ const GRAMMAR: [(&str, &[&str]); 5] = [
     ),
 ];
 
-/// `>` in a choice indents a line one level more than `indent`.
-fn expanded(text: &str, indent: usize, depth: usize, dice: &mut SeededDice) -> String {
-    let line = |(place, line): (usize, &str)| {
-        let indent = indent + usize::from(line.starts_with('>'));
-        let mut text = if place == 0 { String::new() } else { "  ".repeat(indent) };
-        let mut rest = line.trim_start_matches('>');
-        while let Some((at, (name, choices))) = GRAMMAR.iter().filter_map(|it| Some((rest.find(it.0)?, it))).min() {
-            let choice = choices[dice.index_below(if depth > 3 { 2 } else { choices.len() })];
-            text += &(rest[..at].to_owned() + &expanded(choice, indent, depth + 1, dice));
-            rest = &rest[at + name.len()..];
-        }
-        text + rest
-    };
-    text.split('\n').enumerate().map(line).collect::<Vec<_>>().join("\n")
-}
-
 #[test]
 fn random_rules_keep_mirrors_even_replays_true_and_fights_free_of_allocation() {
     let rules = "counter rage \"Rage\"\ncondition dazed\n>before to_hit\n>  add -2\n".to_owned()
@@ -100,7 +84,7 @@ fn random_rules_keep_mirrors_even_replays_true_and_fights_free_of_allocation() {
            EVENT if TEST\n>DO\n>DO";
     let (mut first, mut decided) = (0, 0);
     for seed in 0..40 {
-        let source = expanded(&rules, 0, 0, &mut SeededDice::for_fight(seed, 0));
+        let source = expanded(GRAMMAR, &rules, &mut SeededDice::for_fight(seed, 0));
         let side = json!({"fighters": [{"base": "goblin", "count": 2, "abilities": ["random"]}, {"base": "soldier"}]});
         let library = json!({"abilities": {"random": {"source": source}}});
         let scenario = json!({"system": "d20", "max_rounds": 8, "library": library, "sides": [side, side]});

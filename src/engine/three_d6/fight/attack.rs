@@ -84,9 +84,6 @@ impl<'p, P: Play> Fight<'p, P> {
         let (plan, profile) = (self.plan, self.fighters[who].profile);
         let mut check = Check::new(Test::Attack, who).against(target, Manner::Melee);
         self.add_sum(&mut check, &profile.attack, Some(Live::Attack));
-        if !P::FULL {
-            check.bonus += profile.lean_attack_bonus[usize::from(self.fighters[target].troop)];
-        }
         let verdict = self.attack_check(check, plan.rules.core.attack_tn);
         let (attacker, defender, weapon) = (plan.name(who), plan.name(target), &profile.weapon.name);
         self.tell_attack(who, target, verdict.success, format_args!("{attacker} attacks {defender} ({weapon})"));
@@ -97,7 +94,6 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub fn attack_check(&mut self, mut check: Check, tn: i32) -> Verdict {
         if self.has_eras() {
-            self.extras[check.who].turn.has_attacked = true;
             self.before_attack(&mut check);
         }
         self.roll_against(check, tn)
@@ -113,11 +109,11 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub fn aim_at(&mut self, who: Who, target: Who, strike: &'p Strike, verdict: Verdict) {
         self.count_result(who, Counter::AttacksFailed, verdict.success);
-        let margin = if P::FULL { verdict.margin.max(0) } else { 0 };
+        let margin = if P::RULES { verdict.margin.max(0) } else { 0 };
         let force = if P::FULL { self.plan.rules.chain.attack_force(verdict.roll, margin) } else { verdict.roll.score };
         let was_aimed = self.is(who, Status::Aiming);
         let (total, natural) =
-            if P::FULL { (self.total_of(Test::Attack, verdict), verdict.roll.natural) } else { (0, 0) };
+            if P::RULES { (self.total_of(Test::Attack, verdict), verdict.roll.natural) } else { (0, 0) };
         let hit = Hit {
             strike,
             attacker: who,
@@ -139,12 +135,11 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     fn face(&mut self, hit: Hit<'p>, success: bool) {
         let defender = &mut self.fighters[hit.target];
-        if P::FULL {
-            let strongest = &mut self.extras[hit.target].turn.strongest_hit;
-            *strongest = select_unpredictable(success & (hit.force > defender.force_faced), self.hit_count, *strongest);
-        }
+        let force = select_unpredictable(success, hit.force, UNTOUCHED);
+        defender.strongest_hit =
+            select_unpredictable(force > defender.force_faced, self.hit_count as u32, defender.strongest_hit);
         defender.attacks_faced += 1;
-        defender.force_faced = defender.force_faced.max(select_unpredictable(success, hit.force, UNTOUCHED));
+        defender.force_faced = defender.force_faced.max(force);
         self.list_hit(hit, success);
         if let Some(narrator) = self.narrator() {
             *narrator.bookmark(hit.target) = hit.line;
@@ -166,9 +161,7 @@ impl<'p, P: Play> Fight<'p, P> {
             .skip_while(move |&foe| foe != target)
             .skip(1)
             .chain(foes.take_while(move |&foe| foe != target));
-        around.filter(move |&foe| {
-            self.extras[foe].advance == self.extras[target].advance && !self.extras[foe].turn.is_waiting
-        })
+        around.filter(move |&foe| self.extras[foe].advance == self.extras[target].advance && !self.is_waiting(foe))
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::showing::show_needed;
 use super::{Fight, Hit, Manner, Play, Who};
-use crate::engine::dice::{Dice, Edge, Pool};
+use crate::engine::dice::{Dice, Edge, Pool, Throw};
 use crate::engine::fight::Telling;
 use crate::engine::log::LoggedDie;
 use crate::engine::three_d6::plan::Sum;
@@ -215,9 +215,7 @@ impl<P: Play> Fight<'_, P> {
     /// Rolls against a score.
     #[inline(always)]
     pub fn roll_to_reach(&mut self, check: Check, needed: i32) -> Verdict {
-        let check = self.ready(check);
-        let roll = self.throw(check);
-        let verdict = self.after_roll(check, self.verdict_on(check.test, roll, Some(needed)), Some(needed));
+        let verdict = self.make(check, Some(needed));
         self.tell_needed(check.test, verdict.roll, needed);
         verdict
     }
@@ -225,9 +223,7 @@ impl<P: Play> Fight<'_, P> {
     /// Rolls with nothing to reach.
     #[inline(always)]
     pub fn roll(&mut self, check: Check) -> Rolled {
-        let check = self.ready(check);
-        let roll = self.throw(check);
-        self.after_roll(check, self.verdict_on(check.test, roll, None), None).roll
+        self.make(check, None).roll
     }
 
     /// A check with a flat score in place of its dice. Only written rules bear on it.
@@ -238,20 +234,41 @@ impl<P: Play> Fight<'_, P> {
         self.after_roll(check, self.verdict_on(check.test, roll, None), None).roll
     }
 
-    /// Adds all that bears on every roll of a fighter's.
+    /// Rolls with all that bears on every roll of a fighter's.
     #[inline(always)]
-    fn ready(&mut self, mut check: Check) -> Check {
+    fn make(&mut self, mut check: Check, needed: Option<i32>) -> Verdict {
         self.add_injury_penalty(&mut check);
-        if P::FULL {
-            self.before_roll(&mut check);
-            self.before_any_roll(&mut check);
+        let hooks = &self.fighters[check.who].hooks;
+        if hooks.meet(check.test) {
+            std::hint::cold_path();
+            if P::RULES && hooks.are_played_at(check.test) {
+                self.before_roll(&mut check);
+                self.before_any_roll(&mut check);
+                let roll = self.throw_for_rules(check);
+                return self.after_roll(check, self.verdict_on(check.test, roll, needed), needed);
+            }
+            self.add_constant(&mut check);
         }
-        check
+        let roll = self.throw(check);
+        self.verdict_on(check.test, roll, needed)
     }
 
     /// Rolls the check just as it is.
     #[inline(always)]
     pub fn throw(&mut self, check: Check) -> Rolled {
+        self.throw_dice(check).0
+    }
+
+    /// The same, keeping the faces for rules to read.
+    #[inline(always)]
+    pub(super) fn throw_for_rules(&mut self, check: Check) -> Rolled {
+        let (roll, throw) = self.throw_dice(check);
+        self.moment.throw = throw;
+        roll
+    }
+
+    #[inline(always)]
+    fn throw_dice(&mut self, check: Check) -> (Rolled, Throw) {
         let sign = self.shape_of(check.test).sign;
         let pool = if P::FULL { self.plan.rules.chain.dice } else { Pool::THREE_D6 };
         let throw = if check.has_advantage == check.has_disadvantage {
@@ -259,16 +276,14 @@ impl<P: Play> Fight<'_, P> {
         } else {
             self.arena.dice.pool(pool, if check.has_advantage == (sign > 0) { Edge::Highest } else { Edge::Lowest })
         };
-        if P::FULL {
-            self.moment.throw = throw;
-        }
         let kind = (check.test as usize).min(OTHER);
         self.rolls[kind] += 1;
         if let Some(narrator) = self.narrator() {
             let die = |(face, dropped)| LoggedDie { sides: pool.sides, face, dropped };
             narrator.rolled(ROLL_KINDS[kind].0, pool.faces(throw).map(die).collect(), throw.natural.into());
         }
-        Rolled { natural: throw.natural, bonus: check.bonus, score: sign * i32::from(throw.natural) + check.bonus }
+        let score = sign * i32::from(throw.natural) + check.bonus;
+        (Rolled { natural: throw.natural, bonus: check.bonus, score }, throw)
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::showing::show_bonuses_taken_off;
 use super::state::UNTOUCHED;
 use super::{Check, Fight, Hit, Manner, Play, Stage, Status, Test, Verdict, Who};
-use crate::engine::fight::{Cause, Contest, Sink, Telling};
+use crate::engine::fight::{Cause, Sink, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::DEEPEST_PENETRATION;
@@ -15,29 +15,42 @@ impl<'p, P: Play> Fight<'p, P> {
     pub(super) fn resolve_attacks(&mut self) {
         let aggregated = self.shares_saves();
         if aggregated {
-            self.everyone(Self::hold_exchange);
+            for place in self.arena.roster.all_places() {
+                self.hold_exchange(self.arena.roster.at(place));
+            }
         }
         for index in 0..self.hit_count {
             self.merge_point(Stage::Hits(index), ());
-            let hit = self.hits[index];
-            let (is_stopped, line) = if self.has_eras() && hit.is_stray {
-                (false, hit.line)
+            let Hit { target, line, is_stray, .. } = self.hits[index];
+            let (is_stopped, line) = if self.has_eras() && is_stray {
+                (false, line)
             } else if aggregated {
-                let save = self.narrator().map_or(Cause::NONE, |narrator| *narrator.bookmark(hit.target));
-                (self.fighters[hit.target].has_saved, save)
+                let save = self.narrator().map_or(Cause::NONE, |narrator| *narrator.bookmark(target));
+                (self.fighters[target].has_saved, save)
             } else {
-                self.because_of(hit.line, |fight| (fight.defense_save(hit.target, hit.force, Some(hit)), fight.topic()))
+                self.save_against(index)
             };
             if !is_stopped {
                 self.merge_point(Stage::Landing(index), ());
-                self.because_of(line, |fight| fight.land(hit));
+                self.because_of(
+                    line,
+                    #[inline(always)]
+                    |fight| fight.land(index),
+                );
             }
         }
     }
 
+    /// Whether a save of its own stops the hit, and the line that says so.
+    #[inline(never)]
+    fn save_against(&mut self, index: usize) -> (bool, Cause) {
+        let Hit { target, force, line, .. } = self.hits[index];
+        self.because_of(line, |fight| (fight.defense_save(target, force, index), fight.topic()))
+    }
+
     #[inline(always)]
     fn shares_saves(&self) -> bool {
-        self.plan.aggregated && !(P::FULL && self.is_attacking_freely)
+        self.plan.aggregated && !(P::RULES && self.is_attacking_freely)
     }
 
     /// One save against the strongest of all the attacks on a fighter.
@@ -46,15 +59,19 @@ impl<'p, P: Play> Fight<'p, P> {
         let force = self.fighters[who].force_faced;
         if force != UNTOUCHED {
             self.merge_point(Stage::Saves(who), ());
-            let strongest = P::FULL.then(|| self.hits[self.extras[who].turn.strongest_hit]);
+            let strongest = self.fighters[who].strongest_hit as usize;
             let cause = self.cause_of_save(who);
-            self.because_of(cause, |fight| {
-                fight.fighters[who].has_saved = fight.defense_save(who, force, strongest);
-                let save = fight.topic();
-                if let Some(narrator) = fight.narrator() {
-                    *narrator.bookmark(who) = save;
-                }
-            });
+            self.because_of(
+                cause,
+                #[inline(always)]
+                |fight| {
+                    fight.fighters[who].has_saved = fight.defense_save(who, force, strongest);
+                    let save = fight.topic();
+                    if let Some(narrator) = fight.narrator() {
+                        *narrator.bookmark(who) = save;
+                    }
+                },
+            );
         }
     }
 
@@ -72,28 +89,27 @@ impl<'p, P: Play> Fight<'p, P> {
         Cause::NONE
     }
 
-    /// `hit` is the attack that decides which modifiers apply. Without one, it is plain melee.
+    /// `hit` is the place in the list of the attack that decides which modifiers apply.
     #[inline(always)]
-    fn defense_save(&mut self, who: Who, force: i32, hit: Option<Hit<'p>>) -> bool {
+    fn defense_save(&mut self, who: Who, force: i32, hit: usize) -> bool {
         self.look_at_sheet(who);
         let (plan, profile) = (self.plan, self.fighters[who].profile);
-        let (name, about) = (plan.name(who), (who, hit.map(|hit| hit.attacker)));
+        let (name, about) = (plan.name(who), (who, self.hits.get(hit).map(|hit| hit.attacker)));
         if self.actions(who).defenses == 0 || self.is(who, Status::Surprised) {
             self.extras[who].turn.save = [0; 4];
             self.tell(about, Tone::Failure, format_args!("{name} has no defense action, and gets no save."));
             return false;
         }
         let mut check = self.live_check(Test::Defense, who, "defense", Live::Defense, profile.defense);
-        if !(P::FULL && self.is_attacking_freely) {
+        if !(P::RULES && self.is_attacking_freely) {
             self.add_superiority(&mut check);
         }
-        match hit.filter(|_| P::FULL) {
-            None => check.bonus += profile.lean_defense_bonus,
-            Some(hit) => self.add_circumstances(&mut check, hit),
+        if P::FULL || self.fighters[who].hooks.meet(Test::Defense) {
+            self.add_circumstances(&mut check, self.hits[hit]);
         }
         let verdict = self.roll_to_reach(check, force);
         let saved = verdict.success;
-        if P::FULL && plan.written.looks_back {
+        if P::RULES && plan.written.looks_back {
             self.extras[who].turn.save =
                 [1, verdict.roll.natural.into(), self.total_of(Test::Defense, verdict), verdict.margin];
         }
@@ -120,12 +136,12 @@ impl<'p, P: Play> Fight<'p, P> {
 
     /// An attack that nothing stopped.
     #[inline(always)]
-    fn land(&mut self, hit: Hit<'p>) {
+    fn land(&mut self, index: usize) {
+        let hit = self.hits[index];
         self.note_earlier(place::ATTACK, |_| [hit.natural.into(), hit.total, hit.margin]);
-        self.note_earlier(
-            place::DEFENSE,
-            |fight| if hit.is_stray { [0; 4] } else { fight.extras[hit.target].turn.save },
-        );
+        self.note_earlier(place::DEFENSE, |fight| {
+            if fight.has_eras() && hit.is_stray { [0; 4] } else { fight.extras[hit.target].turn.save }
+        });
         if self.raise_hit(hit) {
             return;
         }
@@ -154,15 +170,20 @@ impl<'p, P: Play> Fight<'p, P> {
     }
 
     #[inline(always)]
+    fn is_spell(&self, hit: Hit<'p>) -> bool {
+        P::FULL && hit.strike.manner == Manner::Spell
+    }
+
+    #[inline(always)]
     fn toughness_against(&mut self, hit: Hit<'p>) -> Check {
         let (who, usual) = (hit.target, &self.fighters[hit.target].profile.toughness);
         let mut check = self.live_check(Test::Toughness, who, "toughness", Live::Toughness, usual[0]);
         let mut penetration = i32::from(hit.strike.payload.penetration);
-        if P::FULL && hit.strike.manner != Manner::Spell {
+        if P::RULES && !self.is_spell(hit) {
             penetration = self.live(hit.attacker, Live::Penetration, penetration).max(0);
         }
         let mut penetrated = usual[penetration as usize & DEEPEST_PENETRATION];
-        if P::FULL && self.plan.written.changes(Live::Toughness) {
+        if P::RULES && self.plan.written.changes(Live::Toughness) {
             self.moment.penetration = penetration;
             penetrated = if penetration == 0 { check.bonus } else { self.live(who, Live::Toughness, penetrated) };
             self.moment.penetration = 0;
@@ -177,16 +198,16 @@ impl<'p, P: Play> Fight<'p, P> {
     fn damage_check(&mut self, hit: Hit<'p>, damage: &Sum) -> i32 {
         let plan = self.plan;
         let mut check = Check::new(Test::Damage, hit.attacker).after(hit);
-        self.add_sum(&mut check, damage, (hit.strike.manner != Manner::Spell).then_some(Live::Damage));
-        let needed = if P::FULL {
+        self.add_sum(&mut check, damage, (!self.is_spell(hit)).then_some(Live::Damage));
+        let (roll, needed) = if P::FULL {
             self.add_charge(&mut check, hit);
-            let (roll, needed) = self.damage_by_the_chain(check, hit.margin);
-            let verdict = Verdict { roll, success: true, margin: 0 };
-            self.note_earlier(place::DAMAGE, |fight| [roll.natural.into(), fight.total_of(Test::Damage, verdict)]);
-            needed
+            self.damage_by_the_chain(check, hit.margin)
         } else {
-            self.roll(check).score
+            let roll = self.roll(check);
+            (roll, roll.score)
         };
+        let verdict = Verdict { roll, success: true, margin: 0 };
+        self.note_earlier(place::DAMAGE, |fight| [roll.natural.into(), fight.total_of(Test::Damage, verdict)]);
         if self.shape_of(Test::Damage).sign < 0
             && let Some(roll) = self.narrator().and_then(|narrator| narrator.roll().as_mut())
         {

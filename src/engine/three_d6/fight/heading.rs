@@ -49,7 +49,7 @@ impl<P: Play> Fight<'_, P> {
         if let Some(given) = extra.given {
             return Stance { standoff: given.weapon.range, fire: 0.0 };
         }
-        let left = [self.usable(who, WEAPON).is_some(), self.usable(who, SIDEARM).is_some(), !extra.is_spent];
+        let left = [self.usable(who, WEAPON).is_some(), self.usable(who, SIDEARM).is_some(), self.has_spells_left(who)];
         self.plan.stances[usize::from(extra.troop.place)].with(left)
     }
 

@@ -1,5 +1,7 @@
 //! What a fight does for the machine that runs written rules: it answers questions, and changes rolls.
 
+use std::hint::select_unpredictable;
+
 use super::events::LARGEST_NUMBER;
 use super::showing::show_needed;
 use super::{Check, Fight, Play, Rolled, STATUSES, Status, Test, Verdict, Who};
@@ -7,7 +9,6 @@ use crate::engine::dice::Dice;
 use crate::engine::fight::{Narrator, Roster, Sink, Telling};
 use crate::engine::language::{Call, Host, Keep, RollChange};
 use crate::engine::log::{NamedModifier, Tone};
-use crate::engine::three_d6::rules::core::{FLED, OUT};
 use crate::engine::three_d6::written::Question;
 
 impl<P: Play> Host for Fight<'_, P> {
@@ -21,30 +22,17 @@ impl<P: Play> Host for Fight<'_, P> {
         &self.arena.roster
     }
 
-    #[inline(never)]
-    fn ask(&mut self, question: u8, who: Who) -> i32 {
-        if let Some(&(status, ..)) = STATUSES.get(usize::from(question)) {
-            return self.seems(who, status).into();
-        }
-        let (fighter, extra, side) = (&self.fighters[who], &self.extras[who], self.side_of(who));
-        let marked = |boxes: u64| (fighter.settled_boxes & boxes & !(OUT | FLED)).count_ones() as i32;
-        let level = |level| self.plan.box_tables.boxes_of_level(level);
-        match Question::numbered(question) {
-            Question::Wounds => marked(u64::MAX),
-            Question::CriticalWounds => marked(!(level(0) | level(1))),
-            Question::WoundsOfLevel => marked(level(usize::from(question - Question::WoundsOfLevel as u8))),
-            Question::Injury => -fighter.penalty,
-            Question::Attackers => extra.turn.melee_attackers,
-            Question::AttacksFaced => fighter.attacks_faced as i32,
-            Question::Gap => self.gap(who),
-            Question::AmmoLeft => extra.held_gun().ammo.into(),
-            Question::LuckLeft => extra.luck_left,
-            Question::PenetrationFaced => self.moment.penetration,
-            Question::Outnumbered => (self.arena.roster.standing[side] < self.arena.roster.standing[1 - side]).into(),
-            Question::InReach => self.can_reach(self.moment.who, who).into(),
-            Question::Casts => extra.turn.casts.into(),
-            Question::Target => fighter.target.map_or(self.plan.roster.len(), Who::index) as i32,
-            Question::InHand => extra.in_hand as i32,
+    /// It answers at once what the game's own modifiers and most house rules ask.
+    #[inline(always)]
+    fn ask(&self, question: u8, who: Who) -> i32 {
+        match question {
+            _ if question == Question::Attackers as u8 => self.extras[who].turn.melee_attackers,
+            _ if question == Question::Target as u8 => {
+                self.fighters[who].target.map_or(self.plan.roster.len(), Who::index) as i32
+            }
+            _ if question == Status::Wounded as u8 => self.seems(who, Status::Wounded).into(),
+            _ if question >= Question::Wounds as u8 => self.wounds_in(question, who),
+            _ => self.answer(question, who),
         }
     }
 
@@ -93,6 +81,35 @@ impl<P: Play> Host for Fight<'_, P> {
 }
 
 impl<P: Play> Fight<'_, P> {
+    #[inline(never)]
+    fn answer(&self, question: u8, who: Who) -> i32 {
+        if let Some(&(status, ..)) = STATUSES.get(usize::from(question)) {
+            return self.seems(who, status).into();
+        }
+        let (fighter, extra, side) = (&self.fighters[who], &self.extras[who], self.side_of(who));
+        match Question::numbered(question) {
+            Question::Wounds | Question::CriticalWounds | Question::WoundsOfLevel => self.wounds_in(question, who),
+            Question::Injury => -fighter.penalty,
+            Question::Attackers => extra.turn.melee_attackers,
+            Question::AttacksFaced => fighter.attacks_faced as i32,
+            Question::Gap => self.gap(who),
+            Question::AmmoLeft => extra.held_gun().ammo.into(),
+            Question::LuckLeft => self.luck_left(who),
+            Question::PenetrationFaced => self.moment.penetration,
+            Question::Outnumbered => (self.arena.roster.standing[side] < self.arena.roster.standing[1 - side]).into(),
+            Question::InReach => self.can_reach(self.moment.who, who).into(),
+            Question::Casts => extra.turn.casts.into(),
+            Question::Target => fighter.target.map_or(self.plan.roster.len(), Who::index) as i32,
+            Question::InHand => extra.in_hand as i32,
+        }
+    }
+
+    #[inline(always)]
+    fn wounds_in(&self, question: u8, who: Who) -> i32 {
+        let set = self.plan.sets_of_boxes.get(usize::from(question - Question::Wounds as u8));
+        set.map_or(0, |set| (self.fighters[who].settled_boxes & set).count_ones() as i32)
+    }
+
     /// A status as the rules of the present roll see it.
     #[inline(always)]
     fn seems(&self, who: Who, status: Status) -> bool {
@@ -118,18 +135,16 @@ impl<P: Play> Fight<'_, P> {
             return first;
         }
         let first_shown = Telling::narrator(self).and_then(|narrator| narrator.roll().take());
-        let roll = self.throw(Check { bonus: first.roll.bonus, ..check });
+        let roll = self.throw_for_rules(Check { bonus: first.roll.bonus, ..check });
         let second = self.verdict_on(check.test, roll, needed);
-        let worth = |verdict: Verdict| (verdict.success, verdict.roll.score);
+        let worth = |verdict: Verdict| (i64::from(verdict.success) << 32) + i64::from(verdict.roll.score);
         let is_kept = match keep {
             Keep::Second => true,
             Keep::Better => worth(second) > worth(first),
             Keep::Worse => worth(second) < worth(first),
         };
-        let (kept, other) = if is_kept { (second, first) } else { (first, second) };
-        if !is_kept {
-            self.moment.throw = first_throw;
-        }
+        let (kept, other) = select_unpredictable(is_kept, (second, first), (first, second));
+        self.moment.throw = select_unpredictable(is_kept, self.moment.throw, first_throw);
         let (shape, name) = (self.shape_of(check.test), self.plan.name(check.who));
         if let Some(narrator) = self.arena.sink.narrator() {
             let mut shown = [first_shown, narrator.roll().take()];

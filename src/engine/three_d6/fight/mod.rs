@@ -1,7 +1,7 @@
 //! One fight after another, on state that is allocated once.
 //!
-//! There is one combat code path. [`Play`] chooses, at compile time, its dice, whether it keeps a log, and whether
-//! it looks beyond plain melee. All of them roll the same dice in the same order, so a replay is the very
+//! There is one combat code path. [`Play`] chooses, at compile time, its dice, whether it keeps a log, and what
+//! it can leave out. All of them roll the same dice in the same order, so a replay is the very
 //! fight that was counted.
 
 mod attack;
@@ -41,6 +41,7 @@ pub use weapons::{SIDEARM, WEAPON};
 use super::counters::{self, Counter};
 use super::plan::FightPlan;
 use super::rules::core::{FLED, OUT};
+use super::rules::smoke::Smoke;
 use super::spec::ROLL_KINDS;
 use crate::engine::dice::{Dice, EnumeratingDice, SeededDice};
 use crate::engine::fight::Cause;
@@ -53,17 +54,26 @@ use crate::engine::system::Plan;
 pub trait Play {
     type Dice: Dice;
     type Sink: Sink;
-    /// False only for a plan that has nothing for the code under `if P::FULL` to do.
+    /// False only for melee with the usual chain of rolls, at one foe a blow.
     const FULL: bool = true;
+    /// False only if, besides, all that rules do is known before the first fight.
+    const RULES: bool = true;
 }
 
 pub struct Lean;
-
+pub struct Melee;
 pub struct Full;
 pub struct Enumerated;
 pub struct Recorded<D>(PhantomData<D>);
 
 impl Play for Lean {
+    type Dice = SeededDice;
+    type Sink = ();
+    const FULL: bool = false;
+    const RULES: bool = false;
+}
+
+impl Play for Melee {
     type Dice = SeededDice;
     type Sink = ();
     const FULL: bool = false;
@@ -90,8 +100,7 @@ pub struct Fight<'p, P: Play> {
     pub fighters: PerFighter<Fighter<'p>>,
     pub extras: PerFighter<Extra<'p>>,
     pub sides: [SideState; 2],
-    /// The powder smoke in the air.
-    pub smoke: u64,
+    pub smoke: Smoke,
     /// The foes among whom the present fighter chooses.
     candidates: PerFighter<Who>,
     /// This round's successful attacks are the first `hit_count`.
@@ -99,18 +108,20 @@ pub struct Fight<'p, P: Play> {
     hit_count: usize,
     rolls: [u32; ROLL_KINDS.len()],
     has_had_contact: bool,
-    /// In plain melee, targets stand until someone falls, unless they go by wounds or by chance.
-    targets_stand: bool,
+    /// In melee, a side's targets stand until someone falls or a sheet changes, unless they go by wounds or by chance.
+    targets_stand: [bool; 2],
+    /// Whether `start` has the first round's.
+    starts_with_targets: bool,
     /// Whether anyone was wounded or fled since the round was last settled.
     is_unsettled: bool,
-    start: Vec<Fighter<'p>>,
+    start: Vec<(Fighter<'p>, Extra<'p>)>,
     /// While the odds of a round are counted, whose they are.
     watch: one_round::Watch,
     /// It is taken out while it runs a routine. There is none if the written rules are all constants.
     machine: Option<Box<Machine<'p>>>,
     moment: events::Moment,
     earlier: events::Earlier,
-    /// It rises whenever a sheet may have changed.
+    /// It rises whenever a passing change may have ended, or a waiting one taken effect.
     revision: u32,
     /// What rules have called for. Those before `orders_begun` are being carried out.
     orders: Vec<verbs::Order>,
@@ -142,16 +153,16 @@ impl<P: Play> Contest for Fight<'_, P> {
 
     #[inline(always)]
     fn reset(&mut self) {
-        let plan = self.plan;
-        for (index, &fighter) in self.start.iter().enumerate() {
-            self.fighters[index] = fighter;
-        }
-        (self.rolls, self.targets_stand) = (Default::default(), self.can_keep_targets() && !self.arena.is_staged);
-        if P::FULL {
-            for (index, &(_, troop)) in plan.roster.iter().enumerate() {
-                self.extras[index] = Extra::new(plan, &plan.troops[troop]);
+        for (index, start) in self.start.iter().enumerate() {
+            self.fighters[index] = start.0;
+            if P::RULES {
+                self.extras[index] = start.1;
             }
-            (self.sides, self.smoke, self.has_had_contact) = (Default::default(), 0, false);
+        }
+        (self.rolls, self.targets_stand) = (Default::default(), [self.starts_with_targets && !self.arena.is_staged; 2]);
+        if P::RULES {
+            self.sides.fill(SideState::default());
+            (self.smoke, self.has_had_contact) = (Smoke::default(), false);
             (self.revision, self.is_unsettled) = (1, false);
             self.free_attacks.clear();
         }
@@ -181,7 +192,7 @@ impl<P: Play> Contest for Fight<'_, P> {
     }
 
     fn make_room_for_arrivals(&mut self) {
-        self.targets_stand = false;
+        self.targets_stand = [false; 2];
         if self.has_eras() {
             self.place_arrivals();
         }
@@ -215,26 +226,27 @@ impl<P: Play> Contest for Fight<'_, P> {
 
 impl<'p, P: Play> Fight<'p, P> {
     pub fn new(plan: &'p FightPlan, dice: P::Dice, sink: P::Sink) -> Box<Self> {
-        let start: Vec<Fighter<'p>> =
-            plan.roster.iter().map(|&(_, troop)| Fighter::new(plan, &plan.troops[troop])).collect();
+        let troops = plan.roster.iter().map(|&(_, troop)| &plan.troops[troop]);
+        let start: Vec<_> = troops.map(|troop| (Fighter::new(plan, troop), Extra::new(plan, troop))).collect();
         let mut fight = Box::new(Self {
             plan,
             arena: Arena::new(&plan.staging, plan.new_tally(), dice, sink),
-            fighters: PerFighter::filled(start[0]),
-            extras: PerFighter::filled(Extra::new(plan, &plan.troops[0])),
+            fighters: PerFighter::filled(start[0].0),
+            extras: PerFighter::filled(start[0].1),
             sides: Default::default(),
-            smoke: 0,
+            smoke: Smoke::default(),
             candidates: PerFighter::filled(Who::at(0)),
             hits: vec![Hit::placeholder(&plan.troops[0].main.strike); plan.most_hits() + 1].into(),
             hit_count: 0,
             rolls: Default::default(),
             has_had_contact: false,
-            targets_stand: false,
+            targets_stand: [false; 2],
+            starts_with_targets: false,
             is_unsettled: false,
             start,
             watch: Default::default(),
             counters: [0; counters::SLOTS],
-            machine: (P::FULL && plan.written.needs_a_machine()).then(|| Box::new(Machine::new(&plan.written.program))),
+            machine: (P::RULES && plan.needs_a_machine()).then(|| Box::new(Machine::new(&plan.written.program))),
             moment: Default::default(),
             earlier: Default::default(),
             revision: 0,
@@ -244,12 +256,14 @@ impl<'p, P: Play> Fight<'p, P> {
             calls_left: 0,
             free_attacks: Vec::with_capacity(plan.most_calls()),
             is_attacking_freely: false,
-            fallen: Vec::with_capacity(if P::FULL { plan.roster.len() } else { 0 }),
+            fallen: Vec::with_capacity(plan.roster.len()),
         });
-        if fight.can_keep_targets() {
+        // A designer's rule could tell that they were picked early.
+        if (0..2).all(|side| fight.can_keep_targets(side)) && !fight.has_designers_rules() {
+            fight.starts_with_targets = true;
             fight.reset();
             (0..2).for_each(|side| fight.choose_targets(side));
-            fight.start = (0..plan.roster.len()).map(|index| fight.fighters[index]).collect();
+            (0..plan.roster.len()).for_each(|index| fight.start[index].0 = fight.fighters[index]);
         }
         fight
     }
@@ -272,7 +286,7 @@ impl<'p, P: Play> Fight<'p, P> {
 
     #[inline(always)]
     fn has_designers_rules(&self) -> bool {
-        P::FULL && self.plan.written.has_designers_rules
+        P::RULES && self.plan.written.has_designers_rules
     }
 
     #[inline(always)]
@@ -287,7 +301,11 @@ impl<'p, P: Play> Fight<'p, P> {
 
     #[inline(always)]
     pub fn is(&self, who: Who, status: Status) -> bool {
-        if P::FULL { self.extras[who].statuses.has(status) } else { status == Status::Engaged }
+        match status {
+            _ if P::FULL => self.extras[who].statuses.has(status),
+            Status::Wounded => self.fighters[who].settled_boxes != 0,
+            _ => status == Status::Engaged,
+        }
     }
 
     #[inline(always)]
@@ -305,9 +323,9 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     pub fn count_result(&mut self, who: Who, failed: Counter, success: bool) {
         // Both are written, as a store to a place that the dice choose holds up every load after it.
-        let side = self.side_of(who);
-        self.counters[failed.slot_of_result(side, false)] += u64::from(!success);
-        self.counters[failed.slot_of_result(side, true)] += u64::from(success);
+        let (side, made) = (self.side_of(who), u64::from(success));
+        self.counters[failed.slot_of_result(side, false)] += 1 - made;
+        self.counters[failed.slot_of_result(side, true)] += made;
     }
 
     #[inline(always)]

@@ -36,13 +36,16 @@ impl<P: Play> Fight<'_, P> {
             let foremost = self.members(side).min_by_key(|&who| -self.extras[who].advance);
             self.sides[side].foremost = foremost;
             self.sides[side].front = foremost.map_or(NOWHERE, |who| self.extras[who].advance);
-            self.sides[side].engaged = 0;
         }
-        self.everyone(|fight, who| {
-            let is_engaged = fight.gap(who) == 0;
-            fight.set(who, Status::Engaged, is_engaged);
-            fight.sides[fight.side_of(who)].engaged += usize::from(is_engaged && !fight.extras[who].turn.is_waiting);
-        });
+        for side in 0..2 {
+            let (contact, mut engaged) = (self.plan.ground.distance - self.sides[1 - side].front, 0);
+            self.each_of_side(side, |fight, who| {
+                let is_engaged = fight.extras[who].advance == contact;
+                fight.set(who, Status::Engaged, is_engaged);
+                engaged += usize::from(is_engaged & !fight.is_waiting(who));
+            });
+            self.sides[side].engaged = engaged;
+        }
     }
 
     /// One who arrives starts where it would have, unless a foe has come past that place, and then it meets that foe.
@@ -61,8 +64,7 @@ impl<P: Play> Fight<'_, P> {
         }
         self.note_first_contact();
         self.everyone(|fight, who| {
-            let is_stuck =
-                fight.is(who, Status::Surprised) || fight.is(who, Status::Held) || fight.extras[who].turn.flies_spotter;
+            let is_stuck = fight.is(who, Status::Surprised) || fight.is(who, Status::Held) || fight.flies_spotter(who);
             let moves = if is_stuck { 0 } else { fight.actions(who).moves + fight.mount_moves(who) };
             fight.extras[who].turn.moves_left = moves;
             fight.extras[who].turn.began_at = fight.extras[who].advance;

@@ -5,6 +5,7 @@ use crate::engine::fight::Contest;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::Weapon;
 use crate::engine::three_d6::rules::core::FLED;
+use crate::engine::three_d6::written::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OneAttack {
@@ -50,6 +51,9 @@ impl<'p, P: Play> Fight<'p, P> {
             self.shoot(who, target, 0);
         }
         self.resolve_attacks();
+        if self.is_heard(Event::BeforeFall) {
+            self.let_rules_stop_falls();
+        }
         let fresh = self.fighters[target].boxes & !boxes_before & !FLED;
         let hit = self.counters[Counter::Hits.slot(attacking_side)] > hits_before;
         OneAttack { hit, marked: fresh.checked_ilog2().map_or(0, |bit| 1 << bit) }

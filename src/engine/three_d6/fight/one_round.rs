@@ -119,13 +119,14 @@ impl<'p, P: Play> Fight<'p, P> {
         state.add((self.deeds(), self.sides, self.arena.roster.standing, self.smoke, self.is_unsettled));
         state.add(self.machine.as_ref().filter(|_| is_read_by_rules).map(|machine| (&machine.state, self.calls_left)));
         for who in [Who::at(0), Who::at(1)] {
-            let (fighter, mut extra) = (self.fighters[who], self.extras[who]);
-            let strongest = self.hits[std::mem::take(&mut extra.turn.strongest_hit)];
+            let (mut fighter, mut extra) = (self.fighters[who], self.extras[who]);
+            let strongest = self.hits[std::mem::take(&mut fighter.strongest_hit) as usize];
             let is_faced = plan.aggregated && is_yet_to_save(who) && fighter.force_faced != UNTOUCHED;
             if ahead.iter().all(|hit| hit.target != who) {
                 extra.turn.save = [0; 4];
             }
-            extra.looked_at = u32::from(extra.looked_at == self.revision);
+            let changes = self.machine.as_ref().map_or(0, |machine| machine.changes[who]);
+            extra.looked_at = u32::from(changes > 0 && extra.looked_at != self.revision + changes);
             state.add((is_faced.then(|| as_read(strongest, true)), Fighter { force_faced: 0, ..fighter }, extra));
         }
         for (place, &hit) in ahead.iter().enumerate() {

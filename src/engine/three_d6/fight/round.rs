@@ -9,11 +9,11 @@ use crate::engine::three_d6::ground::Terrain;
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub(super) fn fight_a_round(&mut self) {
-        if !P::FULL {
+        if !P::RULES {
             return self.trade_blows(0..2);
         }
         for side in &mut self.sides {
-            (side.lost_someone, side.powder_shots) = (false, 0);
+            (side.lost_someone, side.powder_shots) = Default::default();
         }
         if self.has_eras() {
             self.begin_round();
@@ -26,15 +26,16 @@ impl<P: Play> Fight<'_, P> {
         } else if self.plan.counts_attackers {
             self.everyone(|fight, who| fight.extras[who].turn.melee_attackers = 0);
         }
-        let (first, second) = match self.roll_initiative() {
-            None => (0..2, None),
-            Some(side) => (side..side + 1, Some(1 - side..2 - side)),
-        };
-        for acting in std::iter::once(first).chain(second) {
-            self.trade_blows(acting);
+        let mut acting = self.roll_initiative().map_or(0..2, |side| side..side + 1);
+        for turn in 0.. {
+            self.trade_blows(acting.clone());
             if self.is_decided() {
                 return;
             }
+            if acting.len() + turn == 2 {
+                break;
+            }
+            acting = 1 - acting.start..2 - acting.start;
         }
         if self.has_eras() {
             self.on_round_end();
@@ -62,24 +63,26 @@ impl<P: Play> Fight<'_, P> {
     pub(super) fn trade_blows(&mut self, acting: Range<usize>) {
         self.hit_count = 0;
         self.merge_point(Stage::Attacks, acting.clone());
-        if self.has_eras() || !self.targets_stand {
-            for side in if self.can_keep_targets() { 0..2 } else { acting.clone() } {
+        for side in if self.targets_stand == [true; 2] { 0..0 } else { acting.clone() } {
+            if !self.targets_stand[side] {
                 self.choose_targets(side);
                 self.let_rules_pick_targets(side);
+                self.targets_stand[side] = self.can_keep_targets(side);
             }
-            self.targets_stand = self.can_keep_targets();
         }
         let actors = self.arena.roster.places_of(acting.start).start..self.arena.roster.places_of(acting.end - 1).end;
-        if P::FULL && self.plan.counts_attackers {
+        if P::RULES && self.plan.counts_attackers {
             self.each(actors.clone(), Self::count_as_attacker);
         }
         if self.has_eras() {
             self.note_statuses();
         }
-        self.each(actors, Self::act);
+        for place in actors {
+            self.act(self.arena.roster.at(place));
+        }
         self.resolve_attacks();
         loop {
-            if P::FULL && !self.free_attacks.is_empty() {
+            if P::RULES && !self.free_attacks.is_empty() {
                 self.make_free_attacks();
             }
             self.settle();

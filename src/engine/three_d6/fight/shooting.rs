@@ -28,10 +28,12 @@ impl<P: Play> Fight<'_, P> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn has_ammo(&self, who: Who) -> bool {
         self.usable(who, self.extras[who].in_hand).is_some()
     }
 
+    #[inline(always)]
     pub fn can_shoot(&self, who: Who) -> bool {
         self.has_ammo(who) && self.is_loaded(who)
     }

@@ -67,8 +67,8 @@ impl<P: Play> Fight<'_, P> {
         if self.fighters[who].profile.weapon.is_ranged() && plan.rules.ammo.is_some() {
             notes.push(format!("ammunition {}", extra.held_gun().ammo));
         }
-        if plan.rules.luck.is_some() && extra.luck_left > 0 {
-            notes.push(format!("luck {}", extra.luck_left * extra.troop.values.luck.signum()));
+        if plan.rules.luck.is_some() && self.luck_left(who) > 0 {
+            notes.push(format!("luck {}", self.luck_left(who) * extra.troop.values.luck.signum()));
         }
         notes.extend(of_rules);
         FighterState {

@@ -7,10 +7,10 @@ use super::present::Present;
 use super::status::{Status, Statuses};
 use super::weapons::GIVEN;
 use crate::engine::fight::Who;
-use crate::engine::three_d6::plan::{FightPlan, Profile, Troop};
+use crate::engine::three_d6::plan::{FightPlan, Hooks, Profile, Troop};
 use crate::engine::three_d6::rules::{
-    aim, firing_by_ranks, heroism, lasting_conditions, maneuver, morale, mounted_maneuver, mounts, suppression,
-    toll_of_magic, volley,
+    aim, bottleneck, firing_by_ranks, heroism, lasting_conditions, luck, maneuver, morale, mounted_maneuver, mounts,
+    parting_shot, spell_choice, spotter_drone, suppression, toll_of_magic, turtle, volley,
 };
 
 /// The force of the strongest attack on a fighter whom no attack has reached.
@@ -33,9 +33,11 @@ pub struct Fighter<'p> {
     pub attacks_faced: u32,
     /// What its Defense Save must reach: the force of the strongest of those attacks.
     pub force_faced: i32,
+    /// Where in the list of hits that one is.
+    pub strongest_hit: u32,
     pub has_saved: bool,
     pub is_second: bool,
-    pub troop: u16,
+    pub hooks: Hooks,
 }
 
 #[derive(Clone, Copy, Hash)]
@@ -43,11 +45,13 @@ pub struct Extra<'p> {
     pub troop: &'p Troop,
     pub statuses: Statuses,
     pub present: Present,
-    /// The fight's `revision` for which `present` was worked out.
+    /// The fight's `revision`, with the machine's changes to this fighter, for which `present` was worked out.
     pub looked_at: u32,
     /// A weapon that a rule has put in its hand.
     pub given: Option<&'p Profile>,
     pub felled_by: Option<Who>,
+    /// Whether it is out, and no rule has cancelled that.
+    pub has_fallen: bool,
     pub turn: Turn,
     /// Moves from its side's line toward the foe.
     pub advance: i32,
@@ -60,12 +64,11 @@ pub struct Extra<'p> {
     pub guns: [Gun; 3],
     pub aim: aim::Aim,
     pub waiting_since: firing_by_ranks::Waiting,
-    pub luck_left: i32,
+    pub luck: luck::Spent,
     pub heroism: heroism::Spent,
     pub mount_wounds: mounts::MountWounds,
     pub castings: toll_of_magic::Castings,
-    /// Whether it last found no spell worth casting.
-    pub is_spent: bool,
+    pub is_spent: spell_choice::Spent,
     pub conditions: lasting_conditions::Timers,
     pub ward: lasting_conditions::Ward,
 }
@@ -93,17 +96,15 @@ pub struct Turn {
     pub began_at: i32,
     pub rode_well: mounted_maneuver::RodeWell,
     pub footing: maneuver::Footing,
-    pub has_parting_shot: bool,
+    pub has_parting_shot: parting_shot::Earned,
     pub is_in_firing_rank: firing_by_ranks::InRank,
-    pub is_waiting: bool,
-    pub flies_spotter: bool,
+    pub is_waiting: bottleneck::Waiting,
+    pub flies_spotter: spotter_drone::Flying,
     pub casts: bool,
     /// The boxes that are cleared when wounds next take effect.
     pub healing: u64,
-    pub has_attacked: bool,
+    pub has_attacked: turtle::Attacked,
     pub melee_attackers: i32,
-    /// Where in the list of hits the strongest attack on it is.
-    pub strongest_hit: usize,
     /// Its last Defense Save, as rules read it.
     pub save: [i32; 4],
     pub faced_powder: volley::FacedPowder,
@@ -120,8 +121,8 @@ pub struct SideState {
     pub has_tested_morale: morale::Tested,
     /// In this round.
     pub lost_someone: bool,
-    pub powder_shots: u32,
-    pub has_spotter: bool,
+    pub powder_shots: volley::Shots,
+    pub has_spotter: spotter_drone::Flying,
     pub rank_left: firing_by_ranks::PlacesLeft,
 }
 
@@ -137,9 +138,10 @@ impl<'p> Fighter<'p> {
             target: None,
             attacks_faced: 0,
             force_faced: UNTOUCHED,
+            strongest_hit: 0,
             has_saved: false,
             is_second: troop.side == 1,
-            troop: troop.place,
+            hooks: troop.hooks,
         }
     }
 }
@@ -163,6 +165,7 @@ impl<'p> Extra<'p> {
             looked_at: 0,
             given: None,
             felled_by: None,
+            has_fallen: false,
             advance: troop.starting_advance,
             stride: 0,
             heading: 0,
@@ -174,11 +177,11 @@ impl<'p> Extra<'p> {
             ],
             aim: Default::default(),
             waiting_since: Default::default(),
-            luck_left: troop.values.luck.abs(),
+            luck: Default::default(),
             heroism: Default::default(),
             mount_wounds: Default::default(),
             castings: Default::default(),
-            is_spent: false,
+            is_spent: Default::default(),
             conditions: Default::default(),
             ward: Default::default(),
         }

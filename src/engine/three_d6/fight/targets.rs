@@ -8,10 +8,8 @@ use crate::engine::three_d6::written::Event;
 
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
-    pub(super) fn can_keep_targets(&self) -> bool {
-        let may_change =
-            self.has_eras() || self.is_heard(Event::Target) || (P::FULL && self.plan.written.changes_sheets());
-        !may_change && self.plan.sides.iter().all(|side| side.targeting.is_steady())
+    pub(super) fn can_keep_targets(&self, side: usize) -> bool {
+        !self.has_eras() && !self.is_heard(Event::Target) && self.plan.sides[side].targeting.is_steady()
     }
 
     #[inline(always)]
@@ -28,7 +26,7 @@ impl<P: Play> Fight<'_, P> {
                 let picked = choices.pick(rank, &mut self.arena.dice);
                 self.fighters[who].target =
                     picked.map(|number| self.arena.roster.at_for(targeting, foes.start + number));
-            } else if P::FULL {
+            } else if P::RULES {
                 self.fighters[who].target = None;
             }
         }
@@ -77,7 +75,7 @@ impl<P: Play> Fight<'_, P> {
     fn choices(&self, targeting: Targeting, foes: impl ExactSizeIterator<Item = Who>) -> Choices {
         let wounds = |foe| self.fighters[foe].settled_boxes.count_ones() as i32;
         targeting.among(foes, wounds, |foe| {
-            if P::FULL { self.extras[foe].present.attack } else { self.fighters[foe].profile.sheet_attack }
+            if P::RULES { self.extras[foe].present.attack } else { self.fighters[foe].profile.sheet_attack }
         })
     }
 
@@ -85,8 +83,7 @@ impl<P: Play> Fight<'_, P> {
         let mut count = 0;
         for place in self.arena.roster.places_of(side) {
             let foe = self.arena.roster.at_for(targeting, place);
-            let extra = &self.extras[foe];
-            let can_be_attacked = extra.advance >= least_advance && !extra.turn.is_waiting;
+            let can_be_attacked = self.extras[foe].advance >= least_advance && !self.is_waiting(foe);
             self.candidates[count] = foe;
             count += usize::from(can_be_attacked);
         }
@@ -95,7 +92,7 @@ impl<P: Play> Fight<'_, P> {
 
     /// How far away the fighter's target can be, if it attacks at all. One that is engaged fights those on it.
     fn farthest_target(&self, who: Who) -> Option<i32> {
-        let has_attacks = self.actions(who).attacks > 0 || self.extras[who].turn.has_parting_shot;
+        let has_attacks = self.actions(who).attacks > 0 || self.has_parting_shot(who);
         if !has_attacks || !self.can_act(who) || self.gives_up_attacking(who) {
             return None;
         }
@@ -106,7 +103,7 @@ impl<P: Play> Fight<'_, P> {
     pub(super) fn can_reach(&self, who: Who, foe: Who) -> bool {
         let is_in_range = || {
             self.farthest_target(who).is_some_and(|range| self.distance_between(who, foe) <= range)
-                && !self.extras[foe].turn.is_waiting
+                && !self.is_waiting(foe)
         };
         self.side_of(who) != self.side_of(foe) && self.stands(foe) && (!self.has_eras() || is_in_range())
     }
@@ -118,9 +115,8 @@ impl<P: Play> Fight<'_, P> {
 
     /// Whether the fighter has its attack actions for itself this round.
     pub fn can_act(&self, who: Who) -> bool {
-        let turn = &self.extras[who].turn;
         let hindered = [Status::Surprised, Status::Held, Status::Retreating].into_iter().any(|it| self.is(who, it));
-        !(hindered || turn.is_waiting || turn.flies_spotter)
+        !(hindered || self.is_waiting(who) || self.flies_spotter(who))
     }
 }
 

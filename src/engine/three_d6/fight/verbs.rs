@@ -88,8 +88,7 @@ impl<P: Play> Fight<'_, P> {
         };
         self.fighters[who].boxes |= marked;
         if let Some(foe) = foe {
-            self.credit(foe, who, marked);
-            self.extras[who].felled_by = self.extras[who].felled_by.or((marked == OUT).then_some(foe));
+            self.credit_later_harm(foe, who, marked);
         }
         self.is_unsettled = true;
         // One who is out stays on the field until the wounds of all are settled.

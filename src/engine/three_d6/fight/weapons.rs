@@ -30,7 +30,9 @@ impl<'p, P: Play> Fight<'p, P> {
     /// Of the weapons and spells that it can still use.
     pub fn longest_range(&self, who: Who) -> i32 {
         let (extra, weapons) = (&self.extras[who], [WEAPON, SIDEARM].into_iter().filter_map(|it| self.usable(who, it)));
-        weapons.map(|it| it.weapon.range).fold(if extra.is_spent { 0 } else { extra.troop.spell_range }, i32::max)
+        weapons
+            .map(|it| it.weapon.range)
+            .fold(if self.has_spells_left(who) { extra.troop.spell_range } else { 0 }, i32::max)
     }
 
     pub(super) fn ready_weapon(&mut self, who: Who) {

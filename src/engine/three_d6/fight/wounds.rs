@@ -28,8 +28,9 @@ impl<P: Play> Fight<'_, P> {
             let blow = Blow { who: check.who, by: check.foe, shortfall: save.shortfall(), earlier };
             return self.suffer(blow, true);
         }
-        // With the default chain a save fails exactly when its margin is negative.
-        self.mark(check.who, check.foe, [if P::FULL { save.shortfall() } else { -save.margin }; 2]).0
+        // With the default chain and no rule on it, a save fails exactly when its margin is negative.
+        let is_plain = !P::FULL && !(P::RULES && self.fighters[check.who].hooks.are_played_at(Test::Toughness));
+        self.mark(check.who, check.foe, [if is_plain { -save.margin } else { save.shortfall() }; 2]).0
     }
 
     /// A wound that no Toughness save went before.
@@ -39,7 +40,7 @@ impl<P: Play> Fight<'_, P> {
 
     #[inline(always)]
     pub(super) fn box_for(&self, who: Who, shortfall: i32) -> u64 {
-        let track = if P::FULL { self.extras[who].present.track } else { u64::MAX };
+        let track = if P::RULES { self.extras[who].present.track } else { u64::MAX };
         let free = self.plan.box_tables.boxes_for(shortfall) & track & !self.fighters[who].boxes;
         free & free.wrapping_neg()
     }
@@ -53,10 +54,11 @@ impl<P: Play> Fight<'_, P> {
         fighter.boxes |= marked;
         fighter.next_penalty += tables.penalty_at(bit);
         self.counters[box_slot(self.side_of(who), bit)] += 1;
-        if P::FULL {
+        if P::RULES {
             self.is_unsettled = true;
-            if self.has_designers_rules() && marked == OUT {
-                self.extras[who].felled_by = by;
+            if self.is_heard(Event::Fall) | self.is_heard(Event::BeforeFall) {
+                let felled_by = &mut self.extras[who].felled_by;
+                *felled_by = std::hint::select_unpredictable(marked == OUT, by, *felled_by);
             }
         }
         let is_told = self.arena.sink.narrator().is_some();
@@ -95,9 +97,15 @@ impl<P: Play> Fight<'_, P> {
 
     #[inline(always)]
     pub fn credit(&mut self, attacker: Who, target: Who, marked: u64) {
-        let was_out = self.fighters[target].boxes & !marked & OUT != 0;
-        self.arena.credit_overkill(attacker, u64::from(was_out & (marked != 0)));
-        self.arena.credit(attacker, u64::from(marked != 0), marked == OUT);
+        let (harm, was_out) = (u64::from(marked != 0), (self.fighters[target].boxes & !marked) / OUT);
+        self.arena.credit_overkill(attacker, harm & was_out);
+        self.arena.credit(attacker, harm, marked == OUT);
+    }
+
+    /// For a wound that no attack of the foe's has just made.
+    pub fn credit_later_harm(&mut self, foe: Who, who: Who, marked: u64) {
+        self.credit(foe, who, marked);
+        self.extras[who].felled_by = self.extras[who].felled_by.or((marked == OUT).then_some(foe));
     }
 
     /// The fighter leaves the field when the round is next settled.
@@ -108,6 +116,13 @@ impl<P: Play> Fight<'_, P> {
 
     #[inline(always)]
     pub fn settle_if_needed(&mut self) {
+        if self.is_unsettled {
+            self.settle_wholly();
+        }
+    }
+
+    #[inline(never)]
+    fn settle_wholly(&mut self) {
         // A rule that meets a fall may wound others.
         while self.is_unsettled {
             self.settle();
@@ -118,12 +133,12 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub fn settle(&mut self) {
         let mut all_boxes = 0;
-        if P::FULL {
+        if P::RULES {
             self.is_unsettled = false;
         }
         self.everyone(|fight, who| {
             let Fighter { boxes, settled_boxes, .. } = fight.fighters[who];
-            if P::FULL
+            if P::RULES
                 && (fight.extras[who].turn.healing != 0
                     || (fight.has_eras() && (boxes != settled_boxes || fight.is(who, Status::Mounted))))
             {
@@ -156,8 +171,42 @@ impl<P: Play> Fight<'_, P> {
         self.on_wounds_felt(who, fighter.boxes & !fighter.settled_boxes, fighter.boxes & (OUT | FLED) == 0);
     }
 
+    /// What those rules do may put out others, or the same fighter again. The round's calls of verbs bound that.
+    #[inline(never)]
+    pub(super) fn let_rules_stop_falls(&mut self) {
+        let mut is_any_new = true;
+        while std::mem::take(&mut is_any_new) {
+            self.everyone(|fight, who| {
+                if fight.fighters[who].boxes & OUT != 0 && !fight.extras[who].has_fallen {
+                    is_any_new = true;
+                    fight.offer_to_stop_the_fall(who);
+                }
+            });
+        }
+    }
+
+    /// The fighter stands while the rules run, so that they can heal it.
+    fn offer_to_stop_the_fall(&mut self, who: Who) {
+        let by = self.extras[who].felled_by.take();
+        let foe = by.filter(|&by| self.side_of(by) != self.side_of(who));
+        self.fighters[who].boxes &= !OUT;
+        self.count_wounds_of(who);
+        let is_cancelled = self.raise_before_fall(who, by);
+        let is_out_again = self.fighters[who].boxes & OUT != 0;
+        if let Some(foe) = foe.filter(|_| is_cancelled || is_out_again) {
+            self.arena.take_back_a_last_blow(foe);
+        }
+        if !is_cancelled {
+            self.fighters[who].boxes |= OUT;
+            (self.extras[who].has_fallen, self.extras[who].felled_by) = (true, self.extras[who].felled_by.or(by));
+        }
+    }
+
     #[inline(always)]
     fn remove_the_lost(&mut self) {
+        if self.is_heard(Event::BeforeFall) {
+            self.let_rules_stop_falls();
+        }
         if self.arena.sink.narrator().is_some() || self.is_heard(Event::Fall) {
             self.everyone(|fight, who| {
                 if fight.fighters[who].boxes & OUT != 0 {
@@ -169,9 +218,9 @@ impl<P: Play> Fight<'_, P> {
             });
         }
         let fighters = &self.fighters;
-        let lost = self.arena.remove_the_lost(|who| status_with(fighters[who].boxes & if P::FULL { !0 } else { OUT }));
-        self.targets_stand = false;
-        if P::FULL {
+        let lost = self.arena.remove_the_lost(|who| status_with(fighters[who].boxes & if P::RULES { !0 } else { OUT }));
+        self.targets_stand = [false; 2];
+        if P::RULES {
             self.sides.iter_mut().zip(lost).for_each(|(side, lost)| side.lost_someone |= lost > 0);
         }
         if self.has_eras() {

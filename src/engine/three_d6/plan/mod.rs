@@ -1,8 +1,11 @@
 //! All that can be worked out before the first fight. A plan that exists cannot fail.
 
 mod build;
+#[cfg(test)]
+mod build_tests;
 mod eras;
 mod forecast;
+mod hooks;
 mod profile;
 mod prospect;
 mod run;
@@ -11,10 +14,13 @@ mod troop;
 mod warnings;
 
 pub use forecast::{Forecast, harm_of_level};
+pub use hooks::Hooks;
 pub use profile::{Profile, Strike, Sum};
 pub use prospect::{Party, Setting};
 pub use stance::{Stance, Stances};
 pub use troop::{KnownSpell, Troop};
+
+use build::Build;
 
 use super::era;
 use super::fight::{MOST_CHANGED_ACTIONS, Who};
@@ -26,10 +32,10 @@ use super::rules::Rules;
 use super::rules::core::{BoxTables, Level};
 use super::spec::{Mode, Split};
 use super::tactics::{SideSettings, Tactic};
-use super::written::{self, CALLS_FOR_A_FIGHTER, Live, Stage, Written};
+use super::written::{self, CALLS_FOR_A_FIGHTER, Live, Question, Stage, Written};
 use crate::engine::fight::Staging;
 use crate::engine::language::Cast;
-use crate::engine::rulebook::typed;
+use crate::engine::rulebook::{source_in, typed};
 use crate::engine::scenario::GroupId;
 use crate::engine::{Problems, Scenario, Warning};
 
@@ -44,6 +50,8 @@ pub struct FightPlan {
     pub rules: Rules,
     pub written: Written,
     pub box_tables: BoxTables,
+    /// Those that written rules can count.
+    pub sets_of_boxes: Vec<u64>,
     /// With zones off, its distance is 0.
     pub ground: Ground,
     pub sides: [SideSettings; 2],
@@ -66,7 +74,7 @@ pub struct FightPlan {
     pub counts_attackers: bool,
     /// As in [`Profile`], by the number of defense actions, if rules can change that.
     pub superiority: Vec<Box<[i32]>>,
-    is_lean: bool,
+    build: Build,
     warnings: Vec<Warning>,
 }
 
@@ -128,13 +136,14 @@ impl FightPlan {
             written,
             counts_attackers,
             superiority,
-            is_lean: false,
+            build: Build::Full,
             forecast: if eras.is_empty() { Forecast::default() } else { Forecast::new(&draft.rules) },
             stances: Vec::new(),
             has_eras: !eras.is_empty(),
             warnings,
             has_conditions: eras.contains(&era::MAGIC) || draft.rules.suppression.is_some(),
             eras,
+            sets_of_boxes: Question::sets_of_boxes(draft.rules.core.level_masks()),
             box_tables: BoxTables::new(&draft.rules),
             ground: Ground { distance: draft.distance(), ..draft.ground.clone() },
             aggregated,
@@ -146,11 +155,15 @@ impl FightPlan {
 
             sides: draft.sides,
         };
-        plan.is_lean = plan.fold_for_the_lean_build(has_played_rules);
+        plan.find_hooks();
+        plan.build = plan.quickest_build(has_played_rules);
         if plan.has_eras {
             plan.stances = plan.choose_stances();
         }
-        if !narrates && plan.longest_round() * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
+        // Forms are few and short, and a scenario that has nothing else is never refused for them.
+        let has_sources = scenario.ruleset.house_rules().values().any(|rule| !source_in(rule).is_empty());
+        let steps = if has_sources || cast.has_abilities() { plan.steps_in_a_round() } else { 0 };
+        if !narrates && plan.longest_round(steps) * usize::from(plan.max_rounds) > MOST_HITS_IN_A_FIGHT {
             let message = "One such fight could take too long. Lower the round limit, the counts or the attacks, or use fewer rules.";
             return Err(Problems::one("max_rounds", message));
         }
@@ -172,11 +185,11 @@ impl FightPlan {
         if self.written.changes(Live::Attacks) { MOST_CHANGED_ACTIONS } else { troop.main.actions.attacks }
     }
 
-    /// A bound on the time that one round takes, in hits.
-    fn longest_round(&self) -> usize {
+    /// A bound on the time that one round takes, in hits, with so many steps of written rules.
+    fn longest_round(&self, steps: u64) -> usize {
         let troops = self.roster.iter().map(|&(_, troop)| &self.troops[troop]);
         let spells: usize = troops.map(|troop| troop.most_spells_weighed(self.most_attacks(troop))).sum();
-        let of_rules = (self.steps_in_a_round() / STEPS_FOR_A_HIT).min(MOST_HITS_IN_A_FIGHT as u64 + 1);
+        let of_rules = (steps / STEPS_FOR_A_HIT).min(MOST_HITS_IN_A_FIGHT as u64 + 1);
         self.most_hits() + self.most_calls() + HITS_FOR_A_SPELL * spells + of_rules as usize
     }
 

@@ -13,9 +13,6 @@ pub struct Profile {
     pub attack: Sum,
     pub strike: Strike,
     pub defense: i32,
-    /// What the written rules add in the lean build: to its attack checks by the foe's troop, and to its saves.
-    pub lean_attack_bonus: Box<[i32]>,
-    pub lean_defense_bonus: i32,
     /// What it expects the ground to take off its attack checks.
     pub hampered: i32,
     /// By the attack's penetration.
@@ -94,8 +91,6 @@ impl Profile {
                 is_indirect: weapon.has(Trait::Indirect),
             },
             defense: value(Stat::Defense)?,
-            lean_attack_bonus: Box::default(),
-            lean_defense_bonus: 0,
             hampered: cramped.unwrap_or(0),
             toughness,
 

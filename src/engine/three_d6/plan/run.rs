@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::FightPlan;
+use super::{Build, FightPlan};
 use crate::engine::dice::SeededDice;
 use crate::engine::fight::{Bout, run};
 use crate::engine::round_odds::RoundOdds;
 use crate::engine::scenario::GroupId;
 use crate::engine::system::Plan;
-use crate::engine::three_d6::fight::{self, Fight, Full, Lean, Play, Recorded};
+use crate::engine::three_d6::fight::{self, Fight, Full, Lean, Melee, Play, Recorded};
 use crate::engine::three_d6::spec::ROLL_KINDS;
 use crate::engine::three_d6::{counters, metrics, odds};
 use crate::engine::{FightLog, Outcome, Scenario, Table, Tally, Warning};
@@ -38,10 +38,10 @@ impl Plan for FightPlan {
     }
 
     fn run(&self, seed: u64, fights: Range<u64>, tally: &mut Tally, outcomes: Option<&mut Vec<Outcome>>) {
-        if self.is_lean {
-            self.run_as::<Lean>(seed, fights, tally, outcomes);
-        } else {
-            self.run_as::<Full>(seed, fights, tally, outcomes);
+        match self.build {
+            Build::Lean => self.run_as::<Lean>(seed, fights, tally, outcomes),
+            Build::Melee => self.run_as::<Melee>(seed, fights, tally, outcomes),
+            Build::Full => self.run_as::<Full>(seed, fights, tally, outcomes),
         }
     }
 
@@ -65,7 +65,10 @@ impl Plan for FightPlan {
 
     fn bout(&self) -> Option<Box<dyn Bout + '_>> {
         let dice = SeededDice::for_fight(0, 0);
-        Some(if self.is_lean { Fight::<Lean>::new(self, dice, ()) } else { Fight::<Full>::new(self, dice, ()) })
+        Some(match self.build {
+            Build::Lean => Fight::<Lean>::new(self, dice, ()),
+            Build::Melee | Build::Full => Fight::<Full>::new(self, dice, ()),
+        })
     }
 
     fn narrate_bout(&self, scenario: &Scenario, seed: u64, day: u64, play: &mut dyn FnMut(&mut dyn Bout)) {

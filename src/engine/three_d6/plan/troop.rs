@@ -1,6 +1,6 @@
 //! What the fighters of one group share, whichever weapon they hold.
 
-use super::{Draft, Profile, Strike, Sum};
+use super::{Draft, Hooks, Profile, Strike, Sum};
 use crate::engine::Problems;
 use crate::engine::scenario::GroupId;
 use crate::engine::three_d6::fight::Manner;
@@ -8,6 +8,7 @@ use crate::engine::three_d6::fighter::{Kit, Values};
 use crate::engine::three_d6::formulas::{Inputs, Stat};
 use crate::engine::three_d6::gear::{Mount, Spell, SpellEffect};
 use crate::engine::three_d6::tactics::Tactics;
+use crate::engine::three_d6::written::Live;
 
 /// No value of the written rules is this.
 pub(super) const NO_WORD: i32 = i32::MIN;
@@ -35,6 +36,9 @@ pub struct Troop {
     /// That of its farthest hostile spell.
     pub spell_range: i32,
     pub casting: i32,
+    pub hooks: Hooks,
+    /// The numbers of its present sheet that written rules can change.
+    pub changing: Vec<Live>,
 }
 
 pub struct GivenWeapon {
@@ -77,6 +81,8 @@ impl Troop {
             casting: if spells.is_empty() { 0 } else { casting()? },
             spell_range: spells.iter().filter(|it| it.spell.is_hostile()).map(|it| it.spell.range).max().unwrap_or(0),
             spells,
+            hooks: Hooks::default(),
+            changing: Vec::new(),
         })
     }
 

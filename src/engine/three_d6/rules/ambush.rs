@@ -28,10 +28,10 @@ impl<P: Play> Fight<'_, P> {
     pub fn spring_ambush(&mut self) {
         let plan = self.plan;
         let Some((side, rule)) = self.side_in_ambush().zip(plan.rules.ambush.as_ref()) else { return };
-        if self.sides[1 - side].has_spotter {
+        if self.has_spotter(1 - side) {
             return self.tell_of_side(side, format_args!("is seen by the spotter drone, and its ambush fails."));
         }
-        let stealth = |who: Who| self.extras[who].present.stealth;
+        let stealth = |who: Who| self.extras[who].present.stealth_with_dexterity();
         let Some((loudest, stealth)) = self.members(side).map(|who| (who, stealth(who))).min_by_key(|it| it.1) else {
             return;
         };

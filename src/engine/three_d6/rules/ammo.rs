@@ -26,7 +26,7 @@ impl<P: Play> Fight<'_, P> {
             return;
         }
         let extra = &self.extras[who];
-        let casts = !extra.is_spent && extra.troop.spells.iter().any(|known| known.spell.is_hostile());
+        let casts = self.has_spells_left(who) && extra.troop.spells.iter().any(|known| known.spell.is_hostile());
         let by_choice = casts || self.usable(who, SIDEARM).is_some();
         if !by_choice || self.extras[who].troop.tactics.include(Tactic::Retreat) {
             let reason = if by_choice { "(tactic: retreat)" } else { "with nothing else to fight with" };

@@ -19,7 +19,16 @@ pub struct Params {
     three_to_one_from: u32,
 }
 
+/// Whether it finds no room at the front this round.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Waiting(bool);
+
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn is_waiting(&self, who: Who) -> bool {
+        self.extras[who].turn.is_waiting.0
+    }
+
     pub fn roll_bottleneck(&mut self) {
         let plan = self.plan;
         let engaged = self.sides.map(|side| side.engaged);
@@ -37,7 +46,7 @@ impl<P: Play> Fight<'_, P> {
         self.count_for(larger, Counter::Waits, waiting as u64);
         self.each_of_side(larger, |fight, who| {
             if fight.is(who, Status::Engaged) {
-                fight.extras[who].turn.is_waiting = room == 0;
+                fight.extras[who].turn.is_waiting.0 = room == 0;
                 room = room.saturating_sub(1);
             }
         });

@@ -195,7 +195,8 @@ impl BoxTables {
     }
 
     pub fn penalty_of(&self, boxes: u64) -> i32 {
-        (0..64).filter(|bit| boxes >> bit & 1 == 1).map(|bit| self.penalty_at(bit)).sum()
+        let left = std::iter::successors(Some(boxes), |left| Some(left & left.wrapping_sub(1)));
+        left.take_while(|&left| left != 0).map(|left| self.penalty_at(left.trailing_zeros())).sum()
     }
 }
 

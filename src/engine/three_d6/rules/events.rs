@@ -2,6 +2,15 @@
 //! rule's method does nothing while the rule is off. The order within an event is the order of its dice.
 
 use super::prelude::*;
+use crate::engine::three_d6::plan::Troop;
+
+impl Rules {
+    /// Whether [`Fight::before_any_roll`] can do anything to this kind of roll.
+    pub fn may_meet(&self, troop: &Troop, test: Test) -> bool {
+        self.heroism.as_ref().is_some_and(|rule| rule.may_meet(troop, test))
+            || self.luck.as_ref().is_some_and(|rule| rule.may_meet(troop, test))
+    }
+}
 
 impl<'p, P: Play> Fight<'p, P> {
     pub fn on_round_start(&mut self) {
@@ -29,6 +38,7 @@ impl<'p, P: Play> Fight<'p, P> {
     /// A blow, a shot or a casting.
     #[inline(always)]
     pub fn before_attack(&mut self, attack: &mut Check) {
+        self.note_attack(attack.who);
         self.use_footing(attack);
         self.add_fright(attack);
         self.add_suppression(attack);

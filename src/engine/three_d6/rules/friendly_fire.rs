@@ -19,7 +19,7 @@ pub struct Params {
 
 impl<P: Play> Fight<'_, P> {
     fn is_in_melee(&self, who: Who) -> bool {
-        self.is(who, Status::Engaged) && !self.extras[who].turn.is_waiting
+        self.is(who, Status::Engaged) && !self.is_waiting(who)
     }
 
     pub fn allies_in_the_way(&self, who: Who, target: Who) -> usize {

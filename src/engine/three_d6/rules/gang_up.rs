@@ -1,6 +1,6 @@
 use super::prelude::*;
 
-const SOURCE: &str = r#"before attack if in_melee and not casts
+const SOURCE: &str = r#"before attack if in_melee and not casts and (foe.attackers > 1 or is_free)
   let others = max(0, foe.attackers - (if target == foe then 1 else 0))
   add min(others * rules.gang_up.bonus, rules.gang_up.most) as "gang up"
 "#;

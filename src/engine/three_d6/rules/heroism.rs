@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::prelude::*;
 use crate::engine::three_d6::fight::TESTS;
+use crate::engine::three_d6::plan::Troop;
 
 pub fn rule() -> Rule {
     let text = "In the setting's Persian tradition it is less heroic to fight on foot. While mounted, a rider has \
@@ -16,6 +17,12 @@ pub fn rule() -> Rule {
 pub struct Params {
     rolls: Vec<Test>,
     morale_bonus: i32,
+}
+
+impl Params {
+    pub fn may_meet(&self, troop: &Troop, test: Test) -> bool {
+        troop.mount.is_some() && self.rolls.contains(&test)
+    }
 }
 
 /// Whether it has had its advantage.

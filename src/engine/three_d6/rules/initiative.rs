@@ -13,8 +13,13 @@ pub struct Params {}
 
 impl<P: Play> Fight<'_, P> {
     /// The side that goes first, if one does.
+    #[inline(always)]
     pub fn roll_initiative(&mut self) -> Option<usize> {
         self.plan.rules.initiative.as_ref().filter(|_| !self.arena.roster.lacks_a_side())?;
+        self.contest_initiative()
+    }
+
+    fn contest_initiative(&mut self) -> Option<usize> {
         let mut scores = [0; 2];
         for (side, score) in scores.iter_mut().enumerate() {
             let quickest = self.members(side).min_by_key(|&who| Reverse(self.extras[who].present.initiative))?;

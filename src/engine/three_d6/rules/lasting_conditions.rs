@@ -209,7 +209,7 @@ impl<'p, P: Play> Fight<'p, P> {
         let verdict = self.toughness_save(check, rule.burning_needs(&plan.rules));
         let marked = self.wound_after(check, verdict);
         if let Some(foe) = self.extras[who].conditions.kindled_by {
-            self.credit(foe, who, marked);
+            self.credit_later_harm(foe, who, marked);
         }
     }
 

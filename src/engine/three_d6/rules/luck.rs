@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::prelude::*;
 use crate::engine::three_d6::fight::TESTS;
+use crate::engine::three_d6::plan::Troop;
 
 pub fn rule() -> Rule {
     let text = "Each point of luck is one roll in the encounter made with 4d6, keeping the best three, or the worst \
@@ -19,16 +20,31 @@ pub struct Params {
     hold_until_wounded: bool,
 }
 
+impl Params {
+    pub fn may_meet(&self, troop: &Troop, test: Test) -> bool {
+        troop.values.luck != 0 && self.rolls.contains(&test)
+    }
+}
+
+/// The points that it has used.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Spent(i32);
+
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn luck_left(&self, who: Who) -> i32 {
+        self.extras[who].troop.values.luck.abs() - self.extras[who].luck.0
+    }
+
     #[inline(always)]
     pub fn spend_luck(&mut self, check: &mut Check) {
         let extra = &self.extras[check.who];
-        let Some(rule) = self.plan.rules.luck.as_ref().filter(|_| extra.luck_left > 0) else { return };
+        let Some(rule) = self.plan.rules.luck.as_ref().filter(|_| self.luck_left(check.who) > 0) else { return };
         let is_good = extra.troop.values.luck > 0;
         let is_kept =
             is_good && (check.has_advantage || (rule.hold_until_wounded && !self.is(check.who, Status::Wounded)));
         if rule.rolls.contains(&check.test) && !is_kept {
-            self.extras[check.who].luck_left -= 1;
+            self.extras[check.who].luck.0 += 1;
             self.favour(check, is_good, "luck");
         }
     }

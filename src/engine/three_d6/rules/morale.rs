@@ -20,9 +20,14 @@ pub struct Params {
 pub struct Tested(bool);
 
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
     pub fn test_morale(&mut self) {
-        let plan = self.plan;
-        let Some(rule) = plan.rules.morale.as_ref().filter(|_| !self.is_decided()) else { return };
+        if let Some(rule) = self.plan.rules.morale.as_ref().filter(|_| !self.is_decided()) {
+            self.test_the_mauled(rule);
+        }
+    }
+
+    fn test_the_mauled(&mut self, rule: &Params) {
         for side in 0..2 {
             let is_mauled =
                 self.arena.roster.standing[side] * 100 <= self.arena.roster.joined[side] * rule.percent_left;

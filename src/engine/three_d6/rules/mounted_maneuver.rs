@@ -36,7 +36,7 @@ impl<P: Play> Fight<'_, P> {
         let turn = self.extras[who].turn;
         match (turn.rode_well.0, turn.was_engaged, self.is(who, Status::Engaged)) {
             (true, false, true) if self.extras[who].advance > turn.began_at => self.charge(who),
-            (true, true, false) => self.extras[who].turn.has_parting_shot = self.plan.rules.parting_shot.is_some(),
+            (true, true, false) => self.earn_parting_shot(who),
             _ => {}
         }
     }

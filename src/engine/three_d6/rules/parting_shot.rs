@@ -16,7 +16,20 @@ pub struct Params {
     free_reload: i32,
 }
 
+/// Whether it has earned one this round.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Earned(bool);
+
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn has_parting_shot(&self, who: Who) -> bool {
+        self.extras[who].turn.has_parting_shot.0
+    }
+
+    pub fn earn_parting_shot(&mut self, who: Who) {
+        self.extras[who].turn.has_parting_shot.0 = self.plan.rules.parting_shot.is_some();
+    }
+
     /// Whether a kiting rider lets the foe come up to it, being sure to get away again with a parting shot.
     pub fn lures_the_foe(&self, who: Who) -> bool {
         let (rules, extra) = (&self.plan.rules, &self.extras[who]);
@@ -37,7 +50,7 @@ impl<P: Play> Fight<'_, P> {
     /// Whether the shooter has the extra action.
     pub fn take_parting_shot(&mut self, who: Who) -> bool {
         let plan = self.plan;
-        let Some(rule) = plan.rules.parting_shot.as_ref().filter(|_| self.extras[who].turn.has_parting_shot) else {
+        let Some(rule) = plan.rules.parting_shot.as_ref().filter(|_| self.has_parting_shot(who)) else {
             return false;
         };
         if !self.is_loaded(who) && self.reload_cost(who) <= rule.free_reload {

@@ -20,19 +20,23 @@ pub struct Params {
 /// Smoke is counted in parts of a shot, so that it thins evenly.
 const PARTS: u64 = 100;
 
+/// The powder smoke in the air, in [`PARTS`].
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Smoke(u64);
+
 impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub fn add_smoke(&mut self, save: &mut Check) {
-        let Some(rule) = self.plan.rules.smoke.as_ref().filter(|_| self.smoke > 0) else { return };
-        let bonus = (self.smoke / (PARTS * rule.shots_per_point)).min(rule.most);
+        let Some(rule) = self.plan.rules.smoke.as_ref().filter(|_| self.smoke.0 > 0) else { return };
+        let bonus = (self.smoke.0 / (PARTS * rule.shots_per_point)).min(rule.most);
         self.count_for(self.side_of(save.who), Counter::SavesInSmoke, u64::from(bonus > 0));
         self.add(save, "smoke", bonus as i32);
     }
 
     pub fn thin_smoke(&mut self) {
         if let Some(rule) = &self.plan.rules.smoke {
-            let shots = self.sides[0].powder_shots + self.sides[1].powder_shots;
-            self.smoke = self.smoke * rule.percent_kept / 100 + PARTS * u64::from(shots);
+            let shots = self.powder_shots(0) + self.powder_shots(1);
+            self.smoke.0 = self.smoke.0 * rule.percent_kept / 100 + PARTS * u64::from(shots);
         }
     }
 }

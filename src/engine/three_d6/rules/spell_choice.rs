@@ -17,7 +17,16 @@ pub struct SpellChoice<'p> {
     worth: f64,
 }
 
+/// Whether it last found no spell worth casting.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Spent(bool);
+
 impl<'p, P: Play> Fight<'p, P> {
+    #[inline(always)]
+    pub fn has_spells_left(&self, who: Who) -> bool {
+        !self.extras[who].is_spent.0
+    }
+
     /// Whether the fighter casts this round.
     #[inline(always)]
     pub fn prefers_a_spell(&mut self, who: Who) -> bool {
@@ -28,10 +37,10 @@ impl<'p, P: Play> Fight<'p, P> {
         let (best, troop) = (self.best_spell(who), self.extras[who].troop);
         let is_in_range = |foe| self.distance_between(who, foe) <= troop.spell_range;
         let is_spent = best.is_none() && self.fighters[who].target.is_some_and(is_in_range);
-        if is_spent && !self.extras[who].is_spent {
+        if is_spent && !self.extras[who].is_spent.0 {
             self.tell(who, Tone::Plain, format_args!("{} finds no spell worth its toll.", self.plan.name(who)));
         }
-        self.extras[who].is_spent = is_spent;
+        self.extras[who].is_spent.0 = is_spent;
         best.is_some_and(|choice| self.beats_the_weapon(who, &choice))
     }
 

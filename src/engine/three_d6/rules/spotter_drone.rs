@@ -16,18 +16,32 @@ pub struct Params {
     aim: i32,
 }
 
+/// Of a fighter, whether it flies the drone this round. Of a side, whether the drone is overhead.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Flying(bool);
+
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn flies_spotter(&self, who: Who) -> bool {
+        self.extras[who].turn.flies_spotter.0
+    }
+
+    #[inline(always)]
+    pub fn has_spotter(&self, side: usize) -> bool {
+        self.sides[side].has_spotter.0
+    }
+
     pub fn launch_spotters(&mut self) {
         let plan = self.plan;
         if plan.rules.spotter_drone.is_none() {
             return;
         }
         for side in 0..2 {
-            self.sides[side].has_spotter = false;
+            self.sides[side].has_spotter.0 = false;
             let Some(operator) = self.operator_of(side) else { continue };
-            self.extras[operator].turn.flies_spotter = true;
+            self.extras[operator].turn.flies_spotter.0 = true;
             if !self.is_jammed(operator, "spotter drone") {
-                self.sides[side].has_spotter = true;
+                self.sides[side].has_spotter.0 = true;
                 self.count(operator, Counter::SpottedRounds);
                 self.tell(operator, Tone::Plain, format_args!("{} flies the spotter drone.", plan.name(operator)));
             }
@@ -46,7 +60,7 @@ impl<P: Play> Fight<'_, P> {
     pub fn spot_for_shooters(&mut self) {
         let Some(rule) = &self.plan.rules.spotter_drone else { return };
         for side in 0..2 {
-            if self.sides[side].has_spotter {
+            if self.sides[side].has_spotter.0 {
                 self.each_of_side(side, |fight, who| {
                     if fight.fighters[who].profile.weapon.is_ranged() && fight.can_act(who) {
                         fight.improve_aim(who, rule.aim);

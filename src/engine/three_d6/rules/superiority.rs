@@ -56,9 +56,11 @@ impl<P: Play> Fight<'_, P> {
     #[inline(always)]
     pub fn add_superiority(&mut self, save: &mut Check) {
         let defender = &self.fighters[save.who];
-        let changed = self.plan.superiority.get(usize::from(self.actions(save.who).defenses)).filter(|_| P::FULL);
-        let table = changed.unwrap_or(&defender.profile.superiority);
-        let modifier = table.get(defender.attacks_faced as usize).or(table.last()).copied().unwrap_or_default();
+        let table = match &self.plan.superiority[..] {
+            by_defenses @ [_, ..] if P::RULES => &by_defenses[usize::from(self.actions(save.who).defenses)],
+            _ => &defender.profile.superiority,
+        };
+        let modifier = table[(defender.attacks_faced as usize).min(table.len() - 1)];
         self.add(save, "superiority", modifier);
     }
 }

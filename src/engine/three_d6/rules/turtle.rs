@@ -17,7 +17,16 @@ pub struct Params {
     slowness: u8,
 }
 
+/// Whether it has attacked this round, and so cannot turtle.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Attacked(bool);
+
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn note_attack(&mut self, who: Who) {
+        self.extras[who].turn.has_attacked.0 = true;
+    }
+
     pub fn gives_up_attacking(&self, who: Who) -> bool {
         self.extras[who].troop.tactics.include(Tactic::Turtle)
             && self.plan.rules.turtle.is_some()
@@ -44,7 +53,7 @@ impl<P: Play> Fight<'_, P> {
     /// It stays so until it next moves or acts.
     pub fn turtle_if_idle(&mut self, who: Who) {
         let turtles = !self.is_exposed(who)
-            && !self.extras[who].turn.has_attacked
+            && !self.extras[who].turn.has_attacked.0
             && self.plan.rules.turtle.is_some()
             && (!self.is(who, Status::Moved) || self.gives_up_attacking(who));
         if turtles && !self.is(who, Status::Turtling) && !self.is(who, Status::Moved) {

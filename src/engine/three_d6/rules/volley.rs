@@ -19,13 +19,22 @@ pub struct Params {
 #[derive(Clone, Copy, Default, Hash)]
 pub struct FacedPowder(bool);
 
+/// A side's black-powder shots in this round.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Shots(u32);
+
 impl<P: Play> Fight<'_, P> {
+    #[inline(always)]
+    pub fn powder_shots(&self, side: usize) -> u32 {
+        self.sides[side].powder_shots.0
+    }
+
     pub fn note_powder_shot(&mut self, who: Who, target: Who) {
         if self.fighters[who].profile.weapon.has(Trait::BlackPowder) {
             let side = self.side_of(who);
-            self.sides[side].powder_shots += 1;
+            self.sides[side].powder_shots.0 += 1;
             let makes_a_volley =
-                self.plan.rules.volley.as_ref().is_some_and(|rule| self.sides[side].powder_shots == rule.shots);
+                self.plan.rules.volley.as_ref().is_some_and(|rule| self.sides[side].powder_shots.0 == rule.shots);
             self.count_for(side, Counter::Volleys, makes_a_volley.into());
             self.extras[target].turn.faced_powder.0 = true;
         }
@@ -34,7 +43,7 @@ impl<P: Play> Fight<'_, P> {
     pub fn test_volleys(&mut self) {
         let Some(rule) = self.plan.rules.volley.as_ref().filter(|_| !self.is_decided()) else { return };
         for side in 0..2 {
-            if self.sides[side].powder_shots >= rule.shots {
+            if self.sides[side].powder_shots.0 >= rule.shots {
                 self.each_of_side(1 - side, |fight, who| {
                     if fight.extras[who].turn.faced_powder.0 && !fight.stands_firm(who, rule.tn, "the volley") {
                         fight.count(who, Counter::VolleyRouts);

@@ -14,13 +14,14 @@ pub enum Event {
     BeforeWound,
     Wound,
     Wounding,
+    BeforeFall,
     Fall,
     RoundEnd,
     FightEnd,
 }
 
 impl Event {
-    pub(super) const HOOKS: [Hook<'static>; 12] = [
+    pub(super) const HOOKS: [Hook<'static>; 13] = [
         Hook::Event("fight_start", Timing::After),
         Hook::Event("round_start", Timing::Before),
         Hook::Event("round_start", Timing::After),
@@ -30,13 +31,14 @@ impl Event {
         Hook::Event("wound", Timing::Before),
         Hook::Event("wound", Timing::After),
         Hook::Event("wounding", Timing::After),
+        Hook::Event("fall", Timing::Before),
         Hook::Event("fall", Timing::After),
         Hook::Event("round_end", Timing::After),
         Hook::Event("fight_end", Timing::After),
     ];
 
-    pub(super) const OF_AN_ATTACK: [Self; 5] =
-        [Self::Action, Self::Hit, Self::BeforeWound, Self::Wound, Self::Wounding];
+    pub(super) const OF_AN_ATTACK: [Self; 6] =
+        [Self::Action, Self::Hit, Self::BeforeWound, Self::Wound, Self::Wounding, Self::BeforeFall];
 }
 
 /// Where the values of an attack stand among an event's. Each event has as many of them as are known by then.
@@ -61,24 +63,29 @@ macro_rules! live {
         pub enum Live { $($live),* }
 
         impl Live {
+            pub const ALL: [Self; Self::NAMES.len()] = [$(Self::$live),*];
             pub(super) const NAMES: [&'static str; [$($name),*].len()] = [$($name),*];
         }
     };
 }
 
 live! {
-    // Read at each roll.
+    // Read when they are needed.
     Defense: "defense_save", Damage: "damage", Toughness: "toughness", Maneuver: "maneuver",
     MountedManeuver: "mounted_maneuver", Casting: "casting", Will: "wil", Perception: "per",
-    Penetration: "weapon.penetration",
+    Penetration: "weapon.penetration", Weapon: "weapon",
     // Kept in `fight::Present`.
     Attack: "attack", Initiative: "initiative", Dexterity: "dex", Stealth: "stealth", Skill: "skill", Load: "load",
-    ShieldInUse: "shield_in_use", Moves: "moves", Attacks: "attacks", Defenses: "defenses", Weapon: "weapon",
+    ShieldInUse: "shield_in_use", Moves: "moves", Attacks: "attacks", Defenses: "defenses",
     LightBoxes: "light_boxes", SeriousBoxes: "serious_boxes", CriticalBoxes: "critical_boxes",
 }
 
 impl Live {
     pub const BOXES: [Self; 3] = [Self::LightBoxes, Self::SeriousBoxes, Self::CriticalBoxes];
+
+    pub fn is_kept(self) -> bool {
+        self as usize >= Self::Attack as usize
+    }
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]

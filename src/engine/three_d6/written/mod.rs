@@ -103,7 +103,13 @@ impl Written {
 
     #[inline(always)]
     pub fn value_of(&self, live: Live) -> Option<&Routines> {
-        self.changes(live).then(|| self.program.routines(ROLL_HOOKS + Event::HOOKS.len() + live as usize))
+        self.changes(live).then(|| self.routines_of(live))
+    }
+
+    /// For a number that some rule [changes](Self::changes).
+    #[inline(always)]
+    pub fn routines_of(&self, live: Live) -> &Routines {
+        self.program.routines(ROLL_HOOKS + Event::HOOKS.len() + live as usize)
     }
 
     #[inline(always)]
@@ -116,14 +122,14 @@ impl Written {
         self.live != 0
     }
 
+    /// By [`Event`].
+    pub fn events(&self) -> impl Iterator<Item = &Routines> {
+        self.triggers().skip(ROLL_HOOKS)
+    }
+
     /// The routines of every roll and event.
     pub fn triggers(&self) -> impl Iterator<Item = &Routines> {
         (0..ROLL_HOOKS + Event::HOOKS.len()).map(|hook| self.program.routines(hook))
-    }
-
-    /// Whether the rules say more than constants can.
-    pub fn needs_a_machine(&self) -> bool {
-        self.has_designers_rules || !self.triggers().all(Routines::are_constant)
     }
 
     /// The most steps that the designer's rules can take for one attack, and for one fighter's round besides.

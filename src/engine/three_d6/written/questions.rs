@@ -11,9 +11,7 @@ use crate::engine::three_d6::rules::core::Level;
 /// The numbers below these ask for a [`Status`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
-    Wounds = 32,
-    CriticalWounds,
-    Injury,
+    Injury = 32,
     Attackers,
     AttacksFaced,
     Gap,
@@ -25,7 +23,9 @@ pub enum Question {
     Casts,
     Target,
     InHand,
-    /// The numbers from here on ask for the marked boxes of each level.
+    /// The numbers from here on ask for the marked boxes in each of [`Question::sets_of_boxes`].
+    Wounds,
+    CriticalWounds,
     WoundsOfLevel,
 }
 
@@ -45,8 +45,6 @@ pub struct Stage<'a> {
 
 impl Question {
     const NAMED: [(Self, &'static str); 14] = [
-        (Self::Wounds, "wounds"),
-        (Self::CriticalWounds, "critical_wounds"),
         (Self::Injury, "injury"),
         (Self::Attackers, "attackers"),
         (Self::AttacksFaced, "attacks_faced"),
@@ -59,11 +57,18 @@ impl Question {
         (Self::Casts, "casts"),
         (Self::Target, "target"),
         (Self::InHand, ""),
+        (Self::Wounds, "wounds"),
+        (Self::CriticalWounds, "critical_wounds"),
     ];
 
     #[inline(always)]
     pub fn numbered(number: u8) -> Self {
-        Self::NAMED.get(usize::from(number - Self::Wounds as u8)).map_or(Self::WoundsOfLevel, |named| named.0)
+        Self::NAMED.get(usize::from(number - Self::Injury as u8)).map_or(Self::WoundsOfLevel, |named| named.0)
+    }
+
+    pub fn sets_of_boxes(levels: impl Iterator<Item = u64>) -> Vec<u64> {
+        let levels: Vec<u64> = levels.collect();
+        [levels.iter().sum(), levels.iter().skip(2).sum()].into_iter().chain(levels).collect()
     }
 }
 

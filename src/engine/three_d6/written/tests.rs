@@ -141,10 +141,32 @@ fn a_run_says_how_often_each_rule_fired_and_warns_of_one_that_never_did() {
 }
 
 #[test]
-fn the_cost_of_rules_counts_toward_the_longest_fight() {
+fn the_cost_of_sources_counts_toward_the_longest_fight_and_that_of_forms_does_not() {
     let army = json!({"count": 250});
     let battle = scene(army.clone(), army).set("mode", "standard").rounds(1000);
-    let rules: serde_json::Value = (0..64).map(|it| (format!("r{it}"), json!({"when": {"wounded": false}}))).collect();
-    assert_eq!(battle.warnings(), [""; 0]);
-    assert!(battle.set("house_rules", rules).faults().starts_with("max_rounds: One such fight could take too long"));
+    let with_64 = |rule: serde_json::Value| {
+        battle.set("house_rules", (0..64).map(|it| (format!("r{it}"), rule.clone())).collect::<serde_json::Value>())
+    };
+    assert_eq!(with_64(json!({"when": {"wounded": false}})).warnings(), [""; 0]);
+    let written = with_64(json!({"source": "before attack if not wounded
+  add 1"}));
+    assert!(written.faults().starts_with("max_rounds: One such fight could take too long"));
+}
+
+#[test]
+fn a_cancelled_fall_leaves_the_fighter_standing_healed_and_nobody_credited_with_it() {
+    let source = "before fall, once a fight\n  cancel\n  heal(self, 1)";
+    let duel = ruled(&scene(json!({}), with(dummy(), &json!({"wounds": {"light": 2}}))), source);
+    let once = duel.play("10, 3, 18 3");
+    assert_eq!((once.status(1), once.marked(1), once.times("the fall is cancelled")), (Standing, vec![1, 0, 0], 1));
+    assert_eq!(duel.rounds(2).play("10, 3, 18 3 | 10, 3, 18 3").status(1), Out);
+    let tally = duel.rounds(30).simulation().tally_of(1, 200);
+    assert!(tally.fighters[1].out > 0 && tally.fighters[0].felled == tally.fighters[1].out);
+}
+
+#[test]
+fn a_modifier_with_a_label_of_its_own_also_names_its_rule() {
+    let duel = ruled(&scene(json!({}), dummy()), "before attack\n  add 2 as \"high ground\"\n  add 1 as \"rule\"");
+    let played = duel.play("3");
+    assert_eq!((played.bonus("Rule: high ground"), played.bonus("rule")), (vec![2], vec![1]));
 }

@@ -129,6 +129,10 @@ fn events() -> impl Iterator<Item = (&'static str, Event)> {
     let target = Event::new("The fighter has picked its target, and may take another that is in reach.");
     let hit = Event::new("The fighter's attack succeeded, and no Defense Save stopped it.");
     let suffered = Event::new("The fighter is wounded. Before it, a rule can change the shortfall or cancel it.");
+    let fall = of_the_round(
+        "The fighter goes out. Its foe is whoever dealt the last blow, or nobody. If a rule cancels it, the fighter \
+         stands with the boxes that it has marked.",
+    );
     TESTS.iter().zip(Test::ALL).map(roll).chain([
         ("fight_start", of_the_round("The fight begins.")),
         ("round_start", of_the_round("A round begins. Wounds made before it have taken effect by then.").with_before()),
@@ -136,7 +140,7 @@ fn events() -> impl Iterator<Item = (&'static str, Event)> {
         ("hit", of_an_attack(hit, place::DAMAGE).cancellable()),
         ("wound", wound(suffered.with_before(), true).cancellable()),
         ("wounding", wound(Event::new("A hit of the fighter's has wounded its foe."), false)),
-        ("fall", of_the_round("The fighter has gone out. Its foe is whoever dealt the last blow, or nobody.")),
+        ("fall", fall.with_before().cancellable()),
         ("round_end", of_the_round("A round ends, and its wounds have taken effect.")),
         ("fight_end", of_the_round("The fight is over, and the fighter still stands.")),
     ])
