@@ -3,6 +3,7 @@
 mod d20_loop;
 mod duel_loop;
 mod experiments;
+mod fitting;
 mod growth;
 mod hack100_loop;
 mod timing;
@@ -27,6 +28,7 @@ fn main() -> Result<(), Error> {
     memory()?;
     speed()?;
     experiments::overhead(&melee(1))?;
+    fitting::planted_changes()?;
     growth::per_fight()
 }
 

@@ -28,7 +28,7 @@ pub use paired::{Difference, Effect, FEWEST_TO_JUDGE, Figures, Verdict, balance_
 pub use pool::{MOST_THREADS, Pool, fresh_seed};
 pub use runner::{Progress, RunError, Runner, Study};
 pub use stop::{JAVASCRIPT_INTEGERS, Stop, StopReason, Stopped};
-pub use sums::Sums;
+pub use sums::{Sample, Sums};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -11,7 +11,7 @@ use super::stage::{Scenes, Stage};
 use super::totals::Totals;
 use super::{finding, tables};
 use crate::engine::Change;
-use crate::jobs::{Stop, Sums};
+use crate::jobs::{Sample, Stop, Sums};
 use crate::lab::Answer;
 use crate::lab::claims::Judge;
 use crate::lab::kept::{just_so_many, seed_json};
@@ -79,9 +79,14 @@ impl Final<'_> {
     /// `asked` is what the scenario itself would play.
     pub fn answer(&self, sums: &Sums, asked: Stop) -> Answer {
         let samples = sums.variants.chunks(self.finalists[0].scenes.len());
-        let totals = samples.map(|samples| samples.iter().map(|sample| Totals::of(&sample.tally)).collect());
+        let totals = |finalist: &Finalist, samples: &[Sample]| {
+            let of_scene = |(scene, Sample { tally, .. }): (usize, &Sample)| {
+                Totals::of(tally, self.stage.measure(scene, &finalist.scenes[scene], tally))
+            };
+            samples.iter().enumerate().map(of_scene).collect()
+        };
         let mut rows: Vec<Row<'_>> =
-            self.finalists.iter().zip(totals).map(|(it, totals)| self.row(it, totals)).collect();
+            self.finalists.iter().zip(samples).map(|(it, samples)| self.row(it, totals(it, samples))).collect();
         let class = |row: &Row<'_>| (row.finalist.candidate.is_none(), row.holding);
         rows.sort_by(|one, other| {
             class(one)

@@ -8,9 +8,10 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::stage::{Scenes, Stage};
-use super::totals::Totals;
-use crate::engine::{Change, Problems};
-use crate::jobs::{FEWEST_TO_JUDGE, RunError, Runner, Stop, Study, work_of};
+use super::totals::{Totals, around, fingerprint};
+use crate::engine::stats::Estimate;
+use crate::engine::{Change, Problems, Simulation, Tally};
+use crate::jobs::{FEWEST_TO_JUDGE, RunError, Runner, Sample, Stop, Study, work_of};
 use crate::lab::Setup;
 
 /// Unless the request says, a search may play as many fights as this many candidates would in full.
@@ -22,6 +23,7 @@ const WORK_FOR_A_FINALIST: f64 = 0.05;
 const READING_FOR_THE_RACE: f64 = 0.8;
 const MOST_PLANNED_AT_ONCE: usize = 64;
 const FIGHTS_TO_LEARN_THE_COST: u64 = 16;
+const FIGHTS_TO_LEARN_THE_SPREAD: u64 = 256;
 const FIGHTS_OF_A_PROBE: u64 = 128;
 
 pub struct Arena<'a> {
@@ -34,6 +36,9 @@ pub struct Arena<'a> {
     pub in_full: u64,
     pub most_fights: u64,
     pub rng: Xoshiro256PlusPlus,
+    /// By scene and metric, half the interval that one fight would have as things are. Each candidate's own would take
+    /// longer to work out than its fights do.
+    spreads: Vec<Vec<f64>>,
     /// Over all candidates so far, for a guess at what a new one costs.
     plans: u64,
     fights_of_a_scene: u64,
@@ -50,25 +55,34 @@ impl<'a> Arena<'a> {
         let runner = setup.lab.runner;
         let as_it_is = stage.plan(runner, &[])?;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(setup.seed);
-        let stop = Stop::count(FIGHTS_TO_LEARN_THE_COST);
-        runner.run_study(
-            &Study { simulations: as_it_is.clone(), pairs: Vec::new(), seed: rng.next_u64(), stop },
-            |_| {},
-        )?;
-        let work = runner.work_spent() as f64 / FIGHTS_TO_LEARN_THE_COST as f64;
+        let needs_groups = stage.needs_groups();
+        let fights_of_a_scene = if needs_groups { FIGHTS_TO_LEARN_THE_SPREAD } else { FIGHTS_TO_LEARN_THE_COST };
+        let stop = Stop::count(fights_of_a_scene);
+        let study = Study { simulations: as_it_is.clone(), pairs: Vec::new(), seed: rng.next_u64(), stop };
+        let (sums, _) = runner.keeping_groups(needs_groups).run_study(&study, |_| {})?;
+        let spreads_of = |(scene, sample): (usize, &Sample)| {
+            let of_one_fight = |it: Estimate| it.half_width() * (fights_of_a_scene as f64).sqrt();
+            stage
+                .measure(scene, &as_it_is[scene], &sample.tally)
+                .into_iter()
+                .map(|it| it.map_or(0.0, of_one_fight))
+                .collect()
+        };
+        let spreads = sums.variants.iter().enumerate().map(spreads_of).collect();
+        let work = runner.work_spent() as f64 / fights_of_a_scene as f64;
         let fitting = (WORK_FOR_A_FINALIST * runner.limits().work as f64 / work) as u64;
         let asked = setup.stop.expected_fights(false);
         let usual = USUAL_EFFORT * asked.max(FIGHTS_OF_A_PROBE) * as_it_is.len() as u64;
         let (in_full, most_fights) = (asked.min(fitting.max(FEWEST_TO_JUDGE)), most_fights.unwrap_or(usual));
-        let (stage, fights_of_a_scene) = (Arc::new(stage), FIGHTS_TO_LEARN_THE_COST);
         Ok(Self {
             runner,
-            stage,
+            stage: Arc::new(stage),
             as_it_is,
             work_as_it_is: work,
             in_full,
             most_fights,
             rng,
+            spreads,
             plans: 1,
             fights_of_a_scene,
         })
@@ -129,7 +143,7 @@ impl<'a> Arena<'a> {
     pub fn probe(&mut self, changes: Vec<Vec<Change>>) -> Result<Vec<bool>, RunError> {
         let (count, seed) = (changes.len(), self.rng.next_u64());
         let played = self.play([Vec::new()].into_iter().chain(changes), (seed, FIGHTS_OF_A_PROBE), 0.4)?;
-        let scenes = |place: usize| played.get(place).map(|it| it.as_ref().ok().map(|it| &it.scenes));
+        let scenes = |place: usize| played.get(place).map(|it| it.as_ref().ok().map(|it| fingerprint(&it.scenes)));
         Ok((1..=count).map(|place| scenes(place).is_none_or(|own| own.is_some() && Some(own) != scenes(0))).collect())
     }
 
@@ -148,13 +162,27 @@ impl<'a> Arena<'a> {
             let (sums, _) = self.runner.run_study(&study, |_| {})?;
             for (scenes, samples) in some.iter().zip(sums.variants.chunks(self.as_it_is.len())) {
                 let work = scenes.iter().zip(samples).map(|(it, sample)| work_of(it, sample.tally.round_moments().sum));
-                let scenes = samples.iter().map(|sample| Totals::of(&sample.tally)).collect();
+                let scenes = samples
+                    .iter()
+                    .enumerate()
+                    .map(|(scene, it)| self.totals(scene, &scenes[scene], &it.tally))
+                    .collect();
                 played.push(Played { scenes, work: work.sum::<u64>() as f64 / fights as f64 });
             }
             self.fights_of_a_scene += fights * some.len() as u64;
             rest = later;
         }
         Ok(played)
+    }
+
+    fn totals(&self, scene: usize, simulation: &Simulation, tally: &Tally) -> Totals {
+        let with_spread = |(measured, spread): (Option<Estimate>, &f64)| {
+            measured.map(|it| {
+                if it.half_width() > 0.0 { it } else { around(it.value, spread / (tally.fights as f64).sqrt()) }
+            })
+        };
+        let metrics = self.stage.measure(scene, simulation, tally).into_iter().zip(&self.spreads[scene]);
+        Totals::of(tally, metrics.map(with_spread).collect())
     }
 
     fn most_at_once(&self) -> usize {

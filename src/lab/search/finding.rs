@@ -3,7 +3,7 @@
 use super::answer::{Row, Standing};
 use super::goal::{Bound, Preference};
 use super::request::Question;
-use super::totals::Figure;
+use super::totals::{Aspect, Figure};
 use crate::engine::figures;
 use crate::engine::names::{listed, listed_up_to};
 use crate::workspace::Holding;
@@ -16,6 +16,7 @@ pub fn finding(standing: &Standing<'_>) -> String {
     let goal = match targets {
         0 => "meets the goal".to_owned(),
         1 => "makes the target hold".to_owned(),
+        2 => "makes both targets hold".to_owned(),
         _ => format!("makes all {targets} targets hold"),
     };
     let nothing = if last.is_whole { "Nothing" } else { "Nothing that was tried" };
@@ -28,6 +29,7 @@ pub fn finding(standing: &Standing<'_>) -> String {
         (Holding::Holds, Preference::SmallestChange) if best.is_as_it_is() => match targets {
             0 => format!("No change is needed: {}.", evidence(standing, best)),
             1 => "No change is needed: the target holds.".to_owned(),
+            2 => "No change is needed: both targets hold.".to_owned(),
             _ => format!("No change is needed: all {targets} targets hold."),
         },
         (Holding::Holds, Preference::SmallestChange) => {
@@ -45,7 +47,7 @@ pub fn finding(standing: &Standing<'_>) -> String {
     };
     let before = standing.rows[1..].iter().find(|row| row.is_as_it_is()).zip(last.inquiry.goal.preference.figure());
     let before = before.map(|(row, figure)| format!("As it is, {}.", clause(standing, row, figure)));
-    [sentence].into_iter().chain(rivals(standing)).chain(before).collect::<Vec<_>>().join(" ")
+    [sentence].into_iter().chain(wish(standing)).chain(rivals(standing)).chain(before).collect::<Vec<_>>().join(" ")
 }
 
 pub fn notes(standing: &Standing<'_>) -> Vec<String> {
@@ -56,14 +58,32 @@ pub fn notes(standing: &Standing<'_>) -> Vec<String> {
         (goal.preference == Preference::SmallestChange && best.holding == Holding::Holds && !smaller.is_empty())
             .then(|| format!("Smaller, but too close to call: {}. More fights may decide it.", listed(&smaller)));
 
-    let highest = |figure| goal.bounds.iter().filter(|it| it.figure == figure).map(|it| it.high).fold(1.0, f64::min);
+    let highest = |figure| {
+        goal.bounds.iter().filter(|it| it.aspect.figure() == Some(figure)).map(|it| it.high).fold(1.0, f64::min)
+    };
     let conflicts = highest(Figure::WinRate) + highest(Figure::AnyoneFalls) <= 1.0 + 1e-9;
     let of_conflict = (conflicts && best.holding != Holding::Holds).then(|| {
         "These requirements pull against each other: a side that is beaten has lost someone, unless it fled or the \
          foes met an objective. Ask for a higher win rate, or allow more risk."
             .to_owned()
     });
-    of_conflict.into_iter().chain(of_smaller).collect()
+    let of_wish = goal.wish.filter(|wish| wish.holding(&best.scenes) != Holding::Holds).filter(|wish| highest(Figure::WinRate) + wish.high <= 1.0 + 1e-9).map(|_| {
+        "A side that is beaten has lost someone, unless it fled or the foes met an objective, so that aim takes a higher \
+         win rate than was asked for. To get it, require the risk and leave the win rate open."
+            .to_owned()
+    });
+    of_conflict.or(of_wish).into_iter().chain(of_smaller).collect()
+}
+
+fn wish(standing: &Standing<'_>) -> Option<String> {
+    let best = Some(&standing.rows[0]).filter(|best| best.holding == Holding::Holds)?;
+    let wish = standing.last.inquiry.goal.wish?;
+    let verb = match wish.holding(&best.scenes) {
+        Holding::Holds => "meets",
+        Holding::TooClose => "is too close to call against",
+        Holding::Fails => "misses",
+    };
+    Some(format!("It {verb} the usual aim, that anyone falls in {}.", wish.show()))
 }
 
 /// Which other answers are as good as the best, for all that this run can tell.
@@ -101,11 +121,18 @@ fn clause(standing: &Standing<'_>, row: &Row<'_>, figure: Figure) -> String {
 /// The figures that keep a row from meeting the goal, beside what was asked.
 fn shortfalls(standing: &Standing<'_>, row: &Row<'_>) -> String {
     let told = |bound: &Bound| {
-        let shown = figures::figure(bound.figure.unit(), &bound.measured(&row.scenes).into());
+        let shown = bound.measured(&row.scenes).map(|it| figures::figure(bound.aspect.unit(), &it.into()));
+        let shown = shown.unwrap_or_else(|| "never measured".to_owned());
         let sides = row.finalist.scenes[bound.scene].scenario().side_names().map(str::to_owned);
         let target = standing.last.stage.targets().get(bound.scene);
         let place = target.map_or(String::new(), |target| format!("in “{}” ", target.name));
-        format!("{place}{} (wanted: {})", bound.figure.clause(&sides, &shown), bound.show())
+        let clause = match bound.aspect {
+            Aspect::Usual(figure) => figure.clause(&sides, &shown),
+            Aspect::Metric { place, .. } => {
+                format!("{} is {shown}", standing.last.stage.metrics(bound.scene)[place].phrase)
+            }
+        };
+        format!("{place}{clause} (wanted: {})", bound.show())
     };
     let unmet = standing.last.inquiry.goal.bounds.iter().filter(|bound| bound.holding(&row.scenes) == row.holding);
     listed_up_to(unmet.map(told).collect::<Vec<_>>(), MOST_FIGURES_TOLD)

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use indexmap::IndexSet;
 
 use super::request::{Request, Requirement};
-use super::totals::{Figure, Totals};
+use super::totals::{Aspect, Figure, Totals};
 use crate::engine::Problems;
 use crate::engine::stats::Estimate;
 use crate::workspace::{Expectation, Holding};
@@ -17,13 +17,15 @@ const MOST_REQUIREMENTS: usize = 12;
 pub struct Goal {
     pub bounds: Vec<Bound>,
     pub preference: Preference,
+    /// Not required, but the finding says whether the best answer is within it.
+    pub wish: Option<Bound>,
 }
 
 /// A figure of one scene should lie from `low` to `high`, of which one may be infinite.
 #[derive(Clone, Copy, Debug)]
 pub struct Bound {
     pub scene: usize,
-    pub figure: Figure,
+    pub aspect: Aspect,
     pub low: f64,
     pub high: f64,
     pub ideal: f64,
@@ -65,24 +67,24 @@ impl Goal {
             problems.add("minimize", "Give a figure to maximize or one to minimize, not both.");
         }
         let named = request.maximize.map(Preference::Highest).or(request.minimize.map(Preference::Lowest));
-        problems.or(Self { bounds, preference: named.unwrap_or(usual) })
+        problems.or(Self { bounds, preference: named.unwrap_or(usual), wish: None })
     }
 
     /// With every figure taken `doubt` standard errors worse than it was measured. Below 0 that is a hope.
     pub fn merit(&self, scenes: &[Totals], distance: f64, doubt: f64) -> Merit {
-        self.merit_by(distance, |scene, figure| {
-            let (value, error) = scenes[scene].reading(figure);
+        self.merit_by(distance, |scene, aspect| {
+            let (value, error) = scenes[scene].reading(aspect);
             (value, doubt * error)
         })
     }
 
     /// `read` gives a scene's figure, and how much worse to take it.
-    pub fn merit_by(&self, distance: f64, read: impl Fn(usize, Figure) -> (f64, f64)) -> Merit {
+    pub fn merit_by(&self, distance: f64, read: impl Fn(usize, Aspect) -> (f64, f64)) -> Merit {
         let miss = |bound: &Bound| {
-            let (value, shift) = read(bound.scene, bound.figure);
+            let (value, shift) = read(bound.scene, bound.aspect);
             ((bound.low - value).max(value - bound.high) + shift).max(0.0) / bound.tolerance
         };
-        let (value, shift) = self.preference.figure().map_or((distance, 0.0), |figure| read(0, figure));
+        let (value, shift) = self.preference.figure().map_or((distance, 0.0), |figure| read(0, figure.into()));
         let loss = match self.preference {
             Preference::Highest(_) => shift - value,
             Preference::Lowest(_) | Preference::SmallestChange => shift + value,
@@ -93,7 +95,8 @@ impl Goal {
 
     /// Those that it is about, each once.
     pub fn figures(&self) -> impl Iterator<Item = Figure> {
-        let all = self.preference.figure().into_iter().chain(self.bounds.iter().map(|bound| bound.figure));
+        let all =
+            self.preference.figure().into_iter().chain(self.bounds.iter().filter_map(|bound| bound.aspect.figure()));
         all.collect::<IndexSet<Figure>>().into_iter()
     }
 
@@ -119,25 +122,29 @@ impl Merit {
 }
 
 impl Bound {
-    pub fn around(scene: usize, figure: Figure, Expectation { value, tolerance }: Expectation) -> Self {
-        Self { scene, figure, low: value - tolerance, high: value + tolerance, ideal: value, tolerance }.open_ended()
+    pub fn around(scene: usize, aspect: Aspect, Expectation { value, tolerance }: Expectation) -> Self {
+        Self { scene, aspect, low: value - tolerance, high: value + tolerance, ideal: value, tolerance }.open_ended()
     }
 
     pub fn about(figure: Figure, value: f64) -> Self {
-        Self::around(0, figure, Expectation { value, tolerance: usual_tolerance(figure, value) })
+        Self::around(0, figure.into(), Expectation { value, tolerance: usual_tolerance(figure, value) })
+    }
+
+    pub fn at_most(figure: Figure, high: f64) -> Self {
+        Self { low: f64::NEG_INFINITY, high, ..Self::about(figure, high) }
     }
 
     pub fn holding(&self, scenes: &[Totals]) -> Holding {
-        Holding::of(self.measured(scenes), &(self.low..=self.high))
+        self.measured(scenes).map_or(Holding::Fails, |it| Holding::of(it, &(self.low..=self.high)))
     }
 
-    pub fn measured(&self, scenes: &[Totals]) -> Estimate {
-        scenes[self.scene].estimate(self.figure)
+    pub fn measured(&self, scenes: &[Totals]) -> Option<Estimate> {
+        scenes[self.scene].measured(self.aspect)
     }
 
     /// "70–80%", "at most 5".
     pub fn show(&self) -> String {
-        let (scale, unit) = if self.figure.is_rate() { (100.0, "%") } else { (1.0, "") };
+        let (scale, unit) = if self.aspect.is_rate() { (100.0, "%") } else { (1.0, "") };
         let [low, high] = [self.low, self.high].map(|end| (end * scale * 1e6).round() / 1e6);
         match (low.is_finite(), high.is_finite()) {
             (true, true) => format!("{low}–{high}{unit}"),
@@ -168,13 +175,13 @@ impl Bound {
             _ => return Err(Problems::one("about", "Give either about, or one or both of at_least and at_most.")),
         };
         let (low, high) = (at_least.unwrap_or(f64::NEG_INFINITY), at_most.unwrap_or(f64::INFINITY));
-        Ok(Self { scene: 0, figure, low, high, ideal, tolerance }.open_ended())
+        Ok(Self { scene: 0, aspect: figure.into(), low, high, ideal, tolerance }.open_ended())
     }
 
     /// Without an end that the figure cannot pass, which doubt could.
     fn open_ended(self) -> Self {
         let low = if self.low <= 0.0 { f64::NEG_INFINITY } else { self.low };
-        Self { low, high: if self.figure.is_rate() && self.high >= 1.0 { f64::INFINITY } else { self.high }, ..self }
+        Self { low, high: if self.aspect.is_rate() && self.high >= 1.0 { f64::INFINITY } else { self.high }, ..self }
     }
 }
 

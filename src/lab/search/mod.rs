@@ -94,6 +94,9 @@ fn confirm(setup: &Setup<'_>, race: &Race<'_>, last: &Final<'_>) -> Result<Answe
     let stop = Stop { most: setup.stop.most.min((room / work) as u64).max(1), ..setup.stop };
     let simulations: Vec<_> = last.finalists.iter().flat_map(|it| it.scenes.iter().cloned()).collect();
     runner.expect_fights(simulations.len() as u64 * stop.expected_fights(false));
+    if last.stage.needs_groups() {
+        setup.keep_groups();
+    }
     let study = Study { simulations, pairs: Vec::new(), seed: setup.seed, stop };
     let mut answer =
         setup.play(&study, |place| last.title_of_scene(place), |played| last.answer(played.sums, setup.stop))?;

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::engine::result::Measurable;
 use crate::engine::scenario::Original;
-use crate::engine::{Change, Problems, Ruleset, Rulesets, Simulation};
+use crate::engine::stats::Estimate;
+use crate::engine::{Change, Problems, Ruleset, Rulesets, Simulation, Tally};
 use crate::jobs::Runner;
 use crate::lab::setup::{count_reading, plan};
 use crate::workspace::Target;
@@ -15,6 +17,8 @@ pub enum Stage {
     /// Changes go to `ruleset` as they would to the workspace, so what a target itself overrides stays.
     Targets {
         targets: Vec<Arc<Target>>,
+        /// By target, what its `metrics` name.
+        metrics: Vec<Vec<Measurable>>,
         ruleset: Box<Ruleset>,
         rulesets: Rulesets,
     },
@@ -28,10 +32,28 @@ impl Stage {
         }
     }
 
+    pub fn metrics(&self, scene: usize) -> &[Measurable] {
+        match self {
+            Self::Scenario(_) => &[],
+            Self::Targets { metrics, .. } => &metrics[scene],
+        }
+    }
+
+    /// Whether some metric has an interval only from a tally that keeps groups.
+    pub fn needs_groups(&self) -> bool {
+        (0..self.targets().len()).flat_map(|scene| self.metrics(scene)).any(Measurable::needs_groups)
+    }
+
+    pub fn measure(&self, scene: usize, simulation: &Simulation, tally: &Tally) -> Vec<Option<Estimate>> {
+        let wanted = self.metrics(scene);
+        let all = if wanted.is_empty() { Vec::new() } else { simulation.result(0, tally).measurables() };
+        wanted.iter().map(|metric| all.iter().find(|it| it.key == metric.key)?.figure).collect()
+    }
+
     pub fn plan(&self, runner: &Runner, changes: &[Change]) -> Result<Scenes, Problems> {
         match self {
             Self::Scenario(original) => Ok(vec![plan(runner, original, changes)?]),
-            Self::Targets { targets, ruleset, rulesets } => {
+            Self::Targets { targets, ruleset, rulesets, .. } => {
                 let changed = rulesets.with(&ruleset.with_changes(changes)?);
                 let read = |target: &Arc<Target>| {
                     let simulation = Simulation::read(&target.scenario, &changed)?;

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::answer::{AS_IT_IS, Row, Standing};
 use super::goal::{Bound, Preference};
 use super::request::Question;
-use super::totals::Figure;
+use super::totals::{Aspect, Figure};
 use crate::engine::names::listed;
 use crate::engine::table::{Cell, ChartKind, Column, Table, Unit};
 use crate::workspace::{Holding, Quantity};
@@ -14,19 +14,37 @@ const ABOUT_HOLDING: &str =
     "A figure meets what is asked when its whole interval does, and misses when none of it does.";
 
 pub fn of(standing: &Standing<'_>) -> IndexMap<String, Table> {
-    let pinned = Quantity::ALL.into_iter().filter(|_| !standing.last.stage.targets().is_empty());
-    let of_targets = pinned.map(|quantity| (quantity.key().to_owned(), of_targets(standing, quantity)));
-    [("answers".to_owned(), answers(standing))]
-        .into_iter()
-        .chain(of_targets.filter(|it| !it.1.rows.is_empty()))
-        .collect()
+    let (stage, bounds) = (standing.last.stage, &standing.last.inquiry.goal.bounds);
+    let of_quantity = |quantity: Quantity| {
+        let figure = Figure::pinned_as(quantity);
+        let (title, own) =
+            (format!("{} of each target", quantity.label()), bounds.iter().filter(|it| it.aspect.figure() == figure));
+        (quantity.key().to_owned(), of_targets(standing, title, &own.collect::<Vec<_>>()))
+    };
+    let of_metrics = |(key, title, unit): (&str, &str, Unit)| {
+        let own = bounds.iter().filter(|it| it.aspect.figure().is_none() && it.aspect.unit() == unit);
+        (key.to_owned(), of_targets(standing, title.to_owned(), &own.collect::<Vec<_>>()))
+    };
+    let others = [
+        ("other_rates", "Other rates that are pinned", Unit::Rate),
+        ("other_averages", "Other averages that are pinned", Unit::Number),
+    ];
+    let mut tables = IndexMap::from([("answers".to_owned(), answers(standing))]);
+    if !stage.targets().is_empty() {
+        let pinned = Quantity::ALL.map(of_quantity).into_iter().chain(others.map(of_metrics));
+        tables.extend(pinned.filter(|it| !it.1.rows.is_empty()));
+    }
+    tables
 }
 
 fn answers(standing: &Standing<'_>) -> Table {
     let (inquiry, targets) = (standing.last.inquiry, standing.last.stage.targets());
     let (goal, space) = (&inquiry.goal, &inquiry.space);
-    let wanted: Vec<String> =
-        goal.bounds.iter().map(|it| format!("“{}” {}", it.figure.label(&standing.sides), it.show())).collect();
+    let wanted: Vec<String> = goal
+        .bounds
+        .iter()
+        .filter_map(|it| Some(format!("“{}” {}", it.aspect.figure()?.label(&standing.sides), it.show())))
+        .collect();
     let note = match (targets.len(), wanted.len()) {
         (0, 0) => "Two answers cannot be told apart if their intervals meet.".to_owned(),
         (0, _) => format!("Wanted: {}. {ABOUT_HOLDING}", listed(&wanted)),
@@ -92,22 +110,27 @@ fn verdict(standing: &Standing<'_>, row: &Row<'_>) -> &'static str {
     }
 }
 
-fn of_targets(standing: &Standing<'_>, quantity: Quantity) -> Table {
-    let (figure, targets) = (Figure::from(quantity), standing.last.stage.targets());
+/// The bounds share a unit.
+fn of_targets(standing: &Standing<'_>, title: String, bounds: &[&Bound]) -> Table {
+    let (stage, unit) = (standing.last.stage, bounds.first().map_or(Unit::Number, |it| it.aspect.unit()));
     let heading = |(row, number): (&Row<'_>, usize)| match row.is_as_it_is() {
         true => ("as_it_is".to_owned(), AS_IT_IS.to_owned()),
         false => (format!("answer_{number}"), format!("Answer {number}")),
     };
     let headings: Vec<(String, String)> = standing.rows.iter().zip(1..).map(heading).collect();
     let charted: IndexSet<&str> = ["as_it_is", &headings[0].0].into_iter().collect();
-    let table = Table::new(format!("{} of each target", quantity.label()), "")
+    let table = Table::new(title, "")
         .column("target", "Target", Unit::Text)
         .column("expected", "Expected", Unit::Text)
         .chart(ChartKind::HorizontalBars, &Vec::from_iter(charted));
-    let row = |bound: &Bound| {
-        let measured = standing.rows.iter().map(|row| bound.measured(&row.scenes).into());
-        [targets[bound.scene].name.as_str().into(), bound.show().into()].into_iter().chain(measured).collect()
+    let row = |bound: &&Bound| {
+        let target = &stage.targets()[bound.scene].name;
+        let name = match bound.aspect {
+            Aspect::Usual(_) => target.clone(),
+            Aspect::Metric { place, .. } => format!("{target}: {}", stage.metrics(bound.scene)[place].phrase),
+        };
+        let measured = standing.rows.iter().map(|row| bound.measured(&row.scenes).map_or(Cell::Empty, Cell::from));
+        [name.into(), bound.show().into()].into_iter().chain(measured).collect()
     };
-    let rows = standing.last.inquiry.goal.bounds.iter().filter(|bound| bound.figure == figure).map(row);
-    headings.iter().fold(table, |table, (key, label)| table.column(key, label, figure.unit())).rows(rows)
+    headings.iter().fold(table, |table, (key, label)| table.column(key, label, unit)).rows(bounds.iter().map(row))
 }

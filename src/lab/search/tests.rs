@@ -147,6 +147,7 @@ fn it_finds_rules_that_meet_targets_made_from_planted_parameters() {
     let answer = search(&json!({"scenario": duel(2000), "targets": targets}));
     let found = &answer.answers[0];
     assert!(found.meets_goal && answer.finding.contains("makes all 3 targets hold"), "{}", answer.finding);
+    assert!(first_row(&answer, "steps").value() <= Some(4.0), "over a step more than the 3 planted: {}", found.title);
 
     let fitted = built_in.with(&built_in.first().with_changes(&found.changes).unwrap());
     for target in &targets {
@@ -154,6 +155,43 @@ fn it_finds_rules_that_meet_targets_made_from_planted_parameters() {
         assert!((result.sides[0].win_rate.value - target["win_rate"]["value"].as_f64().unwrap()).abs() <= 0.04);
         assert!((result.rounds.mean - target["rounds"]["value"].as_f64().unwrap()).abs() <= 0.25);
     }
+}
+
+#[test]
+fn a_target_may_pin_any_figure_of_a_result() {
+    let attacks = "rates.attack_checks_that_succeed.first";
+    let metrics = json!({attacks: {"value": 0.9, "tolerance": 0.03}, "fallen": {"value": 0.4, "tolerance": 0.2}});
+    let mut request = json!({
+        "scenario": duel(1000),
+        "targets": [{"name": "Clumsy", "scenario": duel(1000), "metrics": metrics}],
+        "knobs": [{"path": "rules.core.attack_tn", "from": 8, "to": 16}],
+    });
+    let answer = search(&request);
+    assert!(answer.answers[0].meets_goal && !answer.answers[0].changes.is_empty(), "{}", answer.finding);
+    let fitted = Simulation::built_in(&answer.answers[0].scenario).result_of(1, 1000);
+    let shown = |table: &str| answer.tables[table].rows[0][2].clone();
+    assert_eq!(
+        [shown("other_rates"), shown("other_averages")],
+        [attacks, "fallen"].map(|it| fitted.measure(it).unwrap().into())
+    );
+
+    request["targets"][0]["metrics"][attacks]["value"] = json!(0.1);
+    assert!(search(&request).finding.contains("in “Clumsy” “Attack checks that succeed: first side”"));
+    request["targets"][0]["metrics"] = json!({"rates.no_such.first": {"value": 0.5, "tolerance": 0.1}});
+    let refusal = conduct(&Runner::for_tests(), &Rulesets::built_in(), &request).err().unwrap().to_string();
+    assert!(refusal.contains("Clumsy") && refusal.contains("no_such"), "{refusal}");
+}
+
+#[test]
+fn a_party_gets_the_encounter_with_the_least_risk_and_hears_whether_that_is_low() {
+    let mut scenario = duel(1000);
+    scenario["sides"][0]["fighters"] = json!([{"base": "kaveh"}, {"base": "roshan"}]);
+    let mut request = json!({"scenario": scenario, "foes": ["bandit", "caravan_guard"], "budget": 6});
+    let answer = search(&request);
+    assert!(answer.answers[0].meets_goal && first_row(&answer, "anyone_falls").value() > Some(0.25), "{answer:?}");
+    assert!(says(&answer, "It misses the usual aim, that anyone falls in at most 20%.") && says(&answer, "higher win"));
+    request["require"] = json!([{"figure": "win_rate", "at_least": 0.75}]);
+    assert!(says(&search(&request), "It meets the usual aim"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The figures that a goal can be about, and the few sums that give them.
 
+use std::hash::Hash;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -7,6 +9,9 @@ use crate::engine::stats::{Estimate, Moments};
 use crate::engine::table::Unit;
 use crate::engine::{Ending, Tally};
 use crate::workspace::Quantity;
+
+/// The standard errors in half of a 95% interval.
+const ERRORS_A_HALF: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -24,8 +29,19 @@ pub enum Figure {
     TotalRolls,
 }
 
+/// What a goal reads of a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Aspect {
+    Usual(Figure),
+    /// One that the scene's target pins, by its place among those.
+    Metric {
+        place: usize,
+        is_rate: bool,
+    },
+}
+
 /// Of some fights of one scenario. A search keeps thousands, so they are smaller than a tally.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default)]
 pub struct Totals {
     pub fights: u64,
     wins: [u64; 2],
@@ -33,6 +49,8 @@ pub struct Totals {
     rounds: Moments,
     rolls: Moments,
     total_rolls: Moments,
+    /// None where there was nothing to measure.
+    metrics: Vec<Option<Estimate>>,
 }
 
 enum Sum {
@@ -46,7 +64,7 @@ impl Figure {
     }
 
     pub fn unit(self) -> Unit {
-        if self.is_rate() { Unit::Rate } else { Unit::Number }
+        Aspect::from(self).unit()
     }
 
     /// The key of its column.
@@ -83,21 +101,42 @@ impl Figure {
             Self::TotalRolls => format!("a fight takes {shown} main rolls"),
         }
     }
-}
 
-/// A search turns down targets that pin a metric.
-impl From<Quantity> for Figure {
-    fn from(pinned: Quantity) -> Self {
-        match pinned {
-            Quantity::WinRate => Self::WinRate,
-            Quantity::Rounds => Self::Rounds,
-            Quantity::Rolls | Quantity::Metric => Self::TotalRolls,
+    pub fn pinned_as(quantity: Quantity) -> Option<Self> {
+        match quantity {
+            Quantity::WinRate => Some(Self::WinRate),
+            Quantity::Rounds => Some(Self::Rounds),
+            Quantity::Rolls => Some(Self::TotalRolls),
+            Quantity::Metric => None,
         }
     }
 }
 
+impl From<Figure> for Aspect {
+    fn from(figure: Figure) -> Self {
+        Self::Usual(figure)
+    }
+}
+
+impl Aspect {
+    pub fn is_rate(self) -> bool {
+        match self {
+            Self::Usual(figure) => figure.is_rate(),
+            Self::Metric { is_rate, .. } => is_rate,
+        }
+    }
+
+    pub fn unit(self) -> Unit {
+        if self.is_rate() { Unit::Rate } else { Unit::Number }
+    }
+
+    pub fn figure(self) -> Option<Figure> {
+        if let Self::Usual(figure) = self { Some(figure) } else { None }
+    }
+}
+
 impl Totals {
-    pub fn of(tally: &Tally) -> Self {
+    pub fn of(tally: &Tally, metrics: Vec<Option<Estimate>>) -> Self {
         Self {
             fights: tally.fights,
             wins: [Ending::First, Ending::Second].map(|ending| tally.count(ending)),
@@ -105,10 +144,20 @@ impl Totals {
             rounds: tally.round_moments(),
             rolls: tally.all_rolls,
             total_rolls: tally.total_rolls,
+            metrics,
         }
     }
 
+    /// The metrics are then only near what one run of all those fights would give, which is enough for a race.
     pub fn merge(&mut self, other: &Self) {
+        let share = other.fights as f64 / (self.fights + other.fights) as f64;
+        for (mine, &theirs) in self.metrics.iter_mut().zip(&other.metrics) {
+            let joined = mine.zip(theirs).map(|(mine, theirs)| {
+                let value = (1.0 - share) * mine.value + share * theirs.value;
+                around(value, ((1.0 - share) * mine.half_width()).hypot(share * theirs.half_width()))
+            });
+            *mine = joined.or(*mine).or(theirs);
+        }
         self.fights += other.fights;
         self.wins = [0, 1].map(|side| self.wins[side] + other.wins[side]);
         self.falls += other.falls;
@@ -124,9 +173,21 @@ impl Totals {
         }
     }
 
+    pub fn measured(&self, aspect: Aspect) -> Option<Estimate> {
+        match aspect {
+            Aspect::Usual(figure) => Some(self.estimate(figure)),
+            Aspect::Metric { place, .. } => self.metrics[place],
+        }
+    }
+
     /// Its value and a standard error, which is above 0 even if all fights were alike.
-    pub fn reading(&self, figure: Figure) -> (f64, f64) {
+    pub fn reading(&self, aspect: Aspect) -> (f64, f64) {
         let fights = self.fights.max(1) as f64;
+        let Aspect::Usual(figure) = aspect else {
+            let (value, error) =
+                self.measured(aspect).map_or((0.0, 0.0), |it| (it.value, it.half_width() / ERRORS_A_HALF));
+            return (value, error.max(1.0 / fights));
+        };
         let (sum, squares) = match self.sum(figure) {
             Sum::Count(count) => (count as f64, count as f64),
             Sum::Moments(moments) => (moments.sum as f64, moments.squares as f64),
@@ -145,4 +206,17 @@ impl Totals {
             Figure::TotalRolls => Sum::Moments(self.total_rolls),
         }
     }
+}
+
+pub fn around(value: f64, half_width: f64) -> Estimate {
+    Estimate { value, low: value - half_width, high: value + half_width }
+}
+
+/// Two candidates with the same played the same fights, for all that a goal can tell.
+pub fn fingerprint(scenes: &[Totals]) -> impl Hash + Eq + use<> {
+    let of_scene = |it: &Totals| {
+        let metrics: Vec<_> = it.metrics.iter().map(|metric| metric.map(|it| it.value.to_bits())).collect();
+        (it.fights, it.wins, it.falls, [it.rounds, it.rolls, it.total_rolls], metrics)
+    };
+    scenes.iter().map(of_scene).collect::<Vec<_>>()
 }

@@ -64,16 +64,16 @@ function overrides(draft, { overrides: differences }, isOwner) {
     const edited = await api.post("/api/v1/workspace/adopt", { scenario: draft.scenario }).catch(spellOut);
     toast(`${edited.summary}\nThe journal can revert this.`);
   }
-  async function drop() {
+  /** @param {object} members */
+  async function reopenWith(members) {
+    await draft.open({ contents: readEvenIfFaulty({ ...draft.scenario, ...members }), source: draft.source });
+    draft.edited();
+  }
+  function drop() {
     const switches = Object.entries(draft.scenario.house_rules ?? {}).filter(([key]) => !(key in draft.inForce.house_rules));
-    const plain = { ...draft.scenario, rules: undefined, formulas: undefined, house_rules: Object.fromEntries(switches) };
-    await draft.open({ contents: readEvenIfFaulty(plain), source: draft.source });
-    draft.edited();
+    return reopenWith({ rules: undefined, formulas: undefined, house_rules: Object.fromEntries(switches) });
   }
-  async function dropGame() {
-    await draft.open({ contents: readEvenIfFaulty({ ...draft.scenario, game: undefined }), source: draft.source });
-    draft.edited();
-  }
+  const dropGame = () => reopenWith({ game: undefined });
   // The workspace's file may have changed since, if only by a new name, and the scenario's cannot then be added beside it.
   const hasOtherFile = differences.some(({ path }) => path === "game") && findAll('input[name="system"]', HTMLInputElement).some(({ value }) => value === draft.system);
   const first = hasOtherFile ? button("Use the game as it is now", dropGame) : isOwner && button("Make them the workspace’s own", adopt);

@@ -17,6 +17,7 @@ use crate::lab::search::totals::Figure;
 use crate::lab::setup::blame;
 
 const USUAL_WIN_RATE: f64 = 0.75;
+const USUAL_RISK: f64 = 0.2;
 const USUAL_KINDS: usize = 2;
 const MOST_KINDS: usize = 4;
 const MOST_FOES: u32 = MOST_POSITIONS as u32 - 1;
@@ -35,8 +36,13 @@ pub fn pose(setup: &Setup<'_>, request: &Request) -> Result<Inquiry, RunError> {
     if goal.bounds.is_empty() {
         goal.bounds.push(Bound::about(Figure::WinRate, USUAL_WIN_RATE));
     }
-    if goal.preference == Preference::SmallestChange {
-        goal.preference = Preference::Nearest(goal.bounds[0].figure, goal.bounds[0].ideal);
+    let first = goal.bounds[0];
+    let leaves_risk_open = goal.bounds.iter().all(|it| it.aspect != Figure::AnyoneFalls.into());
+    if goal.preference == Preference::SmallestChange && leaves_risk_open && setup.scenario().sides[0].head_count() > 1 {
+        goal.preference = Preference::Lowest(Figure::AnyoneFalls);
+        goal.wish = Some(Bound::at_most(Figure::AnyoneFalls, USUAL_RISK));
+    } else if let (Preference::SmallestChange, Some(figure)) = (goal.preference, first.aspect.figure()) {
+        goal.preference = Preference::Nearest(figure, first.ideal);
     }
     let usual_most = (FOES_A_HEAD * (setup.scenario().sides[0].head_count() + 1)).min(MOST_FOES);
     let (most, kinds) = (request.budget.unwrap_or(usual_most), request.kinds.unwrap_or(USUAL_KINDS));

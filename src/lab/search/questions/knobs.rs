@@ -104,7 +104,13 @@ impl Knobs for Turned {
         if self.tells_changes {
             let moved = self.positions(candidate).filter(|&(knob, at)| knob.is_moved(at));
             let told = moved.map(|(knob, at)| format!("{} {} → {}", knob.label, knob.present_label, knob.labels[at]));
-            listed(&told.collect::<Vec<_>>())
+            let told: Vec<String> = told.collect();
+            // A label may have those words in it too.
+            if told.iter().any(|it| it.contains(", ") || it.contains(" and ")) {
+                told.join("; ")
+            } else {
+                listed(&told)
+            }
         } else {
             let told = self.positions(candidate).map(|(knob, at)| format!("{} {}", knob.label, knob.labels[at]));
             told.collect::<Vec<_>>().join(", ")

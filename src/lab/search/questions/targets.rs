@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 
 use super::Inquiry;
 use super::knobs::{Turned, wakes_a_rule};
+use crate::engine::result::Measurable;
 use crate::engine::rulebook::{FIGHTERS, Kind, Origin};
 use crate::engine::ruleset::SECTIONS;
 use crate::engine::scenario::Setting;
+use crate::engine::table::Unit;
 use crate::engine::{Change, Problems, Ruleset, Rulesets, Scenario, Simulation, names};
 use crate::jobs::RunError;
 use crate::lab::search::arena::Arena;
@@ -17,6 +19,7 @@ use crate::lab::search::goal::{Bound, Goal, Preference};
 use crate::lab::search::request::{Knob, Question, Request};
 use crate::lab::search::space::MOST_DIALS;
 use crate::lab::search::stage::Stage;
+use crate::lab::search::totals::{Aspect, Figure};
 use crate::lab::{Setup, seed_json, settings};
 use crate::workspace::{Quantity, Target};
 
@@ -30,15 +33,13 @@ pub fn stage(setup: &Setup<'_>, request: &Request) -> Result<Stage, Problems> {
     let rulesets = if are_written_out { setup.lab.rulesets.with(own) } else { setup.lab.rulesets.clone() };
     let ruleset = rulesets.get(&own.spec().key).map_err(|message| Problems::one("scenario.system", message))?.clone();
     let targets = chosen(setup, &request.targets, &rulesets)?;
-    // It would be said to hold with that figure never measured.
-    if let Some(target) = targets.iter().find(|target| !target.metrics.is_empty()) {
-        let title = names::quoted(&target.name);
-        let message = format!(
-            "{title} pins a figure besides the win rate, rounds and rolls, which a search cannot aim at. Leave it out."
-        );
-        return Err(Problems::one("targets", message));
-    }
-    Ok(Stage::Targets { targets, ruleset: Box::new(ruleset), rulesets })
+    let metrics_of = |target: &Arc<Target>| -> Result<Vec<Measurable>, Problems> {
+        let simulation = Simulation::read(&target.scenario, &rulesets)?;
+        let unfit = |why| Problems::one("targets", format!("{} cannot be checked. {why}", names::quoted(&target.name)));
+        target.metrics.keys().map(|key| simulation.measurable(key, &[]).map_err(unfit)).collect()
+    };
+    let metrics = targets.iter().map(metrics_of).collect::<Result<_, _>>()?;
+    Ok(Stage::Targets { targets, metrics, ruleset: Box::new(ruleset), rulesets })
 }
 
 fn chosen(setup: &Setup<'_>, given: &[Value], rulesets: &Rulesets) -> Result<Vec<Arc<Target>>, Problems> {
@@ -102,10 +103,11 @@ fn duel_of(ruleset: &Ruleset, fighter: &Value) -> Value {
 
 pub fn pose(setup: &Setup<'_>, request: &Request, arena: &mut Arena<'_>) -> Result<Inquiry, RunError> {
     let stage = Arc::clone(&arena.stage);
-    let Stage::Targets { targets, ruleset, rulesets } = &*stage else { return Err(RunError::Failed) };
+    let Stage::Targets { targets, metrics, ruleset, rulesets } = &*stage else { return Err(RunError::Failed) };
     keep(setup, targets, &arena.as_it_is, rulesets)?;
-    let bounds = targets.iter().enumerate().flat_map(|(scene, target)| bounds_of(scene, target)).collect();
-    let goal = Goal { bounds, preference: Preference::SmallestChange };
+    let bounds =
+        targets.iter().enumerate().flat_map(|(scene, target)| bounds_of(scene, target, &metrics[scene])).collect();
+    let goal = Goal { bounds, preference: Preference::SmallestChange, wish: None };
     let all = settings_of_the_game(&arena.as_it_is, ruleset, rulesets);
     let usual = if request.knobs.is_empty() { usual_knobs(ruleset, &all, arena)? } else { Vec::new() };
     let knobs = if usual.is_empty() { &request.knobs } else { &usual };
@@ -120,9 +122,12 @@ pub fn pose(setup: &Setup<'_>, request: &Request, arena: &mut Arena<'_>) -> Resu
     Ok(inquiry)
 }
 
-fn bounds_of(scene: usize, target: &Target) -> impl Iterator<Item = Bound> {
-    let bound = move |quantity: Quantity| Some(Bound::around(scene, quantity.into(), target.expectation(quantity)?));
-    Quantity::ALL.into_iter().filter_map(bound)
+fn bounds_of(scene: usize, target: &Target, metrics: &[Measurable]) -> impl Iterator<Item = Bound> {
+    let usual = |quantity| Some((Figure::pinned_as(quantity)?.into(), target.expectation(quantity)?));
+    let aspects =
+        metrics.iter().enumerate().map(|(place, it)| Aspect::Metric { place, is_rate: it.unit == Unit::Rate });
+    let pinned = Quantity::ALL.into_iter().filter_map(usual).chain(aspects.zip(target.metrics.values().copied()));
+    pinned.map(move |(aspect, expectation)| Bound::around(scene, aspect, expectation))
 }
 
 /// The settings of the rules and of the library that these fights use, with the values that `ruleset` has.

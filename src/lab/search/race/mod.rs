@@ -2,20 +2,22 @@
 //!
 //! A race has heats, each with four times the fights of the one before, and the same dice for everyone. After a heat
 //! those who are clearly behind are out, and of the rest as many go on as the allowance bears. A space that is small
-//! enough is one race. A larger one is many, each among the best so far and newcomers that are like them.
+//! enough is one race.
+
+mod fitting;
+mod generations;
 
 use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
-use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{Rng, RngExt};
+use rand::Rng;
+use rand::seq::SliceRandom;
 
 use super::arena::Arena;
 use super::goal::{Merit, Preference};
 use super::questions::Inquiry;
 use super::space::Candidate;
-use super::totals::Totals;
-use super::trend::{Trend, Tried};
+use super::totals::{Totals, fingerprint};
 use crate::engine::Problems;
 use crate::jobs::RunError;
 
@@ -26,19 +28,14 @@ const SAFE: f64 = 3.5;
 const HOPEFUL: f64 = -1.0;
 /// After so many fights, two candidates that went the same way in all are one.
 const FIGHTS_TO_TELL_TWINS: u64 = 500;
-/// The parts of the allowance for a first heat of the whole space, for one of many races, and for all but their last.
+/// The parts of the allowance for a first heat of the whole space, and for all races but the last.
 const FOR_THE_WHOLE_SPACE: f64 = 0.5;
-const FOR_A_GENERATION: f64 = 0.05;
 const FOR_EXPLORING: f64 = 0.8;
 /// A whole space is searched on this part of the fights that playing it out would take, finalists included,
 const PART_OF_PLAYING_OUT: u64 = 5;
 /// unless that leaves the race less than this many candidates in full.
 const LEAST_EFFORT: u64 = 8;
-const PARENTS: usize = 6;
-/// Of those, how many the trend is followed from.
-const STARTS: usize = 3;
 const FIRST_SAMPLE: usize = 16;
-const MOST_REFUSED_FOR_EACH: usize = 50;
 /// It bounds memory, whatever the allowance.
 const MOST_TRIED: usize = 200_000;
 
@@ -110,6 +107,7 @@ impl<'a> Race<'a> {
         if space.size() <= MOST_TRIED as f64 && space.size() * self.arena.price(self.heats[0].1, None) <= room {
             self.enter_all(wanted)?;
         } else {
+            self.fit()?;
             self.explore()?;
         }
         let last = self.race((0..self.field.len()).collect(), wanted, 1.0)?;
@@ -128,66 +126,6 @@ impl<'a> Race<'a> {
             self.arena.expect_its_fights();
         }
         Ok(())
-    }
-
-    fn explore(&mut self) -> Result<(), RunError> {
-        let mut best = self.ranked((0..self.field.len()).collect()).distinct;
-        while self.arena.spent() < FOR_EXPLORING && self.field.len() + self.refused.len() < MOST_TRIED {
-            best.truncate(PARENTS);
-            let (known, until) = (self.field.len(), self.arena.spent() + FOR_A_GENERATION);
-            let count = (FOR_A_GENERATION / 2.0 / self.arena.price(self.heats[0].1, None)) as usize;
-            let newcomers = self.newcomers(&best, count.clamp(PARENTS, MOST_TRIED / 20));
-            // Candidates that are refused cost no fights, so the allowance alone would not end a search among them.
-            if newcomers.is_empty() || self.refused.len() > MOST_REFUSED_FOR_EACH * (known + FIRST_SAMPLE) {
-                break;
-            }
-            self.enter(newcomers, until)?;
-            best = self.race(best.into_iter().chain(known..self.field.len()).collect(), PARENTS, until.min(1.0))?;
-        }
-        Ok(())
-    }
-
-    /// Untried candidates: those that the trend points to, the neighbours of the best, their offspring, and a few from
-    /// anywhere.
-    fn newcomers(&mut self, best: &[usize], count: usize) -> Vec<Candidate> {
-        let (space, rng) = (&self.inquiry.space, &mut self.arena.rng);
-        let origin = space.origin();
-        let best = best.iter().filter_map(|&place| Some(self.field.get_index(place)?.0));
-        let parents: Vec<&Candidate> = origin.iter().chain(best).collect();
-        let is_new = |it: &Candidate| !self.field.contains_key(it) && !self.refused.contains(it);
-        let mut new = IndexSet::new();
-        let tried =
-            |candidate| self.field.get_key_value::<Candidate>(candidate).map(|(it, record)| (it, &record.scenes[..]));
-        let starts: IndexSet<Tried<'_>> = parents.iter().take(STARTS).filter_map(|&parent| tried(parent)).collect();
-        if let Some(&(centre, _)) =
-            starts.get_index(1).or(starts.first()).filter(|_| self.field.len() > 2 * FIRST_SAMPLE)
-        {
-            let all: Vec<Tried<'_>> = self.field.iter().map(|(it, record)| (it, &record.scenes[..])).collect();
-            let trend = Trend::fit(space, &self.inquiry.goal, self.arena.in_full, centre, &all);
-            for &start in &starts {
-                new.extend(
-                    trend.leads_from(start, rng).into_iter().filter(is_new).take(count.div_ceil(3 * starts.len())),
-                );
-            }
-        }
-        for parent in &parents {
-            let mut neighbours = space.neighbours(parent);
-            neighbours.shuffle(rng);
-            new.extend(neighbours.into_iter().filter(is_new).take((2 * count / 3).saturating_sub(new.len())));
-        }
-        for attempt in 0..50 * count {
-            let pair = parents.choose(rng).zip(parents.choose(rng));
-            // Offspring often fall outside the space or are known, so a draw from anywhere has to be rare.
-            let child = match pair.filter(|_| attempt < 40 * count && !rng.random_ratio(1, 30)) {
-                Some((parent, other)) => space.offspring(parent, other, rng),
-                None => Some(space.any(rng)),
-            };
-            new.extend(child.filter(is_new));
-            if new.len() >= count {
-                break;
-            }
-        }
-        new.into_iter().collect()
     }
 
     /// Plays the first heat of those that are new.
@@ -253,27 +191,31 @@ impl<'a> Race<'a> {
         distinct.into_iter().chain(repeats.into_iter().filter(may_differ)).filter(has_hope).collect()
     }
 
-    /// By turns the safest and the most hopeful, so that near misses which would be better do not crowd out all that
-    /// are sure to meet the goal, nor the other way round.
+    /// By turns the safest, the likeliest and the most hopeful, so that near misses which would be better do not crowd
+    /// out all that are sure to meet the goal, nor the other way round.
     fn ranked(&self, places: Vec<usize>) -> Ranking {
         let space = &self.inquiry.space;
         let described = places.into_iter().filter_map(|place| Some((place, self.field.get_index(place)?.0)));
         let described: Vec<_> = described.map(|(place, it)| (place, space.distance(it), space.moved(it))).collect();
-        let [safe, hopeful] = [SAFE, HOPEFUL].map(|doubt| {
+        let [safe, likely, hopeful] = [SAFE, CLEAR, HOPEFUL].map(|doubt| {
             let mut order: Vec<_> = described.iter().map(|it| (self.merit(it.0, doubt), it)).collect();
             order.sort_by(|one, other| one.0.order(other.0).then(one.1.1.total_cmp(&other.1.1)));
             order.into_iter().map(|it| it.1)
         });
+        let is_about_size = self.inquiry.goal.preference == Preference::SmallestChange;
         let mut ranking = Ranking { distinct: Vec::new(), repeats: Vec::new() };
-        let (mut seen, mut outcomes, mut sufficient) = (HashSet::new(), HashSet::new(), Vec::<u128>::new());
-        for &(place, _, moved) in safe.zip(hopeful).flat_map(<[_; 2]>::from).filter(|it| seen.insert(it.0)) {
-            let adds_nothing = sufficient.iter().any(|&enough| enough & !moved == 0);
-            if adds_nothing || !outcomes.insert(&self.field[place].scenes) {
+        let (mut seen, mut outcomes, mut sufficient) = (HashSet::new(), HashSet::new(), Vec::<(u128, f64)>::new());
+        let by_turns = safe.zip(likely).zip(hopeful).flat_map(|((safe, likely), hopeful)| [safe, likely, hopeful]);
+        for &(place, distance, moved) in by_turns.filter(|it| seen.insert(it.0)) {
+            let adds_nothing = sufficient
+                .iter()
+                .any(|&(enough, as_far)| enough & !moved == 0 && (as_far <= distance || !is_about_size));
+            if adds_nothing || !outcomes.insert(fingerprint(&self.field[place].scenes)) {
                 ranking.repeats.push(place);
                 continue;
             }
             if self.inquiry.wants_other_knobs && self.merit(place, SAFE).miss == 0.0 {
-                sufficient.push(moved);
+                sufficient.push((moved, distance));
             }
             ranking.distinct.push(place);
         }

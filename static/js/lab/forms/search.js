@@ -82,9 +82,10 @@ function encounterControl({ library }, earlier) {
   const foes = chipsControl("Foes", "foes", chipOptions(Object.keys(library.fighters), earlier.foes ?? [], nameOf));
   const most = numberControl("Most foes", "budget", earlier.budget, "by the party's size");
   const kinds = numberControl("Most kinds", "kinds", earlier.kinds, "2");
+  const risk = hint("Unless you require a risk, a party gets the foes that are least likely to fell anyone.");
   const chosen = h("div", null, foes.element, hint("With none ticked, the adversaries of this fight's eras take part."));
   return {
-    element: h("div", { class: "stack" }, require.element, line(most, kinds), chosen),
+    element: h("div", { class: "stack" }, require.element, risk, line(most, kinds), chosen),
     value: () => ({
       require: require.value(),
       foes: foes.value(),
