@@ -35,7 +35,7 @@ impl App {
 
     pub fn apply_answer(&self, id: &str, number: usize) -> Result<AppliedAnswer, AppError> {
         let found = self.answer(id, number)?;
-        let short = names::shortened(&found.title, LONGEST_NAME);
+        let short = short_title(&found);
         let edit = Edit::new()
             .titled(format!("Apply the search's answer \"{short}\""))
             .snapshot_first(format!("Before \"{short}\""));
@@ -72,12 +72,12 @@ fn apply(found: &Found, draft: &mut Workspace) -> Result<ApplyPlan, AppError> {
     draft.set_ruleset(&after);
     let differences: Vec<String> = before.differences(&after).into_iter().map(|it| it.text).collect();
 
-    let name = names::shortened(&found.title, LONGEST_NAME);
+    let name = short_title(found);
     let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
     let is_free = |key: String| !key.is_empty() && !draft.scenarios().contains_key(&key);
     let name = names.find(|name| is_free(names::key_for(name))).filter(|_| !of_fight.is_empty());
     if let Some(name) = &name {
-        let notes = format!("Found by a search of {}: {}.", scenario.title(), names::shortened(&found.title, 1000));
+        let notes = format!("Found by a search: {}.", names::shortened(&found.title, 1000));
         let json = Scenario { name: name.clone(), seed: None, ..scenario }.relative_to(draft.rulesets());
         draft
             .put_scenario(&names::key_for(name), &json!({"name": name, "notes": notes, "scenario": json}))
@@ -86,4 +86,13 @@ fn apply(found: &Found, draft: &mut Workspace) -> Result<ApplyPlan, AppError> {
         return Err(AppError::Conflict("The workspace already has all that this answer changes.".to_owned()));
     }
     Ok(ApplyPlan { differences, scenario: name })
+}
+
+/// A long one ends after a whole word, and shows that it goes on.
+fn short_title(found: &Found) -> String {
+    let short = names::shortened(&found.title, LONGEST_NAME - 1);
+    match short.rsplit_once(' ').filter(|_| short != found.title) {
+        Some((words, _)) => format!("{}…", words.trim_end_matches([',', ';', ':', '→', ' '])),
+        None => short,
+    }
 }

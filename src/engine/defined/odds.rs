@@ -66,8 +66,8 @@ fn judged_rolls(plan: &GamePlan) -> impl Iterator<Item = (&str, &str)> {
 
 impl Odds {
     pub fn of(plan: &GamePlan, pair: [Who; 2]) -> Self {
-        let cost = (plan.program.routines(At::Action as usize).cost + plan.program.routines(At::PhaseEnd as usize).cost)
-            as f64;
+        let cost = [At::Action, At::PhaseEnd, At::BeforeFall].map(|at| plan.program.routines(at as usize).cost as f64);
+        let cost: f64 = cost.iter().sum();
         let size = plan.program.state_size() + plan.program.counters() / 8 + plan.head_counts[0] + plan.head_counts[1];
         let most_ways = MOST_WAYS.min(MOST_STEPS / (cost + size as f64));
         let exact = Self::playing(plan, pair, 0.0, most_ways as usize / 8);
@@ -93,13 +93,16 @@ impl Odds {
             let actions = fight.value(At::Actions as usize, attacker);
             fight.act(attacker, defender, actions.max(1));
             fight.raise(At::PhaseEnd, attacker, None);
+            let harm = fight.value(At::Hurt as usize, defender).saturating_sub(hurt).max(0);
+            let falls = fight.field.leaving.iter().find(|it| it.who == defender && it.status == Status::Out);
+            let is_out = falls.map(|it| it.by).is_some_and(|by| !fight.stops_the_fall(defender, by));
             let succeeded =
                 |name: &&str| plan.program.rolled(&fight.machine.counters, name).iter().any(|side| side[1] > 0);
             let way = Way {
                 successes: rolls.iter().map(succeeded).collect(),
                 hits: hits.clone().map(|cells| fight.machine.counters[cells].iter().any(|&count| count > 0)),
-                is_out: fight.field.leaving.iter().any(|it| it.who == defender && it.status == Status::Out),
-                harm: fight.value(At::Hurt as usize, defender).saturating_sub(hurt).max(0),
+                is_out,
+                harm,
             };
             let dice = &mut fight.field.arena.dice;
             *ways.entry(way).or_default() += dice.chance();

@@ -136,7 +136,7 @@ pub fn reference(with_games: bool) -> String {
     _ = writeln!(
         text,
         "## Limits\n\nA rule has at most {LONGEST_RULE} characters and a game {LONGEST_GAME}. Blocks and brackets nest \
-         {DEEPEST_NESTING} deep. A block repeats at most {MOST_REPEATS} times. A throw has at most {MOST_DICE} dice of \
+         {DEEPEST_NESTING} deep. A block repeats at most {MOST_REPEATS} times, or {MOST_TURNS} with those around it. A throw has at most {MOST_DICE} dice of \
          {MOST_SIDES} sides, and a die explodes at most {MOST_EXPLOSIONS} times. No trigger sets itself off, and a chain \
          of them ends {DEEPEST_TRIGGER} after the first. Rules whose worst case would take too long are refused before \
          the first fight."

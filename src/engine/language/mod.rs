@@ -47,6 +47,8 @@ pub mod limits {
     /// Triggers set off triggers to this depth. Deeper ones are not played.
     pub const DEEPEST_TRIGGER: usize = 4;
     pub const MOST_REPEATS: i32 = 100;
+    /// Of repeats within repeats, all told.
+    pub const MOST_TURNS: i64 = 100_000;
     pub const MOST_DICE: i32 = 100;
     pub const MOST_SIDES: i32 = 1000;
     /// How often one die is rolled again for showing its highest face.

@@ -8,6 +8,8 @@ use utoipa::ToSchema;
 
 use super::RunResult;
 use crate::engine::names::{self, key_for};
+use crate::engine::rulebook::{ABILITIES, FIGHTERS};
+use crate::engine::ruleset::name_of;
 use crate::engine::stats::Estimate;
 use crate::engine::table::{Cell, Table, Unit};
 use crate::engine::{Simulation, figures};
@@ -54,8 +56,26 @@ impl Simulation {
     pub fn measurable(&self, key: &str, others: &[&str]) -> Result<Measurable, String> {
         let (all, wanted) = (self.measurables(), key.split('.').map(key_for).collect::<Vec<_>>().join("."));
         let known = || others.iter().copied().chain(all.iter().map(|it| it.key.as_str()));
-        let found = all.iter().find(|it| it.key == wanted).cloned();
+        let find = |wanted: &str| all.iter().find(|it| it.key == wanted).cloned();
+        let found = find(&wanted).or_else(|| self.after_renaming(&wanted).iter().find_map(|it| find(it)));
         found.ok_or_else(|| names::unknown("figure of this scenario", key, known()))
+    }
+
+    /// A row goes by a name, and an entry keeps the key of its first one. These are what the key may have become.
+    fn after_renaming(&self, key: &str) -> Vec<String> {
+        let [table, row, column] = key.split('.').collect::<Vec<_>>()[..] else { return Vec::new() };
+        let ruleset = &self.scenario().ruleset;
+        // A roster numbers namesakes.
+        let unnumbered = row.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches('_');
+        let renamed = |entry: &str| {
+            let records = [
+                ruleset.library(FIGHTERS).get(entry),
+                ruleset.library(ABILITIES).get(entry),
+                ruleset.house_rules().get(entry),
+            ];
+            records.map(|record| Some(format!("{table}.{}{}.{column}", key_for(name_of(record?)), &row[entry.len()..])))
+        };
+        [row, unnumbered].into_iter().flat_map(renamed).flatten().collect()
     }
 }
 
@@ -105,5 +125,23 @@ impl RunResult {
         // A result may come from a client, with ragged rows.
         let is_there = |&(row, place): &(usize, usize)| (1..table.rows[row].len()).contains(&place);
         table.places().filter(is_there).filter(is_a_figure).map(measurable).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_figure_is_still_found_when_its_fighter_or_its_ability_is_renamed() {
+        let renamed = Simulation::built_in(&json!({
+            "library": {"fighters": {"roshan": {"name": "Rostam"}}, "abilities": {"riposte": {"name": "Counter"}}},
+            "sides": [{"fighters": [{"base": "kaveh", "abilities": ["riposte"]}]}, {"fighters": [{"base": "roshan"}]}],
+        }));
+        let found =
+            ["fired.riposte.first", "fighters.roshan.falls"].map(|key| renamed.measurable(key, &[]).unwrap().key);
+        assert_eq!(found, ["fired.counter.first", "fighters.rostam.falls"]);
     }
 }

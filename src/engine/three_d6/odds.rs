@@ -56,7 +56,7 @@ pub fn attack_odds(
     .rows([
         row("Hits", &|attack| attack.hit),
         row("Wounds", &|attack| attack.marked != 0),
-        row("Puts out", &|attack| attack.marked == OUT),
+        row("Puts out", &|attack| attack.marked == OUT && !attack.is_survived),
     ]);
     let results = table("What the attack does".to_owned(), "The rows add up to 100%.")
         .chart(ChartKind::Bars, &["without_luck", "with_luck"])
@@ -64,7 +64,19 @@ pub fn attack_odds(
             row("Misses", &|attack| !attack.hit && attack.marked == 0),
             row("No wound", &|attack| attack.hit && attack.marked == 0),
         ])
-        .rows(plan.rules.core.wound_results().map(|(name, mask)| row(&name, &|attack| attack.marked & mask != 0)));
+        .rows(
+            plan.rules
+                .core
+                .wound_results()
+                .map(|(name, mask)| row(&name, &|attack| attack.marked & mask != 0 && !attack.is_survived)),
+        )
+        .rows(
+            without
+                .iter()
+                .chain(&with)
+                .any(|it| it.0.is_survived)
+                .then(|| row("Out, but the fall is cancelled", &|attack| attack.is_survived)),
+        );
     [("attack", steps), ("results", results), ("curves", curves(plan.rules.chain.dice))]
         .map(|(key, table)| (key.to_owned(), table))
         .into()
@@ -254,6 +266,36 @@ mod tests {
         assert!(
             sampled.note.starts_with("Sampled") && (sampled.rows[0][1].value().unwrap() - 3.0 / 216.0).abs() < 0.001
         );
+    }
+
+    fn with_source(mut scenario: serde_json::Value, side: usize, source: &str) -> serde_json::Value {
+        scenario["library"] = json!({"abilities": {"own": {"source": source}}});
+        scenario["sides"][side]["fighters"][0]["abilities"] = json!(["own"]);
+        scenario
+    }
+
+    #[test]
+    fn a_drawn_sidearm_keeps_nothing_of_the_last_way_that_the_dice_fell() {
+        let hits = |attacker| {
+            let scenario = duel(&attacker, "simple", &json!({"zones": true}));
+            let scenario = with_source(scenario, 0, "on hit\n  attacks becomes 0\n  dex loses 9");
+            let odds = crate::engine::Simulation::built_in(&scenario).round_odds(GroupId { side: 0, index: 0 }, 0);
+            odds.unwrap().unwrap().table().rows[1][1].value().unwrap()
+        };
+        let drawn = hits(json!({"base": "kaveh", "weapon": "javelin", "sidearm": "sword"}));
+        assert!((drawn - hits(json!({"base": "kaveh"}))).abs() < 1e-9 && drawn < 0.9, "{drawn}");
+    }
+
+    #[test]
+    fn a_cancelled_fall_wounds_and_does_not_put_out() {
+        let plain = duel(&json!({"base": "vahram"}), "simple", &json!({}));
+        let [plain, saved] = [plain.clone(), with_source(plain, 1, "before fall\n  cancel")]
+            .map(|it| crate::engine::Simulation::built_in(&it).attack_odds(GroupId { side: 0, index: 0 }, 0).unwrap());
+        let chance = |table: &crate::engine::Table, row: usize| table.rows[row][1].value().unwrap();
+        assert!((chance(&saved["attack"], 1) - chance(&plain["attack"], 1)).abs() < 1e-12);
+        assert!(chance(&saved["attack"], 2) == 0.0 && chance(&plain["attack"], 2) > 0.05);
+        let last = saved["results"].rows.len() - 1;
+        assert!((chance(&saved["results"], last) - chance(&plain["attack"], 2)).abs() < 1e-12);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::goal::Merit;
+use super::goal::{Bound, Merit};
 use super::questions::Inquiry;
 use super::space::Candidate;
 use super::stage::{Scenes, Stage};
@@ -29,7 +29,7 @@ pub struct Found {
     pub meets_goal: bool,
     /// To the scenario, or for targets to the workspace. None if it is best as it is.
     pub changes: Vec<Change>,
-    /// The fight with these changes, standalone. For targets it is the first one's.
+    /// The fight with these changes, standalone. For targets it is that of the first which did not hold.
     #[schema(value_type = Object)]
     pub scenario: Value,
 }
@@ -99,7 +99,8 @@ impl Final<'_> {
 
         let mut answer = Answer::new(finding::finding(&standing)).notes(finding::notes(&standing));
         answer.tables = tables::of(&standing);
-        answer.answers = standing.answers().map(|row| row.found(sums.fights, self.stage)).collect();
+        let shown = self.inquiry.goal.bounds.iter().find(|it| standing.was_unmet(it)).map_or(0, |it| it.scene);
+        answer.answers = standing.answers().map(|row| row.found(sums.fights, self.stage, shown)).collect();
         let fight = |row: &Row<'_>| Some([row.finalist.changes.clone(), just_so_many(sums.fights, asked)].concat());
         answer.row_points("answers", standing.rows.iter().filter(|_| self.stage.targets().is_empty()).map(fight))
     }
@@ -122,6 +123,11 @@ impl<'a> Standing<'a> {
         self.rows.iter().filter(|row| row.finalist.candidate.is_some())
     }
 
+    /// As things are.
+    pub fn was_unmet(&self, bound: &Bound) -> bool {
+        self.rows.iter().any(|row| row.is_as_it_is() && bound.holding(&row.scenes) != Holding::Holds)
+    }
+
     /// Whether a row meets the goal as well as the best does, and may be as good in what is preferred.
     pub fn is_level_with_the_best(&self, row: &Row<'_>) -> bool {
         let (best, figure) = (&self.rows[0], self.last.inquiry.goal.preference.figure());
@@ -138,8 +144,8 @@ impl Row<'_> {
         self.finalist.changes.is_empty()
     }
 
-    fn found(&self, fights: u64, stage: &Stage) -> Found {
-        let mut scenario = self.finalist.scenes[0].scenario().clone();
+    fn found(&self, fights: u64, stage: &Stage, scene: usize) -> Found {
+        let mut scenario = self.finalist.scenes[scene].scenario().clone();
         if stage.targets().is_empty() {
             (scenario.trials, scenario.precision) = (Some(fights), None);
         }

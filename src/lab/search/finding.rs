@@ -68,7 +68,7 @@ pub fn notes(standing: &Standing<'_>) -> Vec<String> {
             .to_owned()
     });
     let of_wish = goal.wish.filter(|wish| wish.holding(&best.scenes) != Holding::Holds).filter(|wish| highest(Figure::WinRate) + wish.high <= 1.0 + 1e-9).map(|_| {
-        "A side that is beaten has lost someone, unless it fled or the foes met an objective, so that aim takes a higher \
+        "A side that is beaten has lost someone, unless it fled or the foes met an objective, so a risk that low takes a higher \
          win rate than was asked for. To get it, require the risk and leave the win rate open."
             .to_owned()
     });
@@ -79,11 +79,11 @@ fn wish(standing: &Standing<'_>) -> Option<String> {
     let best = Some(&standing.rows[0]).filter(|best| best.holding == Holding::Holds)?;
     let wish = standing.last.inquiry.goal.wish?;
     let verb = match wish.holding(&best.scenes) {
-        Holding::Holds => "meets",
-        Holding::TooClose => "is too close to call against",
-        Holding::Fails => "misses",
+        Holding::Holds => "within",
+        Holding::TooClose => "too close to call against",
+        Holding::Fails => "over",
     };
-    Some(format!("It {verb} the usual aim, that anyone falls in {}.", wish.show()))
+    Some(format!("The risk is {verb} what a party usually wants, which is {}.", wish.show()))
 }
 
 /// Which other answers are as good as the best, for all that this run can tell.

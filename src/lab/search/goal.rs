@@ -12,6 +12,8 @@ use crate::workspace::{Expectation, Holding};
 
 /// How far from `about` a rate may be, and as a share of it, an average.
 const USUAL_TOLERANCE: (f64, f64) = (0.05, 0.1);
+/// In tolerances, for a figure that no fight had anything to measure for.
+const MISS_OF_NO_FIGURE: f64 = 1000.0;
 const MOST_REQUIREMENTS: usize = 12;
 
 pub struct Goal {
@@ -72,10 +74,15 @@ impl Goal {
 
     /// With every figure taken `doubt` standard errors worse than it was measured. Below 0 that is a hope.
     pub fn merit(&self, scenes: &[Totals], distance: f64, doubt: f64) -> Merit {
-        self.merit_by(distance, |scene, aspect| {
+        let merit = self.merit_by(distance, |scene, aspect| {
             let (value, error) = scenes[scene].reading(aspect);
             (value, doubt * error)
-        })
+        });
+        let is_unmeasured = |it: &&Bound| it.aspect.figure().is_none() && it.measured(scenes).is_none();
+        Merit {
+            miss: merit.miss + MISS_OF_NO_FIGURE * self.bounds.iter().filter(is_unmeasured).count() as f64,
+            ..merit
+        }
     }
 
     /// `read` gives a scene's figure, and how much worse to take it.

@@ -68,10 +68,10 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     let mut answer = confirm(
         setup,
         &race,
-        &Final { inquiry: &inquiry, stage: &race.arena.stage, finalists, is_whole: warning.is_none() },
+        &Final { inquiry: &inquiry, stage: &race.arena.stage, finalists, is_whole: !is_content && warning.is_none() },
     )?;
     answer.notes.extend(coverage.into_iter().chain(inquiry.notes.iter().cloned()));
-    answer.warnings.extend(warning);
+    answer.warnings.splice(..0, warning);
     Ok(answer)
 }
 
@@ -111,13 +111,21 @@ fn confirm(setup: &Setup<'_>, race: &Race<'_>, last: &Final<'_>) -> Result<Answe
 fn coverage(race: &Race<'_>, inquiry: &Inquiry) -> (Option<String>, Option<Warning>) {
     let ((played, refused), size) = (race.counts(), inquiry.space.size());
     let refusal = race.first_refusal.iter().flat_map(Problems::iter).next().map_or(String::new(), |first| {
-        format!(" The game does not allow {} of the candidates: {}", count(refused as u64), first.message)
+        let reason = if refused > played {
+            format!(" The first had a fault at {}: {}", first.path, first.message)
+        } else {
+            String::new()
+        };
+        format!(" The game does not allow {} of the candidates.{reason}", count(refused as u64))
     });
-    let of_size = if size < 1e15 { count(size as u64) } else { format!("about 10^{:.0}", size.log10()) };
     let is_whole = (played + refused) as f64 >= size;
-    let tried = if is_whole { "all".to_owned() } else { format!("{} of the", count((played + refused) as u64)) };
+    let tried = match count((played + refused) as u64) {
+        tried if is_whole => format!("all {tried}"),
+        tried if size < 1e15 => format!("{tried} of the {}", count(size as u64)),
+        tried => format!("{tried} of about 10^{:.0}", size.log10()),
+    };
     let note = format!(
-        "The search tried {tried} {of_size} candidates, and gave more fights to those that did well. The figures are \
+        "The search tried {tried} candidates, and gave more fights to those that did well. The figures are \
          from other fights than those.{refusal}"
     );
     let (path, limit, advice) = if race.arena.is_held_by_the_limits() {

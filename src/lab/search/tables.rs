@@ -14,7 +14,8 @@ const ABOUT_HOLDING: &str =
     "A figure meets what is asked when its whole interval does, and misses when none of it does.";
 
 pub fn of(standing: &Standing<'_>) -> IndexMap<String, Table> {
-    let (stage, bounds) = (standing.last.stage, &standing.last.inquiry.goal.bounds);
+    let (stage, mut bounds) = (standing.last.stage, standing.last.inquiry.goal.bounds.clone());
+    bounds.sort_by_key(|it| !standing.was_unmet(it));
     let of_quantity = |quantity: Quantity| {
         let figure = Figure::pinned_as(quantity);
         let (title, own) =
@@ -90,10 +91,9 @@ fn answers(standing: &Standing<'_>) -> Table {
         add("cost", "Cost", Unit::Count, &cost);
     }
     add("verdict", "Verdict", Unit::Text, &|row| verdict(standing, row).into());
-    match figures.first() {
-        Some(figure) => table.chart(ChartKind::HorizontalBars, &[figure.key()]),
-        None => table,
-    }
+    let is_charted = |it: &Figure| figures.first().is_some_and(|first| first.unit() == it.unit());
+    let charted: Vec<&str> = goal.figures().filter(is_charted).map(Figure::key).collect();
+    if charted.is_empty() { table } else { table.chart(ChartKind::HorizontalBars, &charted) }
 }
 
 fn verdict(standing: &Standing<'_>, row: &Row<'_>) -> &'static str {

@@ -177,6 +177,13 @@ fn a_target_may_pin_any_figure_of_a_result() {
 
     request["targets"][0]["metrics"][attacks]["value"] = json!(0.1);
     assert!(search(&request).finding.contains("in “Clumsy” “Attack checks that succeed: first side”"));
+    // Nobody has to save while no attack succeeds, which is not a low rate of saves.
+    let mut never_hit = request.clone();
+    never_hit["scenario"]["rules"] = json!({"core": {"attack_tn": 40}});
+    never_hit["knobs"][0] = json!({"path": "rules.core.attack_tn", "values": [10, 18]});
+    never_hit["targets"][0]["metrics"] =
+        json!({"rates.defense_saves_that_succeed.second": {"value": 0.1, "tolerance": 0.1}});
+    assert!(search(&never_hit).answers[0].meets_goal);
     request["targets"][0]["metrics"] = json!({"rates.no_such.first": {"value": 0.5, "tolerance": 0.1}});
     let refusal = conduct(&Runner::for_tests(), &Rulesets::built_in(), &request).err().unwrap().to_string();
     assert!(refusal.contains("Clumsy") && refusal.contains("no_such"), "{refusal}");
@@ -189,9 +196,23 @@ fn a_party_gets_the_encounter_with_the_least_risk_and_hears_whether_that_is_low(
     let mut request = json!({"scenario": scenario, "foes": ["bandit", "caravan_guard"], "budget": 6});
     let answer = search(&request);
     assert!(answer.answers[0].meets_goal && first_row(&answer, "anyone_falls").value() > Some(0.25), "{answer:?}");
-    assert!(says(&answer, "It misses the usual aim, that anyone falls in at most 20%.") && says(&answer, "higher win"));
-    request["require"] = json!([{"figure": "win_rate", "at_least": 0.75}]);
-    assert!(says(&search(&request), "It meets the usual aim"));
+    assert!(says(&answer, "is over what a party usually wants, which is at most 20%.") && says(&answer, "higher win"));
+    request["require"] = json!([{"figure": "win_rate", "at_least": 0.5}]);
+    assert!(first_row(&search(&request), "first").value() < Some(0.8), "a floor alone asks for no walkover");
+}
+
+#[test]
+fn an_answer_for_targets_opens_the_fight_that_was_failing() {
+    let mob = fight(&json!({"base": "bandit"}), &json!({"base": "rabble"}), 1000);
+    let targets = json!([
+        {"name": "Holds", "scenario": duel(1000), "win_rate": {"value": 0.5, "tolerance": 0.4}},
+        {"name": "Fails", "scenario": mob, "win_rate": {"value": 0.1, "tolerance": 0.1}},
+    ]);
+    let knobs = json!([{"path": "library.fighters.rabble.end", "values": [4, 8, 12]}]);
+    let answer = search(&json!({"scenario": duel(500), "targets": targets, "knobs": knobs}));
+    let opened = Simulation::built_in(&answer.answers[0].scenario);
+    assert_eq!(opened.scenario().sides[1].groups[0].values["end"], answer.answers[0].changes[0].value);
+    assert_eq!(answer.tables["win_rate"].rows[0][0], "Fails".into());
 }
 
 #[test]

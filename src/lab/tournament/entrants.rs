@@ -81,11 +81,12 @@ fn with_each_choice(setup: &Setup<'_>, request: &Request) -> Result<(Vec<Entrant
     let group =
         parse_path(&id.path()).ok().and_then(|steps| value_at(setup.json(), &steps)).cloned().unwrap_or_default();
     let are_chosen = !request.values.is_empty();
-    let (mut entrants, mut left_out, mut problems) = (Vec::new(), Vec::new(), Problems::default());
+    let (mut entrants, mut problems) = (Vec::new(), Problems::default());
+    let (mut left_out, mut too_many) = (Vec::new(), Vec::new());
     for (name, value) in varied.choices {
         let entrant = Entrant { name, group: group.clone(), change: Some(Change::new(&varied.path, value)) };
         if entrants.len() == MOST_ENTRANTS {
-            left_out.push(entrant.name);
+            too_many.push(entrant.name);
             continue;
         }
         match entrant.tried(setup) {
@@ -96,9 +97,13 @@ fn with_each_choice(setup: &Setup<'_>, request: &Request) -> Result<(Vec<Entrant
     }
     setup.keep("vary", json!(varied.path.trim_start_matches(ON_THE_LINE)));
     setup.keep("values", entrants.iter().flat_map(|it| &it.change).map(|it| it.value.clone()).collect());
-    let lead = format!("Left out, as of another era, not allowed here or past the limit of {MOST_ENTRANTS}");
+    let past_the_limit = format!("Past the limit of {MOST_ENTRANTS}, unless you choose the entrants");
+    let notes = [
+        claims::list_note("Left out, as of another era or not allowed here", &left_out),
+        claims::list_note(&past_the_limit, &too_many),
+    ];
     let about = format!("Every entrant is {}, with another {}.", fighter.label(), varied.noun);
-    problems.or((entrants, [about].into_iter().chain(claims::list_note(&lead, &left_out)).collect()))
+    problems.or((entrants, [about].into_iter().chain(notes.into_iter().flatten()).collect()))
 }
 
 /// What entrants differ in.

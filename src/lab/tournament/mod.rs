@@ -97,8 +97,14 @@ fn answer(entrants: &[Entrant], ground: &[Change], sums: &Sums) -> Answer {
     let scores =
         Vec::from_iter((0..count).map(|it| Reading { label: name(it).to_owned(), figure: standings.overall(it) }));
     let headline = claims::head_to_head(Judge::of(sums, 1), &scores, |one, other| standings.beats(one, other));
-    let mix: Vec<Share<'_>> =
-        standings.mix().iter().flat_map(|shares| order.iter().map(|&it| (name(it), shares[it]))).collect();
+    // Among equals any mix is as good as another, and the solver's would be a whim.
+    let has_a_gap = meetings(count).any(|(one, other)| standings.beats(one, other));
+    let mix: Vec<Share<'_>> = standings
+        .mix()
+        .iter()
+        .filter(|_| has_a_gap)
+        .flat_map(|shares| order.iter().map(|&it| (name(it), shares[it])))
+        .collect();
     let dominant = order.iter().find(|&&it| standings.dominates(it)).map(|&it| name(it));
     let no_place: Vec<&str> = mix.iter().filter(|it| it.1.is_none() && dominant.is_none()).map(|it| it.0).collect();
     let finding = [Some(headline), claims::dominance(dominant, &mix), Some(of_cycles.to_owned())];

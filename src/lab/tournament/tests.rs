@@ -72,3 +72,10 @@ fn entrants_that_cannot_be_told_apart_share_the_mix_and_the_rest_have_no_place()
     assert!(answer.finding.contains("No choice clearly dominates"), "{}", answer.finding);
     assert!(answer.notes.contains(&"No place in the mix: Dagger.".to_owned()), "{:?}", answer.notes);
 }
+
+#[test]
+fn entrants_that_all_tie_have_no_mix() {
+    let answer =
+        tournament(200, &json!({}), json!({"vary": "tactics", "values": [["kite"], ["hold"], ["aim"]]})).unwrap();
+    assert!(!answer.finding.contains("mix") && !answer.tables.contains_key("equilibrium"), "{}", answer.finding);
+}

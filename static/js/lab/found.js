@@ -13,7 +13,9 @@ import { openInSimulator } from "../simulator/current.js";
 export function foundList({ id, answers }) {
   if (!answers) return null;
   const items = answers.map((found, place) => foundItem(found, id ? `/api/v1/runs/${id}/answers/${place + 1}/apply` : "", place + 1));
-  return h("ol", { class: "plain-list found no-print", "aria-label": "Answers" }, items);
+  const hasRivals = Boolean(id) && answers.filter((found) => found.changes.length > 0).length > 1;
+  const hint = hasRivals && h("p", { class: "hint" }, "Each answer stands alone, on the rules as they were. Two that are both applied add up, and may miss the goal.");
+  return h("div", { class: "stack tight no-print" }, h("ol", { class: "plain-list found", "aria-label": "Answers" }, items), hint);
 }
 
 /** @type {(found: Found, address: string, number: number) => HTMLElement} With no address, it cannot be applied. */

@@ -48,7 +48,7 @@ pub struct Field<D, S> {
 pub struct Leaving {
     pub who: Who,
     pub status: Status,
-    by: Who,
+    pub by: Who,
     cause: Cause,
 }
 

@@ -175,14 +175,17 @@ impl<D: Thrower, S: Sink> Fight<'_, D, S> {
         self.number_places();
     }
 
+    /// Whether a rule cancels it.
+    pub fn stops_the_fall(&mut self, who: Who, by: Who) -> bool {
+        self.machine.values()[0] = 0;
+        self.raise(At::BeforeFall, who, (by != who).then_some(by));
+        self.machine.values()[0] != 0
+    }
+
     fn leave(&mut self, Leaving { who, status, by, cause }: Leaving) {
         let foe = (by != who).then_some(by);
         self.because_of(cause, |fight| {
-            fight.machine.values()[0] = 0;
-            if status == Status::Out {
-                fight.raise(At::BeforeFall, who, foe);
-            }
-            if fight.machine.values()[0] != 0 {
+            if status == Status::Out && fight.stops_the_fall(who, by) {
                 return;
             }
             fight.field.status[who] = status;

@@ -73,3 +73,15 @@ fn the_guides_game_reads_at_each_step() {
     }
     assert!(Game::read(&source).unwrap().file.spec.rule("stunning").is_some());
 }
+
+#[test]
+fn the_odds_of_putting_out_count_a_death_save() {
+    let puts_out = |source: &str| {
+        let sides = json!([{"fighters": [{"base": "ogre"}]}, {"fighters": [{"base": "goblin", "abilities": ["own"]}]}]);
+        let scenario = json!({"system": "d20", "library": {"abilities": {"own": {"source": source}}}, "sides": sides});
+        let odds = Simulation::built_in(&scenario).attack_odds(FIRST, 0).unwrap();
+        odds["attack"].rows.iter().find(|cells| cells[0] == "Puts the defender out".into()).unwrap()[1].value().unwrap()
+    };
+    let unsaved = puts_out("before fall if round > 1\n  cancel");
+    assert!(unsaved > 0.5 && (puts_out("before fall if d20 >= 10\n  cancel") - 0.45 * unsaved).abs() < 1e-9);
+}

@@ -118,7 +118,7 @@ impl Walk {
         for node in code {
             match node {
                 Node::Branch(test, [yes, no]) => {
-                    self.through(if self.of(*test).constant()? == 0 { no } else { yes })?
+                    self.through(if self.of(*test).constant()? == 0 { no } else { yes })?;
                 }
                 Node::Step(Step { code: Code::Move, to: Some(place @ ..VALUES), from, .. }) => {
                     self.left.push((*place, self.of(from[0])));

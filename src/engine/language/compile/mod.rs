@@ -26,7 +26,7 @@ use super::checked::{Name, Piece, Roll, Timing, Type};
 use super::program::{Code, Counts, FOE, ME, MEASURE_CELLS, Program, Routine, Routines, VALUES};
 use super::read::Remark;
 use super::vocabulary::{ACTION, RollValue};
-use crate::engine::Problems;
+use crate::engine::{Problems, names};
 use gate::Yield;
 use value::{Known, Node, Step, Value};
 
@@ -133,9 +133,16 @@ impl Cast<'_> {
         let first = by_side.iter().filter(|&&side| side == 0).count();
         let is_few = first * (by_side.len() - first) <= MOST_PAIRS && by_side.len() <= 16;
         let compile = |classes: &[usize]| Compiler::new(self, givens, purpose).program(hooks, classes);
-        let advice = "These rules are too much for one fight. Use fewer repeats, groups and triggers within triggers.";
         let detailed = if is_few && by_side.len() > 2 { compile(&by_kind) } else { None };
-        detailed.or_else(|| compile(&by_side)).ok_or_else(|| Problems::one("", advice))
+        detailed.or_else(|| compile(&by_side)).ok_or_else(|| self.too_much())
+    }
+
+    fn too_much(&self) -> Problems {
+        let labels = self.rules.iter().filter(|it| it.role != Role::Game).map(|it| names::quoted(&it.label));
+        let labels: Vec<String> = labels.collect();
+        let place = if labels.is_empty() { String::new() } else { format!(" in {}", names::listed_up_to(&labels, 5)) };
+        let advice = format!("Use fewer repeats, groups and triggers within triggers{place}.");
+        Problems::one("", format!("These rules are too much for one fight. {advice}"))
     }
 
     /// Properties of the first fighter as a fight would begin, with dice at their averages.

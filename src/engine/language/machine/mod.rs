@@ -1,6 +1,7 @@
 //! Runs a program's routines, on state that is allocated once.
 
 mod faces;
+mod gates;
 mod telling;
 
 use std::hint::select_unpredictable;
@@ -8,11 +9,10 @@ use std::hint::select_unpredictable;
 pub use faces::{Faces, Throw};
 
 use super::checked::Operator;
-use super::gate::{Operand, Whom};
 use super::limits::MOST_SIDES;
 use super::program::{
-    CallSite, Code, FACE_QUERIES, FOE, ME, MOVES_A_VALUE, Op, Program, ROUND, ROW, Request, Routine, Routines, TURN,
-    VALUES, WAITS,
+    CallSite, Code, FACE_QUERIES, FOE, ME, MOVES_A_VALUE, Op, Program, ROUND, ROW, Request, Routine, TURN, VALUES,
+    WAITS,
 };
 use crate::engine::fight::{Cause, Narrator, PerFighter, Roster, Who};
 use telling::Story;
@@ -122,12 +122,17 @@ impl<'p> Machine<'p> {
         self.state.fill(0);
         self.rolls.fill(0);
         self.faces.clear();
+        self.forget_changes();
         self.set_round(0);
         self.registers[usize::from(TURN)] = 0;
         for who in (0..self.program.rows - 1).map(Who::at) {
-            self.changes[who] = 0;
             self.run(self.program.start.get(who, None), who, None, host);
         }
+    }
+
+    #[inline(always)]
+    pub fn forget_changes(&mut self) {
+        (0..self.program.rows).for_each(|row| self.changes[row] = 0);
     }
 
     #[inline(always)]
@@ -186,47 +191,6 @@ impl<'p> Machine<'p> {
         }
         self.run(routine, who, None, host);
         self.registers[0]
-    }
-
-    /// The pair's routine, or what it comes to if its gate shows that running it would do nothing else. `value` gives
-    /// the event's values by their places, as far as the host has them at hand.
-    #[inline(always)]
-    pub fn due(
-        &self,
-        routines: &Routines,
-        (who, foe): (Who, Option<Who>),
-        value: impl Fn(usize) -> Option<i32>,
-        host: &impl Host,
-    ) -> Routine {
-        let (routine, gate) = routines.with_gate(who, foe);
-        let Some(gate) = gate else { return *routine };
-        let Some(first) = self.read(gate.operands[0], (who, foe), &value, host) else { return *routine };
-        let second = match gate.operands[1] {
-            Operand::Zero => Some(0),
-            operand => self.read(operand, (who, foe), &value, host),
-        };
-        match second {
-            Some(second) if !gate.is_open(first, second) => gate.otherwise,
-            _ => *routine,
-        }
-    }
-
-    #[inline(always)]
-    fn read(
-        &self,
-        operand: Operand,
-        (who, foe): (Who, Option<Who>),
-        value: &impl Fn(usize) -> Option<i32>,
-        host: &impl Host,
-    ) -> Option<i32> {
-        let fighter = |whom: Whom| if whom == Whom::Me { Some(who) } else { foe };
-        match operand {
-            Operand::Zero => Some(0),
-            Operand::Round => Some(self.registers[usize::from(ROUND)]),
-            Operand::Value(place) => (*value)(place.into()),
-            Operand::Asked(question, whom) => Some(host.ask(question, fighter(whom)?)),
-            Operand::Kept(whom, column) => Some(self.state[column as usize + fighter(whom)?.index()]),
-        }
     }
 
     /// A [`Routine::Constant`] is the host's to apply.

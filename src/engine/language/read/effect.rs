@@ -72,8 +72,11 @@ impl Reader<'_> {
         match (verb, timing) {
             ("add", _) => {
                 let amount = self.expression_of(Type::Number, cursor)?;
-                let name =
-                    if cursor.take("as") { Some(cursor.required_text("add 1 as \"high ground\"")?) } else { None };
+                let (has_label, at) = (cursor.take("as"), cursor.span());
+                let name = if has_label { Some(cursor.required_text("add 1 as \"high ground\"")?) } else { None };
+                if name.is_some_and(|name| name.contains('{')) {
+                    return Err(at.fault("A label cannot hold a value. Leave it out, or show it with say."));
+                }
                 Ok(Statement::Add(amount, name.map(Into::into)))
             }
             ("advantage" | "disadvantage", Timing::Before) => Ok(Statement::Favour(verb == "advantage")),

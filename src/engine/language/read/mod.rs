@@ -56,6 +56,8 @@ struct Scope {
     parameters: Vec<(Name, Name, Property)>,
     locals: Vec<Local>,
     event: Option<(Event, Timing, Whose)>,
+    /// How often the repeats around the line run it, as far as numbers say. It is 0 outside any.
+    turns: i64,
 }
 
 #[derive(Clone)]

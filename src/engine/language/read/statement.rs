@@ -3,7 +3,7 @@
 use super::names::new_name;
 use super::{Read, Reader};
 use crate::engine::language::checked::{Expr, Statement, Type};
-use crate::engine::language::limits::MOST_REPEATS;
+use crate::engine::language::limits::{MOST_REPEATS, MOST_TURNS};
 use crate::engine::language::syntax::{Cursor, Line};
 
 /// An `else if` nests in the one before it, so a chain needs a limit of its own.
@@ -67,8 +67,13 @@ impl Reader<'_> {
     fn repetition(&mut self, line: &Line) -> Option<Statement> {
         let depth = self.scope.locals.len();
         let heading = self.attempt(line, |reader| reader.loop_heading(&mut line.cursor()));
+        let outer = self.scope.turns;
+        if let Some(Statement::Repeat(Expr::Number(times), _)) = heading {
+            self.scope.turns = outer.max(1) * i64::from(times.max(1));
+        }
         let body = self.block(line);
         self.scope.locals.truncate(depth);
+        self.scope.turns = outer;
         match heading? {
             Statement::Repeat(times, _) => Some(Statement::Repeat(times, body)),
             Statement::Each(group, _) => Some(Statement::Each(group, body)),
@@ -82,6 +87,11 @@ impl Reader<'_> {
             let times = self.expression_of(Type::Number, cursor)?;
             if matches!(times, Expr::Number(times) if times > MOST_REPEATS) {
                 return Err(span.fault(format!("Repeat at most {MOST_REPEATS} times.")));
+            }
+            if matches!(times, Expr::Number(times) if self.scope.turns * i64::from(times) > MOST_TURNS) {
+                let message =
+                    format!("With the repeats around it, this is over {MOST_TURNS} times. Repeat less often.");
+                return Err(span.fault(message));
             }
             cursor.take("times");
             return cursor.end("repeat 3").map(|()| Statement::Repeat(times, Vec::new()));

@@ -172,7 +172,10 @@ fn each_fault_has_its_place_and_its_fix() {
 fn rules_that_would_take_too_long_are_refused() {
     let doubling: String = (1..60).map(|n| format!("define f{n}(x) = f{0}(x) + f{0}(x + 1)\n", n - 1)).collect();
     let nested =
-        "on round_start\n  repeat 100\n    repeat 100\n      repeat 100\n        repeat 100\n          hp gains d6";
+        "on round_start\n  repeat hp\n    repeat hp\n      repeat 100\n        repeat 100\n          hp gains d6";
+    let in_plain_sight = faults(&nested.replace("repeat hp", "repeat 100"));
+    assert_eq!((in_plain_sight[0].line, in_plain_sight[0].column), (4, 14));
+    assert_eq!(faults("before to_hit\n  add 1 as \"round {round}\"")[0].column, 12);
     for source in [format!("define f0(x) = x\n{doubling}on round_start\n  hp gains f59(round)"), nested.to_owned()] {
         let scenario = json!({
             "system": "d20",
@@ -180,7 +183,7 @@ fn rules_that_would_take_too_long_are_refused() {
             "sides": [{"fighters": [{}]}, {"fighters": [{}]}],
         });
         let problems = Simulation::read(&scenario, &Rulesets::built_in()).err().unwrap();
-        assert!(problems.to_string().contains("too much for one fight"), "{problems}");
+        assert!(["too much for one fight", "Heavy"].iter().all(|it| problems.to_string().contains(it)), "{problems}");
     }
 }
 

@@ -26,13 +26,11 @@ impl<P: Play> Host for Fight<'_, P> {
     #[inline(always)]
     fn ask(&self, question: u8, who: Who) -> i32 {
         match question {
-            _ if question == Question::Attackers as u8 => self.extras[who].turn.melee_attackers,
-            _ if question == Question::Target as u8 => {
-                self.fighters[who].target.map_or(self.plan.roster.len(), Who::index) as i32
-            }
+            _ if question == Question::Attackers as u8 => self.answer(Question::Attackers, who),
+            _ if question == Question::Target as u8 => self.answer(Question::Target, who),
             _ if question == Status::Wounded as u8 => self.seems(who, Status::Wounded).into(),
             _ if question >= Question::Wounds as u8 => self.wounds_in(question, who),
-            _ => self.answer(question, who),
+            _ => self.answer_any(question, who),
         }
     }
 
@@ -82,13 +80,20 @@ impl<P: Play> Host for Fight<'_, P> {
 
 impl<P: Play> Fight<'_, P> {
     #[inline(never)]
-    fn answer(&self, question: u8, who: Who) -> i32 {
-        if let Some(&(status, ..)) = STATUSES.get(usize::from(question)) {
-            return self.seems(who, status).into();
+    fn answer_any(&self, question: u8, who: Who) -> i32 {
+        match STATUSES.get(usize::from(question)) {
+            Some(&(status, ..)) => self.seems(who, status).into(),
+            None => self.answer(Question::numbered(question), who),
         }
+    }
+
+    #[inline(always)]
+    fn answer(&self, question: Question, who: Who) -> i32 {
         let (fighter, extra, side) = (&self.fighters[who], &self.extras[who], self.side_of(who));
-        match Question::numbered(question) {
-            Question::Wounds | Question::CriticalWounds | Question::WoundsOfLevel => self.wounds_in(question, who),
+        match question {
+            Question::Wounds | Question::CriticalWounds | Question::WoundsOfLevel => {
+                self.wounds_in(question as u8, who)
+            }
             Question::Injury => -fighter.penalty,
             Question::Attackers => extra.turn.melee_attackers,
             Question::AttacksFaced => fighter.attacks_faced as i32,

@@ -15,6 +15,7 @@ mod movement;
 mod one_attack;
 mod one_round;
 mod present;
+mod roll_events;
 mod round;
 mod shooting;
 mod showing;

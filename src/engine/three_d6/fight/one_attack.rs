@@ -4,7 +4,7 @@ use super::{Fight, Play, Who};
 use crate::engine::fight::Contest;
 use crate::engine::three_d6::counters::Counter;
 use crate::engine::three_d6::gear::Weapon;
-use crate::engine::three_d6::rules::core::FLED;
+use crate::engine::three_d6::rules::core::{FLED, OUT};
 use crate::engine::three_d6::written::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,8 @@ pub struct OneAttack {
     pub hit: bool,
     /// The bit of the worst box that it marked, or 0.
     pub marked: u64,
+    /// Whether that would have put the defender out, had a rule not cancelled the fall.
+    pub is_survived: bool,
 }
 
 impl<'p, P: Play> Fight<'p, P> {
@@ -20,6 +22,8 @@ impl<'p, P: Play> Fight<'p, P> {
         let who = Who::at(attacking_side);
         self.arena.reset();
         self.reset();
+        // A weapon is drawn before the machine starts, and its sheet must not be the last fight's.
+        self.machine.iter_mut().for_each(|machine| machine.forget_changes());
         (self.arena.round, self.hit_count) = (1, 0);
         let close_to = |fight: &mut Self, range: i32| {
             fight.extras[who].advance += (fight.gap(who) - range).max(0);
@@ -40,7 +44,7 @@ impl<'p, P: Play> Fight<'p, P> {
         }
         let weapon = &self.fighters[who].profile.weapon;
         if self.is_decided() {
-            return OneAttack { hit: false, marked: 0 };
+            return OneAttack { hit: false, marked: 0, is_survived: false };
         }
         let boxes_before = self.fighters[target].boxes;
         let hits_before = self.counters[Counter::Hits.slot(attacking_side)];
@@ -51,11 +55,12 @@ impl<'p, P: Play> Fight<'p, P> {
             self.shoot(who, target, 0);
         }
         self.resolve_attacks();
+        let fresh = self.fighters[target].boxes & !boxes_before & !FLED;
         if self.is_heard(Event::BeforeFall) {
             self.let_rules_stop_falls();
         }
-        let fresh = self.fighters[target].boxes & !boxes_before & !FLED;
+        let is_survived = fresh & !self.fighters[target].boxes & OUT != 0;
         let hit = self.counters[Counter::Hits.slot(attacking_side)] > hits_before;
-        OneAttack { hit, marked: fresh.checked_ilog2().map_or(0, |bit| 1 << bit) }
+        OneAttack { hit, marked: fresh.checked_ilog2().map_or(0, |bit| 1 << bit), is_survived }
     }
 }

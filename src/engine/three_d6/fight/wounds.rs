@@ -29,8 +29,8 @@ impl<P: Play> Fight<'_, P> {
             return self.suffer(blow, true);
         }
         // With the default chain and no rule on it, a save fails exactly when its margin is negative.
-        let is_plain = !P::FULL && !(P::RULES && self.fighters[check.who].hooks.are_played_at(Test::Toughness));
-        self.mark(check.who, check.foe, [if is_plain { -save.margin } else { save.shortfall() }; 2]).0
+        let may_differ = P::FULL || (P::RULES && self.fighters[check.who].hooks.are_played_at(Test::Toughness));
+        self.mark(check.who, check.foe, [if may_differ { save.shortfall() } else { -save.margin }; 2]).0
     }
 
     /// A wound that no Toughness save went before.
@@ -192,8 +192,8 @@ impl<P: Play> Fight<'_, P> {
         self.fighters[who].boxes &= !OUT;
         self.count_wounds_of(who);
         let is_cancelled = self.raise_before_fall(who, by);
-        let is_out_again = self.fighters[who].boxes & OUT != 0;
-        if let Some(foe) = foe.filter(|_| is_cancelled || is_out_again) {
+        let is_felled_again = self.extras[who].felled_by.is_some();
+        if let Some(foe) = foe.filter(|_| is_cancelled || is_felled_again) {
             self.arena.take_back_a_last_blow(foe);
         }
         if !is_cancelled {

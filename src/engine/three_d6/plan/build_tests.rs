@@ -13,18 +13,8 @@ use crate::engine::{Rulesets, Scenario};
 
 /// Its build, having shown that it plays as the full one does with every rule asked at every event.
 fn plays_alike(file: &Value) -> Build {
-    let scenario = Scenario::read(file, &Rulesets::built_in()).unwrap_or_else(|it| {
-        panic!(
-            "{it}
-{file}"
-        )
-    });
-    let mut plan = FightPlan::new(&scenario).unwrap_or_else(|it| {
-        panic!(
-            "{it}
-{file}"
-        )
-    });
+    let scenario = Scenario::read(file, &Rulesets::built_in()).unwrap_or_else(|it| panic!("{it}\n{file}"));
+    let mut plan = FightPlan::new(&scenario).unwrap_or_else(|it| panic!("{it}\n{file}"));
     let [mut chosen, mut full] = [plan.new_tally(), plan.new_tally()];
     plan.run(1, 0..30, &mut chosen, None);
     plan.has_eras = true;

@@ -128,7 +128,7 @@ impl Written {
     }
 
     /// The routines of every roll and event.
-    pub fn triggers(&self) -> impl Iterator<Item = &Routines> {
+    fn triggers(&self) -> impl Iterator<Item = &Routines> {
         (0..ROLL_HOOKS + Event::HOOKS.len()).map(|hook| self.program.routines(hook))
     }
 

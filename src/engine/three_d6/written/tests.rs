@@ -148,8 +148,7 @@ fn the_cost_of_sources_counts_toward_the_longest_fight_and_that_of_forms_does_no
         battle.set("house_rules", (0..64).map(|it| (format!("r{it}"), rule.clone())).collect::<serde_json::Value>())
     };
     assert_eq!(with_64(json!({"when": {"wounded": false}})).warnings(), [""; 0]);
-    let written = with_64(json!({"source": "before attack if not wounded
-  add 1"}));
+    let written = with_64(json!({"source": "before attack if not wounded\n  add 1"}));
     assert!(written.faults().starts_with("max_rounds: One such fight could take too long"));
 }
 

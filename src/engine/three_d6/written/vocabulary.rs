@@ -131,7 +131,7 @@ fn events() -> impl Iterator<Item = (&'static str, Event)> {
     let suffered = Event::new("The fighter is wounded. Before it, a rule can change the shortfall or cancel it.");
     let fall = of_the_round(
         "The fighter goes out. Its foe is whoever dealt the last blow, or nobody. If a rule cancels it, the fighter \
-         stands with the boxes that it has marked.",
+         stands with the boxes that it has marked, and the wound still counts in the tables of wounds.",
     );
     TESTS.iter().zip(Test::ALL).map(roll).chain([
         ("fight_start", of_the_round("The fight begins.")),

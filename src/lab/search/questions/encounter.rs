@@ -37,7 +37,9 @@ pub fn pose(setup: &Setup<'_>, request: &Request) -> Result<Inquiry, RunError> {
         goal.bounds.push(Bound::about(Figure::WinRate, USUAL_WIN_RATE));
     }
     let first = goal.bounds[0];
-    let leaves_risk_open = goal.bounds.iter().all(|it| it.aspect != Figure::AnyoneFalls.into());
+    // Unless the party has to lose some fights, the least risk is a walkover.
+    let must_lose_some = goal.bounds.iter().any(|it| it.aspect == Figure::WinRate.into() && it.high.is_finite());
+    let leaves_risk_open = must_lose_some && goal.bounds.iter().all(|it| it.aspect != Figure::AnyoneFalls.into());
     if goal.preference == Preference::SmallestChange && leaves_risk_open && setup.scenario().sides[0].head_count() > 1 {
         goal.preference = Preference::Lowest(Figure::AnyoneFalls);
         goal.wish = Some(Bound::at_most(Figure::AnyoneFalls, USUAL_RISK));

@@ -23,13 +23,13 @@ impl Race<'_> {
         self.measure_single_steps(&space.neighbours(&origin))?;
         let mut fruitless = 0;
         for fit in 0..MOST_FITS {
+            if fruitless == 2 || self.arena.spent() >= FOR_FITTING {
+                break;
+            }
             // By turns it goes out from no change, and from the nearest yet, around which the trend is surer.
             let start = if fit % 2 == 0 { &origin } else { self.nearest().unwrap_or(&origin) };
             let (known, leads) = (self.field.len(), self.leads(start));
             fruitless = if leads.is_empty() { fruitless + 1 } else { 0 };
-            if fruitless == 2 || self.arena.spent() >= FOR_FITTING {
-                break;
-            }
             self.enter(leads, FOR_FITTING)?;
             let mut running: Vec<usize> = (known..self.field.len()).collect();
             for heat in 1..self.heats.len() {

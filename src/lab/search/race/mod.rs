@@ -210,14 +210,11 @@ impl<'a> Race<'a> {
             let adds_nothing = sufficient
                 .iter()
                 .any(|&(enough, as_far)| enough & !moved == 0 && (as_far <= distance || !is_about_size));
-            if adds_nothing || !outcomes.insert(fingerprint(&self.field[place].scenes)) {
-                ranking.repeats.push(place);
-                continue;
-            }
-            if self.inquiry.wants_other_knobs && self.merit(place, SAFE).miss == 0.0 {
+            if !adds_nothing && self.inquiry.wants_other_knobs && self.merit(place, SAFE).miss == 0.0 {
                 sufficient.push((moved, distance));
             }
-            ranking.distinct.push(place);
+            let is_distinct = !adds_nothing && outcomes.insert(fingerprint(&self.field[place].scenes));
+            if is_distinct { ranking.distinct.push(place) } else { ranking.repeats.push(place) }
         }
         ranking
     }

@@ -106,7 +106,10 @@ function targetsControl(offer, pinned, earlier) {
   const wasChosen = (/** @type {Pinned["targets"][0]} */ { key, name }) => earlier.targets?.some((/** @type {any} */ it) => it === key || it.name === name);
   const targets = chipsControl("Targets", "targets", pinned.targets.map((it) => ({ value: it.key, label: it.name, checked: wasChosen(it) ?? false })));
   const knobs = knobsControl({ ...offer, settings: pinned.settings }, earlier, "With none, it may move any stat, piece of gear or rule of ours that changes these fights.");
-  const chosen = h("div", null, targets.element, hint("With none ticked, all must hold. The scenario gives only the game."));
+  const gone = (earlier.targets ?? []).filter((/** @type {any} */ it) => it.name && pinned.targets.every(({ name }) => name !== it.name));
+  const names = gone.map((/** @type {any} */ it) => `“${it.name}”`).join(", ");
+  const notice = gone.length > 0 && h("p", { class: "notice warning" }, `No longer pinned under that name: ${names}. Tick the targets for a new search.`);
+  const chosen = h("div", null, notice, targets.element, hint("With none ticked, all must hold. The scenario gives only the game."));
   return { element: h("div", { class: "stack" }, chosen, knobs.element), value: () => ({ targets: targets.value(), ...knobs.value() }) };
 }
 
