@@ -83,5 +83,5 @@ fn the_odds_of_putting_out_count_a_death_save() {
         odds["attack"].rows.iter().find(|cells| cells[0] == "Puts the defender out".into()).unwrap()[1].value().unwrap()
     };
     let unsaved = puts_out("before fall if round > 1\n  cancel");
-    assert!(unsaved > 0.5 && (puts_out("before fall if d20 >= 10\n  cancel") - 0.45 * unsaved).abs() < 1e-9);
+    assert!(unsaved > 0.5 && (puts_out("before fall if d2 == 1\n  cancel") - 0.5 * unsaved).abs() < 1e-9);
 }
