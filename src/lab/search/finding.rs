@@ -47,7 +47,7 @@ pub fn finding(standing: &Standing<'_>) -> String {
     };
     let before = standing.rows[1..].iter().find(|row| row.is_as_it_is()).zip(last.inquiry.goal.preference.figure());
     let before = before.map(|(row, figure)| format!("As it is, {}.", clause(standing, row, figure)));
-    [sentence].into_iter().chain(wish(standing)).chain(rivals(standing)).chain(before).collect::<Vec<_>>().join(" ")
+    [sentence].into_iter().chain(rivals(standing)).chain(wish(standing)).chain(before).collect::<Vec<_>>().join(" ")
 }
 
 pub fn notes(standing: &Standing<'_>) -> Vec<String> {
@@ -83,7 +83,7 @@ fn wish(standing: &Standing<'_>) -> Option<String> {
         Holding::TooClose => "too close to call against",
         Holding::Fails => "over",
     };
-    Some(format!("The risk is {verb} what a party usually wants, which is {}.", wish.show()))
+    Some(format!("The risk is {verb} this question's aim of {}.", wish.show()))
 }
 
 /// Which other answers are as good as the best, for all that this run can tell.

@@ -196,7 +196,7 @@ fn a_party_gets_the_encounter_with_the_least_risk_and_hears_whether_that_is_low(
     let mut request = json!({"scenario": scenario, "foes": ["bandit", "caravan_guard"], "budget": 6});
     let answer = search(&request);
     assert!(answer.answers[0].meets_goal && first_row(&answer, "anyone_falls").value() > Some(0.25), "{answer:?}");
-    assert!(says(&answer, "is over what a party usually wants, which is at most 20%.") && says(&answer, "higher win"));
+    assert!(says(&answer, "is over this question's aim of at most 20%.") && says(&answer, "higher win"));
     request["require"] = json!([{"figure": "win_rate", "at_least": 0.5}]);
     assert!(first_row(&search(&request), "first").value() < Some(0.8), "a floor alone asks for no walkover");
 }
