@@ -1,8 +1,7 @@
 //! One fight after another, on state that is allocated once.
 //!
-//! There is one combat code path. [`Play`] chooses, at compile time, its dice, whether it keeps a log, and what
-//! it can leave out. All of them roll the same dice in the same order, so a replay is the very
-//! fight that was counted.
+//! There is one combat code path. [`Play`] chooses, at compile time, its dice, whether it keeps a log, and what it
+//! can leave out. All of them roll the same dice in the same order, so a replay is the very fight that was counted.
 
 mod attack;
 mod check;

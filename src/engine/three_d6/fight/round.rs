@@ -26,16 +26,13 @@ impl<P: Play> Fight<'_, P> {
         } else if self.plan.counts_attackers {
             self.everyone(|fight, who| fight.extras[who].turn.melee_attackers = 0);
         }
-        let mut acting = self.roll_initiative().map_or(0..2, |side| side..side + 1);
-        for turn in 0.. {
-            self.trade_blows(acting.clone());
+        let first = self.roll_initiative();
+        // One place that trades blows, as each would be a copy of the whole exchange.
+        for turn in 0..if first.is_some() { 2 } else { 1 } {
+            self.trade_blows(first.map(|side| side ^ turn).map_or(0..2, |side| side..side + 1));
             if self.is_decided() {
                 return;
             }
-            if acting.len() + turn == 2 {
-                break;
-            }
-            acting = 1 - acting.start..2 - acting.start;
         }
         if self.has_eras() {
             self.on_round_end();

@@ -70,6 +70,7 @@ impl FightPlan {
 
     /// Whether the written rules say more than constants can.
     pub fn needs_a_machine(&self) -> bool {
-        self.written.has_designers_rules || self.troops.iter().any(|troop| troop.hooks.played != 0)
+        self.written.has_designers_rules
+            || self.troops.iter().any(|troop| troop.hooks.played != 0 || troop.hooks.events != 0)
     }
 }
