@@ -31,6 +31,7 @@ use answer::{Final, Finalist};
 use questions::Inquiry;
 use race::Race;
 use request::Question;
+use space::Candidate;
 
 const MOST_ANSWERS: usize = 10;
 const FEWEST_FIGHTS: u64 = 1000;
@@ -45,14 +46,32 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     let (inquiry, arena) = questions::pose(setup, request)?;
     let usual = ((inquiry.space.size() / CANDIDATES_AN_ANSWER) as usize).clamp(USUAL_ANSWERS.0, USUAL_ANSWERS.1);
     let mut race = Race::new(arena, &inquiry);
-    let is_content = race.needs_no_change()?;
-    let candidates = if is_content { Vec::new() } else { race.finalists(request.answers.unwrap_or(usual))? };
+    if race.may_need_no_change()? {
+        let answer = conclude(setup, &race, &inquiry, &[], false)?;
+        if answer.answers[0].meets_goal {
+            return Ok(answer.notes(inquiry.notes.iter().cloned()));
+        }
+    }
+    let candidates = race.finalists(request.answers.unwrap_or(usual))?;
     if let (Some(refusal), 0) = (&race.first_refusal, race.counts().0) {
         return Err(blame("knobs", refusal.clone(), setup.settings()).into());
     }
+    let (coverage, warning) = coverage(&race, &inquiry);
+    let mut answer = conclude(setup, &race, &inquiry, &candidates, warning.is_none())?;
+    answer.warnings.splice(..0, warning);
+    Ok(answer.notes([coverage].into_iter().chain(inquiry.notes.iter().cloned())))
+}
 
+/// The final, of these candidates and things as they are.
+fn conclude(
+    setup: &Setup<'_>,
+    race: &Race<'_>,
+    inquiry: &Inquiry,
+    candidates: &[Candidate],
+    is_whole: bool,
+) -> Result<Answer, RunError> {
     let mut finalists = Vec::new();
-    for candidate in &candidates {
+    for candidate in candidates {
         let changes = inquiry.knobs.changes(candidate);
         let scenes = race.arena.stage.plan(setup.lab.runner, &changes)?;
         finalists.push(Finalist { candidate: Some(candidate.clone()), changes, scenes });
@@ -64,15 +83,7 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
     if finalists.iter().all(|it| it.candidate.is_none()) {
         return Err(Problems::one("most_fights", "That is too few to try any candidate. Allow more fights.").into());
     }
-    let (coverage, warning) = if is_content { (None, None) } else { coverage(&race, &inquiry) };
-    let mut answer = confirm(
-        setup,
-        &race,
-        &Final { inquiry: &inquiry, stage: &race.arena.stage, finalists, is_whole: !is_content && warning.is_none() },
-    )?;
-    answer.notes.extend(coverage.into_iter().chain(inquiry.notes.iter().cloned()));
-    answer.warnings.splice(..0, warning);
-    Ok(answer)
+    confirm(setup, race, &Final { inquiry, stage: &race.arena.stage, finalists, is_whole })
 }
 
 fn check_effort(request: &Request) -> Result<(), Problems> {
@@ -108,7 +119,7 @@ fn confirm(setup: &Setup<'_>, race: &Race<'_>, last: &Final<'_>) -> Result<Answe
 }
 
 /// A sentence on how much of the space was tried, and a warning if that was not all.
-fn coverage(race: &Race<'_>, inquiry: &Inquiry) -> (Option<String>, Option<Warning>) {
+fn coverage(race: &Race<'_>, inquiry: &Inquiry) -> (String, Option<Warning>) {
     let ((played, refused), size) = (race.counts(), inquiry.space.size());
     let refusal = race.first_refusal.iter().flat_map(Problems::iter).next().map_or(String::new(), |first| {
         let reason = if refused > played {
@@ -137,5 +148,5 @@ fn coverage(race: &Race<'_>, inquiry: &Inquiry) -> (Option<String>, Option<Warni
         "The space is too large to try whole, so it was searched as far as {limit} allows, and a better answer may \
          exist. Narrow the question, or {advice}."
     );
-    (Some(note), (!is_whole).then(|| Warning::new("search_limit", path, message)))
+    (note, (!is_whole).then(|| Warning::new("search_limit", path, message)))
 }

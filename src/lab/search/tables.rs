@@ -14,26 +14,25 @@ const ABOUT_HOLDING: &str =
     "A figure meets what is asked when its whole interval does, and misses when none of it does.";
 
 pub fn of(standing: &Standing<'_>) -> IndexMap<String, Table> {
-    let (stage, mut bounds) = (standing.last.stage, standing.last.inquiry.goal.bounds.clone());
-    bounds.sort_by_key(|it| !standing.was_unmet(it));
-    let of_quantity = |quantity: Quantity| {
-        let figure = Figure::pinned_as(quantity);
-        let (title, own) =
-            (format!("{} of each target", quantity.label()), bounds.iter().filter(|it| it.aspect.figure() == figure));
-        (quantity.key().to_owned(), of_targets(standing, title, &own.collect::<Vec<_>>()))
-    };
-    let of_metrics = |(key, title, unit): (&str, &str, Unit)| {
-        let own = bounds.iter().filter(|it| it.aspect.figure().is_none() && it.aspect.unit() == unit);
-        (key.to_owned(), of_targets(standing, title.to_owned(), &own.collect::<Vec<_>>()))
-    };
-    let others = [
-        ("other_rates", "Other rates that are pinned", Unit::Rate),
-        ("other_averages", "Other averages that are pinned", Unit::Number),
-    ];
     let mut tables = IndexMap::from([("answers".to_owned(), answers(standing))]);
-    if !stage.targets().is_empty() {
-        let pinned = Quantity::ALL.map(of_quantity).into_iter().chain(others.map(of_metrics));
-        tables.extend(pinned.filter(|it| !it.1.rows.is_empty()));
+    if standing.last.stage.targets().is_empty() {
+        return tables;
+    }
+    let mut bounds = standing.last.inquiry.goal.bounds.clone();
+    bounds.sort_by_key(|it| !standing.was_unmet(it));
+    let usual = Quantity::ALL.into_iter().filter_map(|quantity| {
+        let figure = Figure::pinned_as(quantity)?;
+        Some((quantity.key(), format!("{} of each target", quantity.label()), Some(figure), figure.unit()))
+    });
+    let others = [
+        ("other_rates", "Other rates that are pinned".to_owned(), None, Unit::Rate),
+        ("other_averages", "Other averages that are pinned".to_owned(), None, Unit::Number),
+    ];
+    for (key, title, figure, unit) in usual.chain(others) {
+        let own: Vec<_> = bounds.iter().filter(|it| it.aspect.figure() == figure && it.aspect.unit() == unit).collect();
+        if !own.is_empty() {
+            tables.insert(key.to_owned(), of_targets(standing, title, unit, &own));
+        }
     }
     tables
 }
@@ -110,9 +109,8 @@ fn verdict(standing: &Standing<'_>, row: &Row<'_>) -> &'static str {
     }
 }
 
-/// The bounds share a unit.
-fn of_targets(standing: &Standing<'_>, title: String, bounds: &[&Bound]) -> Table {
-    let (stage, unit) = (standing.last.stage, bounds.first().map_or(Unit::Number, |it| it.aspect.unit()));
+fn of_targets(standing: &Standing<'_>, title: String, unit: Unit, bounds: &[&Bound]) -> Table {
+    let stage = standing.last.stage;
     let heading = |(row, number): (&Row<'_>, usize)| match row.is_as_it_is() {
         true => ("as_it_is".to_owned(), AS_IT_IS.to_owned()),
         false => (format!("answer_{number}"), format!("Answer {number}")),

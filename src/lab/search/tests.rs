@@ -224,6 +224,24 @@ fn targets_that_hold_need_no_change() {
 }
 
 #[test]
+fn a_target_that_only_just_holds_is_confirmed_or_gets_a_change() {
+    // The least that is wanted lies two standard errors under the true rate, so the dice decide whether it holds.
+    let least = win_rate(&duel(1), &[], 40_000) - 0.03;
+    let mut unchanged = 0;
+    for seed in 1..=12 {
+        let mut scenario = duel(1000);
+        scenario["seed"] = json!(seed);
+        let target =
+            json!({"name": "Narrow", "scenario": scenario, "win_rate": {"value": least + 0.2, "tolerance": 0.2}});
+        let knobs = json!([{"path": "library.fighters.kaveh.end", "from": 0, "to": 6}]);
+        let answer = search(&json!({"scenario": scenario, "targets": [target], "knobs": knobs}));
+        assert!(answer.answers[0].meets_goal, "seed {seed}: {}", answer.finding);
+        unchanged += usize::from(answer.answers[0].changes.is_empty());
+    }
+    assert!((1..12).contains(&unchanged), "{unchanged} needed no change");
+}
+
+#[test]
 fn a_stored_search_repeats_in_a_workspace_that_has_changed() {
     let built_in = Rulesets::built_in();
     let edits = [Change::new("library.fighters.kaveh.end", 9), Change::new("library.weapons.spear.damage", 20)];

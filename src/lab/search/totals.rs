@@ -5,13 +5,10 @@ use std::hash::Hash;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::engine::stats::{Estimate, Moments};
+use crate::engine::stats::{Estimate, Moments, Z_95};
 use crate::engine::table::Unit;
 use crate::engine::{Ending, Tally};
 use crate::workspace::Quantity;
-
-/// The standard errors in half of a 95% interval.
-const ERRORS_A_HALF: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -184,8 +181,7 @@ impl Totals {
     pub fn reading(&self, aspect: Aspect) -> (f64, f64) {
         let fights = self.fights.max(1) as f64;
         let Aspect::Usual(figure) = aspect else {
-            let (value, error) =
-                self.measured(aspect).map_or((0.0, 0.0), |it| (it.value, it.half_width() / ERRORS_A_HALF));
+            let (value, error) = self.measured(aspect).map_or((0.0, 0.0), |it| (it.value, it.half_width() / Z_95));
             return (value, error.max(1.0 / fights));
         };
         let (sum, squares) = match self.sum(figure) {

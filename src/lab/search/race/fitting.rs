@@ -2,11 +2,11 @@
 //! that works and stops there. Here each dial is first moved alone, and the fewest steps that should add up to the goal
 //! are then played, each of which also sharpens the trend.
 
-use super::{CLEAR, Race, SAFE};
+use super::{CLEAR, Race, SAFE, all_tried};
 use crate::jobs::RunError;
 use crate::lab::search::goal::Preference;
 use crate::lab::search::space::Candidate;
-use crate::lab::search::trend::{Trend, Tried, price};
+use crate::lab::search::trend::{Trend, price};
 
 /// The parts of the allowance for moving each dial alone, and for that and all the leads.
 const FOR_SINGLE_STEPS: f64 = 0.25;
@@ -61,10 +61,9 @@ impl Race<'_> {
     /// Untried, and no larger than the smallest that is sure to meet the goal.
     fn leads(&self, start: &Candidate) -> Vec<Candidate> {
         let (space, goal) = (&self.inquiry.space, &self.inquiry.goal);
-        let tried: Vec<Tried<'_>> = self.field.iter().map(|(it, record)| (it, &record.scenes[..])).collect();
-        let met = (0..tried.len()).map(|place| self.merit(place, SAFE)).filter(|it| it.miss == 0.0);
+        let met = (0..self.field.len()).map(|place| self.merit(place, SAFE)).filter(|it| it.miss == 0.0);
         let most = met.map(|it| it.loss).fold(f64::INFINITY, f64::min);
-        let trend = Trend::fit(space, goal, self.arena.in_full, start, &tried);
+        let trend = Trend::fit(space, goal, self.arena.in_full, start, &all_tried(&self.field));
         let known = self.field.keys().chain(&self.refused);
         trend.smallest_leads((start, &self.field[start].scenes), (most, LEADS_AT_ONCE), known)
     }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{FIRST_SAMPLE, FOR_EXPLORING, MOST_TRIED, Race};
+use super::{FIRST_SAMPLE, FOR_EXPLORING, MOST_TRIED, Race, all_tried};
 use crate::jobs::RunError;
 use crate::lab::search::space::Candidate;
 use crate::lab::search::trend::{Trend, Tried};
@@ -48,8 +48,7 @@ impl Race<'_> {
         let starts: IndexSet<&Candidate> = parents.iter().take(STARTS).copied().collect();
         let starts: Vec<Tried<'_>> = starts.into_iter().filter_map(tried).collect();
         if let Some(&(centre, _)) = starts.get(1).or(starts.first()).filter(|_| self.field.len() > 2 * FIRST_SAMPLE) {
-            let all: Vec<Tried<'_>> = self.field.iter().map(|(it, record)| (it, &record.scenes[..])).collect();
-            let trend = Trend::fit(space, &self.inquiry.goal, self.arena.in_full, centre, &all);
+            let trend = Trend::fit(space, &self.inquiry.goal, self.arena.in_full, centre, &all_tried(&self.field));
             for &start in &starts {
                 new.extend(
                     trend.leads_from(start, rng).into_iter().filter(is_new).take(count.div_ceil(3 * starts.len())),

@@ -18,6 +18,7 @@ use super::goal::{Merit, Preference};
 use super::questions::Inquiry;
 use super::space::Candidate;
 use super::totals::{Totals, fingerprint};
+use super::trend::Tried;
 use crate::engine::Problems;
 use crate::jobs::RunError;
 
@@ -84,8 +85,8 @@ impl<'a> Race<'a> {
         candidate.and_then(|it| self.field.get(it)).map_or(self.arena.work_as_it_is, |record| record.work)
     }
 
-    /// Whether the goal is the smallest change, and is safely met with none.
-    pub fn needs_no_change(&mut self) -> Result<bool, RunError> {
+    /// Whether the goal is the smallest change, and seems met with none. The final has the last word.
+    pub fn may_need_no_change(&mut self) -> Result<bool, RunError> {
         let is_asked = self.inquiry.goal.preference == Preference::SmallestChange;
         self.enter(self.inquiry.space.origin().into_iter().collect(), 1.0)?;
         if !is_asked || self.field.is_empty() {
@@ -223,4 +224,8 @@ impl<'a> Race<'a> {
         let distance = self.field.get_index(place).map_or(0.0, |(it, _)| self.inquiry.space.distance(it));
         self.inquiry.goal.merit(&self.field[place].scenes, distance, doubt)
     }
+}
+
+fn all_tried(field: &IndexMap<Candidate, Record>) -> Vec<Tried<'_>> {
+    field.iter().map(|(candidate, record)| (candidate, &record.scenes[..])).collect()
 }
