@@ -25,6 +25,12 @@ fn ended(client: &Client, job: &str) -> Value {
     wait_for("the job to end", || Some(client.get(job).expect(200).json()).filter(|job| job["status"] != "running"))
 }
 
+/// On a busy machine the route may answer before the work has stopped.
+fn cancel(client: &Client, job: &str) {
+    client.post(&format!("{job}/cancel"), &json!({})).expect(200);
+    assert_eq!(ended(client, job)["status"], "cancelled");
+}
+
 /// The data of each event.
 fn events(client: &Client, job: &str) -> impl Iterator<Item = Value> + use<> {
     let response = client.request(Method::GET, &format!("{job}/events")).send().unwrap();
@@ -67,7 +73,7 @@ fn an_experiment_streams_partial_results_lets_a_quick_run_by_and_can_be_cancelle
     assert!(so_far["partial"]["trials"].as_u64() > Some(0) && so_far["partial"]["stopped"].is_null());
 
     api.post("/api/v1/simulate", &duels(100)).expect(200);
-    assert_eq!(api.post(&format!("{job}/cancel"), &json!({})).expect(200).json()["status"], "cancelled");
+    cancel(&api, &job);
     assert_eq!(events.last().unwrap()["status"], "cancelled");
 }
 
@@ -112,7 +118,7 @@ fn a_full_server_turns_runs_away_until_one_is_cancelled() {
     let jobs: Vec<String> = (0..12).map(|_| start(&api, &endless(false))).collect();
     assert_eq!(api.post("/api/v1/simulate", &duels(1)).expect(503).header("retry-after"), "5");
     server.guest().post("/api/v1/simulate", &duels(1)).expect(200);
-    api.post(&format!("{}/cancel", jobs[0]), &json!({})).expect(200);
+    cancel(&api, &jobs[0]);
     api.post("/api/v1/simulate", &duels(1)).expect(200);
 }
 
@@ -129,5 +135,5 @@ fn guests_have_tighter_limits_and_reach_only_their_own_jobs() {
     let long = json!({"kind": "simulate", "request": duels(2_500_000)});
     let own: Vec<String> = (0..4).map(|_| start(&guest, &long)).collect();
     assert_eq!(guest.post(JOBS, &long).expect(429).header("retry-after"), "5");
-    assert_eq!(guest.post(&format!("{}/cancel", own[0]), &json!({})).expect(200).json()["status"], "cancelled");
+    cancel(&guest, &own[0]);
 }

@@ -58,6 +58,8 @@ async fn show(State(app): State<App>, visitor: Visitor, Path(id): Path<String>) 
 }
 
 /// Cancel a job
+///
+/// It waits up to five seconds for the work to stop. On a very busy server the job may then still be `running`.
 #[utoipa::path(post, path = "/api/v1/jobs/{id}/cancel", tag = "Jobs", params(("id" = String, Path)),
     responses((status = 200, description = "The job. One that had ended is unchanged.", body = JobView)))]
 async fn cancel(State(app): State<App>, visitor: Visitor, Path(id): Path<String>) -> Result<Json<JobView>, AppError> {
