@@ -89,6 +89,11 @@ impl<D, S> Arena<D, S> {
         self.ledger[attacker].overkill += overkill;
     }
 
+    /// For one unit of it, done to a foe whose fall a rule has cancelled.
+    pub fn take_back_overkill(&mut self, attacker: Who) {
+        self.ledger[attacker].overkill -= 1;
+    }
+
     /// The harm that a fighter has done, over all fights so far.
     pub fn harm_done_by(&self, who: Who) -> u64 {
         self.ledger[who].harm

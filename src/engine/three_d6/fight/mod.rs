@@ -8,6 +8,7 @@ mod check;
 mod enduring;
 mod events;
 mod exchange;
+mod falls;
 mod heading;
 mod host;
 mod movement;
@@ -132,6 +133,8 @@ pub struct Fight<'p, P: Play> {
     is_attacking_freely: bool,
     /// Those who have just gone out, with the lines that say so.
     fallen: Vec<(Who, Cause)>,
+    /// The attacker and target of each wound that is overkill only if no rule cancels the target's fall.
+    overkill_in_doubt: Vec<(Who, Who)>,
     /// Over all the fights so far.
     counters: [u64; counters::SLOTS],
 }
@@ -257,6 +260,7 @@ impl<'p, P: Play> Fight<'p, P> {
             free_attacks: Vec::with_capacity(plan.most_calls()),
             is_attacking_freely: false,
             fallen: Vec::with_capacity(plan.roster.len()),
+            overkill_in_doubt: Vec::with_capacity(falls::most_overkill_in_doubt(plan)),
         });
         // A designer's rule could tell that they were picked early.
         if (0..2).all(|side| fight.can_keep_targets(side)) && !fight.has_designers_rules() {

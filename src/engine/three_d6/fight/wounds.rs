@@ -99,6 +99,9 @@ impl<P: Play> Fight<'_, P> {
     pub fn credit(&mut self, attacker: Who, target: Who, marked: u64) {
         let (harm, was_out) = (u64::from(marked != 0), (self.fighters[target].boxes & !marked) / OUT);
         self.arena.credit_overkill(attacker, harm & was_out);
+        if self.is_heard(Event::BeforeFall) && harm & was_out != 0 {
+            self.note_overkill(attacker, target);
+        }
         self.arena.credit(attacker, harm, marked == OUT);
     }
 
@@ -169,37 +172,6 @@ impl<P: Play> Fight<'_, P> {
         self.fighters[who].next_penalty -= self.plan.box_tables.penalty_of(healed);
         let fighter = self.fighters[who];
         self.on_wounds_felt(who, fighter.boxes & !fighter.settled_boxes, fighter.boxes & (OUT | FLED) == 0);
-    }
-
-    /// What those rules do may put out others, or the same fighter again. The round's calls of verbs bound that.
-    #[inline(never)]
-    pub(super) fn let_rules_stop_falls(&mut self) {
-        let mut is_any_new = true;
-        while std::mem::take(&mut is_any_new) {
-            self.everyone(|fight, who| {
-                if fight.fighters[who].boxes & OUT != 0 && !fight.extras[who].has_fallen {
-                    is_any_new = true;
-                    fight.offer_to_stop_the_fall(who);
-                }
-            });
-        }
-    }
-
-    /// The fighter stands while the rules run, so that they can heal it.
-    fn offer_to_stop_the_fall(&mut self, who: Who) {
-        let by = self.extras[who].felled_by.take();
-        let foe = by.filter(|&by| self.side_of(by) != self.side_of(who));
-        self.fighters[who].boxes &= !OUT;
-        self.count_wounds_of(who);
-        let is_cancelled = self.raise_before_fall(who, by);
-        let is_felled_again = self.extras[who].felled_by.is_some();
-        if let Some(foe) = foe.filter(|_| is_cancelled || is_felled_again) {
-            self.arena.take_back_a_last_blow(foe);
-        }
-        if !is_cancelled {
-            self.fighters[who].boxes |= OUT;
-            (self.extras[who].has_fallen, self.extras[who].felled_by) = (true, self.extras[who].felled_by.or(by));
-        }
     }
 
     #[inline(always)]

@@ -1,3 +1,4 @@
+use super::core::OUT;
 use super::prelude::*;
 
 pub fn rule() -> Rule {
@@ -32,7 +33,7 @@ impl<P: Play> Fight<'_, P> {
         let Some(rule) = plan.rules.unhorsing.as_ref().filter(|_| fresh != 0 && self.is(who, Status::Mounted)) else {
             return;
         };
-        if plan.rules.core.level_masks().skip(rule.wound_level - 1).all(|mask| mask & fresh == 0) {
+        if plan.rules.core.level_masks().skip(rule.wound_level - 1).chain([OUT]).all(|mask| mask & fresh == 0) {
             return;
         }
         let check = self.live_check(
@@ -73,5 +74,13 @@ mod tests {
         assert!(blow.play("12, 3, 13 d6=6 10").has(1, "mounted"));
         assert!(blow.play("12, 3, 14 d6=6 10, 12").has(1, "mounted"));
         assert!(!blow.play("12, 3, 14 d6=6 10, 11").has(1, "mounted"));
+    }
+
+    #[test]
+    fn so_does_a_wound_whose_fall_is_cancelled() {
+        let blow = scene(json!({}), with(dummy(), &json!({"mount": "horse"})))
+            .set("house_rules.tough", json!({"source": "before fall\n  cancel"}));
+        assert!(blow.play("12, 3, 18 d6=6 3, 12").has(1, "mounted"));
+        assert!(!blow.play("12, 3, 18 d6=6 3, 11").has(1, "mounted"));
     }
 }

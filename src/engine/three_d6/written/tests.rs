@@ -164,6 +164,17 @@ fn a_cancelled_fall_leaves_the_fighter_standing_healed_and_nobody_credited_with_
 }
 
 #[test]
+fn wounds_after_a_fall_that_is_cancelled_are_no_overkill() {
+    let overkill = |source: &str| {
+        let sides = json!([{"fighters": [{"base": "vahram", "count": 6}]}, {"fighters": [{"base": "bandit"}]}]);
+        let scenario = json!({"sides": sides, "max_rounds": 2, "house_rules": {"rule": {"source": source}}});
+        Simulation::built_in(&scenario).tally_of(1, 200).fighters.iter().map(|it| it.overkill).sum::<u64>()
+    };
+    assert!(overkill("before fall if round > 2\n  cancel") > 0);
+    assert_eq!(overkill("before fall\n  cancel"), 0);
+}
+
+#[test]
 fn a_modifier_with_a_label_of_its_own_also_names_its_rule() {
     let duel = ruled(&scene(json!({}), dummy()), "before attack\n  add 2 as \"high ground\"\n  add 1 as \"rule\"");
     let played = duel.play("3");
