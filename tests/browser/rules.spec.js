@@ -135,6 +135,7 @@ test("a house rule is made in a form, reads as a sentence, and is named in logs"
   await card.getByLabel("Amount").fill("2");
   const sentence = "Up to round 3, when the foe or its gear has the tag “giant” and the fighter is not wounded: +2 to attack rolls.";
   await expect(card).toContainText(sentence);
+  await expect(card.locator(".trial-body:not([aria-busy])")).toContainText("Giant slayer never");
   await expectAccessible(page);
   await save(page);
   await page.reload();

@@ -51,11 +51,17 @@ test("without CodeMirror, a rule starts from the gallery in a plain box", async 
   expect(await box.evaluate((it) => it.value.slice(it.selectionStart, it.selectionEnd))).toBe("luk");
 });
 
-test("a house rule's form turns into source, which is saved", async ({ page, server }) => {
-  const rule = { when: { from_round: 2 }, roll: "to_hit", amount: 3 };
+test("a house rule's form is tried as it is edited, and turns into source, which is saved", async ({ page, server }) => {
+  const rule = { when: { from_round: 2 }, roll: "to_hit", amount: 2 };
   await server.api("POST", "/api/v1/workspace/changes", { system: "d20", changes: [{ path: "house_rules.fury", value: rule }] });
   await page.goto("/rules/d20#all");
   const card = page.locator("#house_rule-fury");
+  await card.getByLabel("Amount").click();
+  await expect(trial(card)).toContainText("+2 Fury");
+  await card.getByLabel("Amount").fill("lots");
+  await expect(trial(card)).toContainText("once the faults are mended");
+  await card.getByLabel("Amount").fill("3");
+  await expect(trial(card)).toContainText("+3 Fury");
   await button(card, "Write it as source").click();
   await expect(source(card)).toContainText("before to_hit");
   await expect(trial(card)).toContainText("+3 Fury");

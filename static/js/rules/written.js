@@ -9,7 +9,7 @@ import { toast } from "../core/toast.js";
 import { recordEditor } from "../fields/index.js";
 import { describeButton } from "../playtester/describe.js";
 import { sourceBox } from "../writing/source-box.js";
-import { presentFight } from "../writing/trial.js";
+import { presentFight, trialPanel } from "../writing/trial.js";
 import { primerOf, workbench } from "../writing/workbench.js";
 import { houseRuleEditor } from "./house-rule.js";
 
@@ -27,10 +27,22 @@ export function formOrSource(page, fields, { path = "", value: start, onChange }
   /** @type {() => Values} */
   let value;
   const changed = () => onChange?.(value(), fields[0]);
+  const [key, fight] = [path.split(".")[1], () => presentFight(system)];
+  const otherChanges = () => page.changes().filter((change) => change.path !== path);
 
   /** @param {Values} rule */
   function showForm(rule) {
-    const form = houseRuleEditor(fields, { path, value: rule, onChange: changed });
+    const trial = trialPanel(async () => {
+      const { problems } = await api.post(`/api/v1/rules/${system}/preview`, { changes: page.changes() });
+      return problems.length > 0 ? null : { kind: "house_rule", key, rule: value(), scenario: await fight(), changes: otherChanges() };
+    });
+    function edited() {
+      trial.runSoon();
+      changed();
+    }
+    const form = houseRuleEditor(fields, { path, value: rule, onChange: edited });
+    trial.say("Click in the form to see what this rule does to a fight.");
+    form.element.addEventListener("focusin", trial.runSoon, { once: true });
     const write = h("button", { type: "button", class: "button small" }, "Write it as source");
     async function convert() {
       const { source } = await api.post("/api/v1/language/form", { system, rule: value() }).catch(spellOut);
@@ -45,8 +57,9 @@ export function formOrSource(page, fields, { path = "", value: start, onChange }
       showSource({ ...value(), source }, false);
       changed();
     }
-    const describe = describeButton({ kind: "house_rule", key: path.split(".")[1], fight: () => presentFight(system), onUse });
-    fill(element, h("div", { class: "stack" }, form.element, h("div", { class: "row" }, describe, write, lead)));
+    const describe = describeButton({ kind: "house_rule", key, fight, onUse });
+    const own = h("div", { class: "stack" }, form.element, h("div", { class: "row" }, describe, write, lead));
+    fill(element, h("div", { class: "workbench" }, own, trial.element));
   }
 
   /** @type {(rule: Values, waits: boolean) => void} */
@@ -54,13 +67,13 @@ export function formOrSource(page, fields, { path = "", value: start, onChange }
     const about = recordEditor(fields.filter((field) => field.type === "text"), { path, value: rule, onChange: changed });
     const bench = workbench({
       kind: "house_rule",
-      key: path.split(".")[1],
+      key,
       path,
       value: rule,
       game: { system },
-      fight: () => presentFight(system),
+      fight,
       name: () => about.value().name,
-      changes: () => page.changes().filter((change) => change.path !== path),
+      changes: otherChanges,
       onChange: changed,
       waits,
     });

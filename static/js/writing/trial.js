@@ -11,6 +11,7 @@ import { plainScenario } from "../simulator/scenario.js";
 
 /** With the pause before the check, this comes to a second after the typing stops. */
 const PAUSE_MS = 700;
+export const UNTIL_MENDED = "The trial goes on once the faults are mended.";
 
 /**
  * The fight that the simulator has open, if it is of this game, or else a plain one.
@@ -57,9 +58,12 @@ export function latestPanel(/** @type {string} */ title, /** @type {(signal: Abo
   return { element, expire, runSoon, showError, say: (/** @type {string} */ text) => show(h("p", { class: "muted" }, text)) };
 }
 
-/** @param {() => Promise<object>} request */
+/** @param {() => Promise<object | null>} request Null while the page shows faults. */
 export function trialPanel(request) {
-  return latestPanel("In the present fight", async (signal) => trialView(await api.post("/api/v1/language/trial", await request(), { signal })));
+  return latestPanel("In the present fight", async (signal) => {
+    const asked = await request();
+    return asked ? trialView(await api.post("/api/v1/language/trial", asked, { signal })) : h("p", { class: "muted" }, UNTIL_MENDED);
+  });
 }
 
 /** @param {any} trial As the server gives it. */

@@ -8,7 +8,7 @@ import { recordEditor, same } from "../fields/index.js";
 import { joinPath } from "../fields/values.js";
 import { describeButton } from "../playtester/describe.js";
 import { sourceBox } from "./source-box.js";
-import { trialPanel } from "./trial.js";
+import { UNTIL_MENDED, trialPanel } from "./trial.js";
 
 /** @import { Field, Values } from "../fields/values.js" */
 /** @typedef {{name: string, about: string, source: string}} Example */
@@ -92,7 +92,7 @@ export function workbench({ kind, key, path, value: start, game, fight, name, on
     const answer = await ask({}, signal);
     box.showFaults(answer.problems);
     if (!same(answer.parameters, declared)) showParameters(answer.parameters);
-    if (answer.problems.length > 0) trial.say("The trial goes on once the faults are mended.");
+    if (answer.problems.length > 0) trial.say(UNTIL_MENDED);
     else if (box.text().trim() === "") trial.say("Write a rule, or start from an example. Its effect on a fight shows here.");
     else if (isTried) trial.runSoon();
     else trial.say("Click in the source to see what this rule does to a fight.");
