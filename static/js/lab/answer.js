@@ -9,6 +9,7 @@ import { mountPlaytester } from "../playtester/panel.js";
 import { Age, exportMenu, showReport } from "../report/index.js";
 import { foundList } from "./found.js";
 import { pointOptions } from "./points.js";
+import { changedTargets } from "./stored.js";
 
 /** @import { Request, Result, Scenario } from "./types.js" */
 
@@ -19,11 +20,13 @@ export class Answer {
   #actions = find("#answer-actions", HTMLElement);
   #progress = new JobProgress(find("#progress", HTMLElement));
   #playtester = findAll("#playtester", HTMLElement).map((element) => mountPlaytester(element)).at(0);
-  #age = new Age([this.#panel], () => this.#shown?.scenario);
+  #age = new Age([this.#panel], () => this.#shown?.scenario, (signal) => changedTargets(this.#targets, signal));
   /** @type {{scenario: Scenario, asked: Request | null} | null} The finished result on show: what it started from, and the form's question then. */
   #shown = null;
   /** @type {Request | null} What the form asks now. */
   #asked = null;
+  /** @type {Record<string, any>[]} Those that the stored result on show was to meet. */
+  #targets = [];
   /** Each run and each drawing takes a turn, so that a slow answer cannot replace a newer one. */
   #run = 0;
   #drawing = 0;
@@ -78,6 +81,8 @@ export class Answer {
     const drawing = ++this.#drawing;
     const { id = null } = result;
     const view = await (id ? api.get(`/api/v1/runs/${id}/report`) : api.post("/api/v1/lab/report", result));
+    // The result's own request only names them.
+    const targets = id && result.answers ? (await api.get(`/api/v1/runs/${id}`)).request.targets : null;
     if (drawing !== this.#drawing) return;
     this.#isPartial = !origin;
     showReport(this.#body, view, pointOptions(result, view));
@@ -89,6 +94,7 @@ export class Answer {
     }
     find(".report-summary", HTMLElement, this.#body).append((origin && foundList(result)) ?? "");
     this.#shown = origin;
+    this.#targets = targets ?? [];
     this.#age.track(origin && result);
     this.#setState("So far");
     this.holdAgainst(this.#asked);

@@ -61,7 +61,8 @@ async function firstQuestion() {
     playsFights: experiment !== "odds",
     run: id && stored ? { id, scenario: request.scenario ?? stored.scenario, isShown } : null,
     start,
-    earlier: isShown ? request : null,
+    // A search may have been asked without its question, and with only the keys of its targets.
+    earlier: isShown ? { ...request, question: stored.request.question, targets: stored.request.targets } : null,
     onChange: (asked) => answer.holdAgainst(asked),
   });
   const result = isShown && { ...stored.result, request, scenario: stored.scenario, id };

@@ -25,12 +25,14 @@ export class Age {
   #badges;
   #reasons = h("div", { class: "outdated-reasons" });
   #present;
+  #otherChanges;
 
   /**
    * @param {HTMLElement[]} panels Each gets a badge that says when the result is out of date. The first also says why.
    * @param {() => unknown} present The scenario that the result is to be held against.
+   * @param {(signal: AbortSignal) => Promise<string[]>} [otherChanges] Of what the result used besides its scenario.
    */
-  constructor(panels, present) {
+  constructor(panels, present, otherChanges = async () => []) {
     this.#badges = panels.map((panel) => {
       const badge = h("span", { class: "badge warning outdated", hidden: true });
       find("h2", HTMLElement, panel).after(badge);
@@ -38,6 +40,7 @@ export class Age {
     });
     find("header", HTMLElement, panels[0]).after(this.#reasons);
     this.#present = present;
+    this.#otherChanges = otherChanges;
   }
 
   /** @param {Result | null} result The one that is on show from now on. */
@@ -57,9 +60,10 @@ export class Age {
     try {
       /** @type {Changes} */
       const changes = await api.post("/api/v1/simulator/since", { used: result.scenario, scenario: this.#present() }, { signal });
-      const label = labelFor(changes, result);
+      const others = await this.#otherChanges(signal);
+      const label = labelFor(changes, result) || (others.length > 0 ? "Out of date" : "");
       this.isCurrent = label === "";
-      this.#mark(label, changes.rule_changes);
+      this.#mark(label, [...others, ...changes.rule_changes]);
     } catch (error) {
       if (isAbort(error)) return;
       this.#mark("May be out of date");
