@@ -1,4 +1,4 @@
-import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
+import { chooseFile, expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
 import { control, finding, firstSide, openScenario, run, secondSide } from "./support/simulator.js";
 
 const kept = (page) => page.evaluate(() => JSON.parse(localStorage.getItem("combat-analyzer.scenario")));
@@ -11,7 +11,7 @@ test("a new scenario is shuffled, and a mixed one that names no targeting is war
   await expect(control(page, "sides[1].targeting")).toHaveValue("shuffled");
 
   const mixed = { sides: [{ fighters: [{ base: "kaveh" }, { base: "roshan" }] }, { fighters: [{ base: "vahram" }] }] };
-  await page.locator("#load-file").setInputFiles({ name: "mixed.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(mixed)) });
+  await chooseFile(page, page.getByRole("button", { name: "Load file" }), { name: "mixed.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(mixed)) });
   await expect(page.locator("#warnings")).toContainText("The order of the lists decides");
   await control(page, "sides[1].targeting").selectOption("shuffled");
   await expect(page.locator("#warnings")).toBeEmpty();

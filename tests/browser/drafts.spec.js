@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 
 import { expect, expectAccessible, test } from "./support/fixtures.js";
+import { runButton } from "./support/lab.js";
 import { DUEL, control, finding, firstSide, openScenario, run, secondSide, sheetNumber } from "./support/simulator.js";
 
 const count = (page) => secondSide(page).getByLabel("Count");
@@ -141,7 +142,7 @@ test("a double click stores one run", async ({ page, server }) => {
   await page.locator("#compare").dblclick({ delay: 100 });
   await expect(page.locator("#comparison .finding")).toBeVisible();
   await page.goto("/lab/odds");
-  await page.locator("#run").dblclick({ delay: 100 });
+  await (await runButton(page)).dblclick({ delay: 100 });
   await expect(page.getByRole("link", { name: "Its page" })).toBeVisible();
   expect(await stored()).toBe(3);
 

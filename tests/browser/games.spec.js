@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 
 import { rewrite } from "./support/editor.js";
-import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
+import { chooseFile, expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
 import { finding, openScenario, run } from "./support/simulator.js";
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
@@ -56,8 +56,7 @@ test("a copy is renamed, downloaded, uploaded and deleted", async ({ page, allow
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Download" }).click()]);
   const buffer = readFileSync(await download.path());
   await page.goto("/games");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Upload").click()]);
-  await chooser.setFiles({ name: download.suggestedFilename(), mimeType: "text/plain", buffer });
+  await chooseFile(page, button(page, "Upload"), { name: download.suggestedFilename(), mimeType: "text/plain", buffer });
   await page.getByLabel("Name").fill("Fours");
   await button(page.getByRole("dialog"), "Upload").click();
   await expect(trial(page).getByRole("status")).toBeVisible();

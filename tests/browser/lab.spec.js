@@ -1,4 +1,5 @@
 import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
+import { finding, finished, run } from "./support/lab.js";
 
 const MOB = {
   sides: [{ fighters: [{ base: "kaveh" }] }, { fighters: [{ base: "bandit", count: 4 }] }],
@@ -12,10 +13,6 @@ async function open(page, path, scenario = MOB) {
   await page.evaluate((json) => localStorage.setItem("combat-analyzer.scenario", json), JSON.stringify(scenario));
   await page.goto(path);
 }
-
-const finding = (page) => page.locator("#answer .finding");
-const finished = (page) => expect(page.getByRole("link", { name: "Its page" })).toBeVisible();
-const run = (page) => page.getByRole("button", { name: "Run", exact: true }).click();
 
 for (const [system, scenario] of Object.entries({ "3d6": MOB, hack100: BRAWL })) {
   test(`each experiment starts from the simulator's ${system} scenario in one click`, async ({ page }) => {
@@ -117,7 +114,7 @@ test("Run does not reload a page that is still loading", async ({ page, server }
   await page.goto(`/lab/odds?run=${id}`, { waitUntil: "commit" });
   await page.getByRole("button", { name: "Run", exact: true }).press("Enter");
   sendScript();
-  await run(page);
+  await page.getByRole("button", { name: "Run", exact: true }).click();
   sendResult();
   await expect.poll(async () => (await server.api("GET", "/api/v1/runs")).total).toBe(2);
   expect(pages).toHaveLength(1);

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
+import { chooseFile, expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
 import { DUEL } from "./support/simulator.js";
 
 const names = (page) => page.locator("#listing tbody th a");
@@ -92,7 +92,7 @@ test("two tabs get a conflict, keep what was typed, and ask before losing it", a
 });
 
 test("a spreadsheet is previewed, mapped, imported, exported and undone", async ({ page }) => {
-  const choose = (text) => page.getByLabel("File").setInputFiles({ name: "w.csv", mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
+  const choose = (text) => chooseFile(page, page.getByLabel("File"), { name: "w.csv", mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
   await page.goto("/library/3d6/import");
   await choose("My weapons\r\n\r\nName;Hurt;Reach;Price\r\nÉpée;+3;far;12\r\nSword;5;1;10\r\n");
   await expect(button(page, "Import")).toBeDisabled();
@@ -119,14 +119,14 @@ test("a spreadsheet is previewed, mapped, imported, exported and undone", async 
 
   await button(page, "Undo the import").click();
   await expect(page.getByText("The import was undone.")).toBeVisible();
-  await page.getByLabel("File").setInputFiles(await file.path());
+  await chooseFile(page, page.getByLabel("File"), await file.path());
   await expect(page.getByRole("heading", { name: /^1 new, 1 changed, \d+ unchanged$/ })).toBeVisible();
 });
 
 test("a workbook is imported a sheet at a time, and a table without a header loses no row", async ({ page }) => {
   const preview = page.getByRole("region", { name: "Preview" });
   await page.goto("/library/3d6/import");
-  await page.getByLabel("File").setInputFiles("tests/fixtures/spreadsheets/campaign.xlsx");
+  await chooseFile(page, page.getByLabel("File"), "tests/fixtures/spreadsheets/campaign.xlsx");
   await expect(page.getByRole("row", { name: /^Seax/ })).toContainText("damage 3; reach 0");
   await expect(preview).toContainText("new weapons will have:");
   await expectAccessible(page);

@@ -1,4 +1,5 @@
 import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
+import { finding, finished, run } from "./support/lab.js";
 
 const DUEL = { sides: [{ fighters: [{ base: "kaveh" }] }, { fighters: [{ base: "roshan" }] }], mode: "standard", trials: 100, seed: 1 };
 
@@ -7,10 +8,6 @@ async function open(page, path, scenario = DUEL) {
   await page.evaluate((json) => localStorage.setItem("combat-analyzer.scenario", json), JSON.stringify(scenario));
   await page.goto(path);
 }
-
-const finding = (page) => page.locator("#answer .finding");
-const finished = (page) => expect(page.getByRole("link", { name: "Its page" })).toBeVisible({ timeout: 60_000 });
-const run = (page) => page.getByRole("button", { name: "Run", exact: true }).click();
 
 for (const question of ["The best build", "An encounter", "Meet my targets"]) {
   test(`${question} is one click, and its first answer opens in the simulator`, async ({ page }) => {
@@ -53,6 +50,27 @@ test("a question of one's own is refused beside the faulty knob, reopens as it w
   await expect(page.getByRole("dialog")).toContainText("A snapshot is taken first.");
   await page.getByRole("dialog").getByRole("button", { name: "Apply" }).click();
   await expect(page.getByText("The answer is applied.")).toBeVisible();
+});
+
+test("a search for targets says when one of them has been edited or deleted since", async ({ page, server }) => {
+  const scenario = { sides: [{ fighters: [{ base: "kaveh" }] }, { fighters: [{ base: "roshan" }] }], trials: 500 };
+  const target = await server.api("POST", "/api/v1/targets", { name: "Fair", scenario, win_rate: { value: 0.5, tolerance: 0.4 } });
+  const { id } = await server.api("POST", "/api/v1/lab/search", { scenario, targets: [target.key], knobs: [{ path: "library.fighters.kaveh.str" }] });
+  const compared = page.waitForResponse("**/api/v1/targets");
+  await open(page, `/lab/search?run=${id}`);
+  await compared;
+  await expect(finding(page)).toContainText("No change is needed");
+  await expect(page.getByRole("radio", { name: "Meet my targets" })).toBeChecked();
+  await expect(page.getByText("Changed since these figures")).toHaveCount(0);
+
+  await server.api("PUT", `/api/v1/targets/${target.key}`, { name: "Fair", scenario, win_rate: { value: 0.1, tolerance: 0.05 } });
+  await page.reload();
+  await expect(page.getByText("the target “Fair” was edited")).toBeVisible();
+  await expect(page.getByRole("checkbox", { name: "Fair", exact: true })).toBeChecked();
+
+  await server.api("DELETE", `/api/v1/targets/${target.key}`);
+  await page.reload();
+  await expect(page.getByText("No longer pinned under that name: “Fair”")).toBeVisible();
 });
 
 test("a tournament takes every split of the mode's actions", async ({ page }) => {

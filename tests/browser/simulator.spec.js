@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 
-import { expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
+import { chooseFile, expect, expectAccessible, expectFitsPhone, test } from "./support/fixtures.js";
 import { PASSWORD } from "./support/server.js";
 import { DUEL, control, finding, firstSide, openScenario, run, secondSide, sheetNumber } from "./support/simulator.js";
 
@@ -113,7 +113,7 @@ test("an exported scenario runs the same and loads again", async ({ page, server
 
   await page.getByLabel("Preset").selectOption({ label: "Vahram v Kaveh" });
   await expect(sheetNumber(firstSide(page), "Attack")).toHaveText("8");
-  const load = (text) => page.locator("#load-file").setInputFiles({ name: "duel.json", mimeType: "text/plain", buffer: Buffer.from(text) });
+  const load = (text) => chooseFile(page, page.getByRole("button", { name: "Load file" }), { name: "duel.json", mimeType: "text/plain", buffer: Buffer.from(text) });
   await load(file);
   await expect(page.getByLabel("Seed")).toHaveValue(seed);
   await firstSide(page).getByText("Stats and gear").click();

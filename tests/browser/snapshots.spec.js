@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { test, expect, expectAccessible, expectFitsPhone } from "./support/fixtures.js";
+import { chooseFile, test, expect, expectAccessible, expectFitsPhone } from "./support/fixtures.js";
 
 const set = (server, path, value) => server.api("POST", "/api/v1/workspace/changes", { changes: [{ path, value }] });
 const weapon = async (server, key) => (await server.api("GET", `/api/v1/workspace/items/3d6.library.weapons.${key}`)).value;
@@ -46,7 +46,7 @@ test("a snapshot is downloaded, deleted, uploaded again and compared", async ({ 
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect(page.getByText("No snapshots yet")).toBeVisible();
 
-  await page.locator("#upload-file").setInputFiles(file);
+  await chooseFile(page, page.getByRole("button", { name: "Upload a snapshot" }), file);
   await expect(page.getByText("Nothing to restore")).toBeVisible();
   await page.getByRole("link", { name: "Compare with another" }).click();
   await page.getByRole("combobox", { name: "To" }).selectOption("built-in");
@@ -65,7 +65,7 @@ test("damaged and newer files are marked, and cannot be restored or uploaded", a
   await expect(page.getByRole("heading", { name: "cut.json damaged" })).toBeVisible();
   await expect(page.getByRole("heading", { name: "Next year newer format" })).toBeVisible();
   await expect(page.getByRole("link", { name: /^Restore/ })).toHaveCount(0);
-  await page.locator("#upload-file").setInputFiles(cut);
+  await chooseFile(page, page.getByRole("button", { name: "Upload a snapshot" }), cut);
   await expect(page.getByRole("alert")).toContainText("Line 1");
 });
 

@@ -1,5 +1,7 @@
 // Each test gets a server of its own and a logged-in page, and fails on any error in the browser's console.
 
+import { setTimeout } from "node:timers/promises";
+
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
@@ -20,6 +22,13 @@ export const test = base.extend({
   },
 
   baseURL: ({ server }, use) => use(server.url),
+
+  /** `LATENCY_MS` slows every request, which brings out a test that only passes when the page wins a race. */
+  context: async ({ context }, use) => {
+    const latency = Number(process.env.LATENCY_MS);
+    if (latency) await context.route("**", (route) => setTimeout(latency).then(() => route.fallback()));
+    await use(context);
+  },
 
   /** Chromium logs each failed request as an error. A test that provokes one says so: `allowStatus(422)`. */
   allowStatus: [
@@ -45,6 +54,12 @@ export const test = base.extend({
     { auto: true },
   ],
 });
+
+/** As a user does it. Setting a hidden input's files would not wait for the page's scripts. */
+export async function chooseFile(page, control, file) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), control.click()]);
+  await chooser.setFiles(file);
+}
 
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
