@@ -10,5 +10,5 @@ export default defineConfig({
   // Long enough for a very busy machine. A passing test never waits for these.
   timeout: 180_000,
   expect: { timeout: 45_000 },
-  use: { launchOptions, viewport: { width: 1440, height: 900 }, reducedMotion: "reduce", screenshot: "only-on-failure" },
+  use: { launchOptions: { ...launchOptions, slowMo: Number(process.env.PAUSE_MS ?? 0) }, viewport: { width: 1440, height: 900 }, reducedMotion: "reduce", screenshot: "only-on-failure" },
 });

@@ -19,7 +19,7 @@ test("a designer asks after a run, reloads, tries a card, applies one and follow
   await page.goto("/");
   await page.locator("#run").click();
   await page.getByLabel("Your question").fill("Is it fair?");
-  await page.getByLabel("Model", { exact: true }).selectOption("ollama/mock:latest");
+  await page.getByRole("combobox", { name: "Model" }).selectOption("ollama/mock:latest");
   await button(page, "Ask Playtester").click();
   await expect(page.locator(".answer strong")).toHaveText("lopsided");
   expect(mock.requests()[0].path).toBe("/api/chat");

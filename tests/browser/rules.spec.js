@@ -179,6 +179,7 @@ test("two tabs conflict only over the same rule, and what was typed stays", asyn
   expect((await inForce(server)).rules.core.attack_tn).toBe(9);
 
   await button(page, "Save mine anyway").click();
+  await expect(page.getByText("No unsaved changes")).toBeVisible();
   await expect(page.locator("#rule-flanking").getByRole("switch")).toBeChecked();
   expect((await inForce(server)).rules.core.attack_tn).toBe(12);
 });
