@@ -54,8 +54,11 @@ for (const scheme of ["http", "https"]) {
       await expect.poll(done).toBeGreaterThan(0);
       await expect.poll(done).toBeGreaterThan(await done());
       await button(page, "Cancel").click();
-      await expect.poll(async () => (await server.api("GET", "/api/v1/jobs"))[0].status).toBe("cancelled");
-      expect(requests.filter((request) => request.startsWith("GET /api/v1/jobs/")), "streamed, not polled").toHaveLength(1);
+      // The edit may have started a preview, which is a job too.
+      const job = async () => (await server.api("GET", "/api/v1/jobs")).find(({ kind }) => kind === "simulate");
+      await expect.poll(async () => (await job()).status).toBe("cancelled");
+      const address = `GET /api/v1/jobs/${(await job()).id}`;
+      expect(requests.filter((request) => request.startsWith(address)), "streamed, not polled").toEqual([`${address}/events`]);
     });
 
     await test.step("run and export", async () => {
