@@ -167,3 +167,56 @@ test("a journal entry is reverted only while its revert stands", async ({ page, 
     await expect(oldest.locator(".badge")).toHaveCount(marks);
   }
 });
+
+test("a box that is drawn again keeps its selection, so what is typed next replaces it", async ({ page, server }) => {
+  const tn = control(page, "rules.core.attack_tn");
+  await page.goto("/rules/3d6#all");
+  await tn.selectText();
+  await server.change("rules.flanking", true);
+  await expect(page.locator("#rule-flanking").getByRole("switch")).toBeChecked();
+  await page.keyboard.type("11");
+  await expect(tn).toHaveValue("11");
+});
+
+test("an edit from elsewhere does not take a control from under a press", async ({ page, server }) => {
+  await page.goto("/rules/3d6#all");
+  const gangUp = page.locator("#rule-gang_up").getByRole("switch");
+  await gangUp.hover();
+  await page.mouse.down();
+  const fetchedAgain = page.waitForResponse("**/rules/3d6");
+  await server.change("rules.flanking", true);
+  await (await fetchedAgain).finished();
+  await page.waitForResponse("**/workspace/revision");
+  await page.mouse.up();
+  await expect(outdatedPage(page)).toBeVisible();
+  await expect(gangUp).toBeChecked();
+});
+
+test("a rule that is being named when another is edited elsewhere is added in view", async ({ page, server }) => {
+  await page.goto("/rules/3d6#all");
+  await button(page, "Add a house rule").click();
+  await page.getByRole("dialog").getByLabel("Name").fill("Fury");
+  await server.change("rules.flanking", true);
+  await expect(page.locator("#page-outdated")).toBeAttached();
+  await button(page.getByRole("dialog"), "Add").click();
+  await expect(page.locator("#house_rule-fury")).toBeVisible();
+});
+
+test("rules that were fetched before a save do not replace what was saved", async ({ page, server }) => {
+  const tn = control(page, "rules.core.attack_tn");
+  await page.goto("/rules/3d6#all");
+  const held = [];
+  await page.route(`${server.url}/rules/3d6`, (route) => held.push(route), { times: 2 });
+  await server.change("rules.flanking", true);
+  await expect.poll(() => held.length).toBe(1);
+  const response = await held[0].fetch();
+  await tn.fill("11");
+  await button(page, "Save").click();
+  await expect(page.getByText("No unsaved changes")).toBeVisible();
+
+  await held[0].fulfill({ response });
+  await expect.poll(() => held.length).toBe(2);
+  await expect(tn).toHaveValue("11");
+  await held[1].continue();
+  await expect(page.locator("#rule-flanking").getByRole("switch")).toBeChecked();
+});

@@ -3,7 +3,8 @@
 
 import { ApiError, request } from "./api.js";
 import { find, findAll, h } from "./dom.js";
-import { followWorkspace } from "./workspace.js";
+import { pressEnded } from "./place.js";
+import { followWorkspace, workspaceRevision } from "./workspace.js";
 
 /** @type {Map<string, (value: any) => boolean | Promise<boolean>>} */
 const takers = new Map();
@@ -27,7 +28,11 @@ export function followDrawnPage() {
   for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, () => (isUntouchedSinceReturn = false), { capture: true, passive: true });
 
   followWorkspace(async () => {
+    const revision = workspaceRevision();
     const fresh = await fetchParts();
+    await pressEnded();
+    // It may be older than what was saved here meanwhile, and that edit has the page fetched again.
+    if (revision !== workspaceRevision()) return;
     for (const [id, text] of fresh) {
       if (text !== shown.get(id) && (await takers.get(id)?.(JSON.parse(text)))) shown.set(id, text);
     }

@@ -61,10 +61,11 @@ export class Answer {
   /**
    * @param {Result} result
    * @param {Promise<Request | null>} asked What the form asks once it is filled from that result.
+   * @param {Record<string, any>[]} [targets] Those that it was to meet.
    */
-  async showStored(result, asked) {
+  async showStored(result, asked, targets) {
     const shown = { scenario: result.request.scenario, asked: await asked };
-    if (this.#run === 0) await this.#show(result, shown);
+    if (this.#run === 0) await this.#show(result, shown, targets);
   }
 
   /** @param {Request | null} asked What the form asks now, if it can ask anything. */
@@ -76,13 +77,14 @@ export class Answer {
   /**
    * @param {Result} result
    * @param {{scenario: Scenario, asked: Request | null} | null} origin None for a partial result.
+   * @param {Record<string, any>[]} [knownTargets]
    */
-  async #show(result, origin) {
+  async #show(result, origin, knownTargets) {
     const drawing = ++this.#drawing;
     const { id = null } = result;
     const view = await (id ? api.get(`/api/v1/runs/${id}/report`) : api.post("/api/v1/lab/report", result));
     // The result's own request only names them.
-    const targets = id && result.answers ? (await api.get(`/api/v1/runs/${id}`)).request.targets : null;
+    const targets = knownTargets ?? (id && result.answers ? (await api.get(`/api/v1/runs/${id}`)).request.targets : null);
     if (drawing !== this.#drawing) return;
     this.#isPartial = !origin;
     showReport(this.#body, view, pointOptions(result, view));

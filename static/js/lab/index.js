@@ -66,6 +66,6 @@ async function firstQuestion() {
     onChange: (asked) => answer.holdAgainst(asked),
   });
   const result = isShown && { ...stored.result, request, scenario: stored.scenario, id };
-  if (result) answer.showStored(result, made.asked()).catch(toastError);
+  if (result) answer.showStored(result, made.asked(), stored.request.targets ?? []).catch(toastError);
   return made;
 }

@@ -3,7 +3,7 @@
 import { api } from "../core/api.js";
 import { fill, find, h } from "../core/dom.js";
 import { followData } from "../core/drawn-page.js";
-import { keepingPlace } from "../core/place.js";
+import { keepingPlace, pressEnded } from "../core/place.js";
 import { clearProblems, showProblems } from "../core/problems.js";
 import { followWorkspace } from "../core/workspace.js";
 import { same } from "../fields/index.js";
@@ -90,7 +90,8 @@ export class Question {
     let fault = null;
     try {
       /** @type {Offer} */
-      const offer = await api.post("/api/v1/lab/options", scenario).finally(() => {
+      const offer = await api.post("/api/v1/lab/options", scenario).finally(async () => {
+        await pressEnded();
         if (before) this.#held = { system: before.offer.system, values: before.options.value() };
       });
       const held = ["", offer.system].includes(this.#held.system) ? this.#held.values : null;

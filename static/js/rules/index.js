@@ -58,7 +58,8 @@ function takeIn(rules) {
   const namesOf = (/** @type {Page["rules"]} */ { catalog }) => Object.values(catalog.library).map((kind) => Object.values(kind).map((it) => it.name));
   checkSoon();
   if (isSame && same(namesOf(rules), namesOf(page.rules))) return true;
-  if (unsaved().length > 0) return false;
+  // A button that is at work, or has asked a question, goes on with the card that it belongs to.
+  if (unsaved().length > 0 || document.querySelector("dialog[open], #rules button[aria-busy]")) return false;
   page.rules = rules;
   const top = scrollY;
   keepingPlace(form, () => draw(formulas.sample));

@@ -1,6 +1,7 @@
 // The scenario being edited: the page's one piece of state. Panels change `scenario` in place and call `edited`.
 
 import { isAbort, isPassing } from "../core/api.js";
+import { pressEnded } from "../core/place.js";
 import { same } from "../fields/index.js";
 import { draftShelf, editedShelf, keepScenario } from "./current.js";
 import { catalogInForce, check, readEvenIfFaulty } from "./scenario.js";
@@ -79,6 +80,7 @@ export class Draft {
     const isOvertaken = () => scenario !== this.scenario || !same(typed, this.scenario);
     if (same(await catalogInForce(this.scenario), this.inForce) && !isOvertaken()) return;
     const fresh = await readEvenIfFaulty(typed);
+    await pressEnded();
     if (isOvertaken()) return this.refresh(redraw);
     // The cards know their fighters by identity.
     Object.assign(this, fresh, { scenario: { ...fresh.scenario, sides: scenario.sides, ...(scenario.then && { then: scenario.then }) } });

@@ -23,10 +23,10 @@ export const test = base.extend({
 
   baseURL: ({ server }, use) => use(server.url),
 
-  /** `LATENCY_MS` slows every request, which brings out a test that only passes when the page wins a race. */
+  /** `LATENCY_MS` slows each request by up to that much, which brings out a test that only passes when the page wins a race. */
   context: async ({ context }, use) => {
     const latency = Number(process.env.LATENCY_MS);
-    if (latency) await context.route("**", (route) => setTimeout(latency).then(() => route.fallback()));
+    if (latency) await context.route("**", (route) => setTimeout(latency * Math.random()).then(() => route.fallback()));
     await use(context);
   },
 
