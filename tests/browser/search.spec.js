@@ -71,6 +71,11 @@ test("a search for targets says when one of them has been edited or deleted sinc
   await server.api("DELETE", `/api/v1/targets/${target.key}`);
   await page.reload();
   await expect(page.getByText("No longer pinned under that name: “Fair”")).toBeVisible();
+
+  await page.goto(`/runs/${id}`);
+  await expect(page.getByText("Changed since these figures: the target “Fair” was edited or is not pinned.")).toBeVisible();
+  await server.change("library.weapons.sword.damage", 9);
+  await expect(page.getByText("Changed since these figures")).toContainText("Sword: damage 4 → 9");
 });
 
 test("a tournament takes every split of the mode's actions", async ({ page }) => {

@@ -77,6 +77,7 @@ async fn run(State(app): State<App>, layout: Layout, Path(id): Path<String>) -> 
             "points": run.result["points"],
             "answers": run.result["answers"],
             "request": run.request,
+            "asked": run.result["request"]["scenario"],
             "scenario": run.scenario,
             "view": run.report.view(),
         });

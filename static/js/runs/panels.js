@@ -38,7 +38,7 @@ export function showPanels(element, view, { replay, engineVersion, points, after
 function panel(title, show) {
   const [id, body] = [uniqueId("panel"), h("div")];
   show(body);
-  return h("section", { class: "panel stack", "aria-labelledby": id }, h("h2", { id }, title), body);
+  return h("section", { class: "panel stack", "aria-labelledby": id }, h("header", { class: "row" }, h("h2", { id }, title)), body);
 }
 
 /** @param {ReportView} view */

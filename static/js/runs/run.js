@@ -6,11 +6,13 @@ import { find, readData } from "../core/dom.js";
 import { download } from "../core/download.js";
 import { menu } from "../core/menu.js";
 import { toastAfterLoad } from "../core/toast.js";
+import { followWorkspace } from "../core/workspace.js";
 import { JobProgress } from "../jobs/index.js";
 import { foundList } from "../lab/found.js";
 import { pointOptions } from "../lab/points.js";
-import { underOwnRules } from "../lab/stored.js";
+import { changedTargets, underOwnRules } from "../lab/stored.js";
 import { mountPlaytester } from "../playtester/panel.js";
+import { Age } from "../report/age.js";
 import { exportMenu } from "../report/export-menu.js";
 import { SHARE_CHANGED, shareDialog } from "../report/share.js";
 import { deleteWith, pinWith } from "./actions.js";
@@ -35,6 +37,14 @@ async function saveScenario() {
   download("scenario.json", `${JSON.stringify(run.scenario, null, 2)}\n`, "application/json");
 }
 
+/** They would be applied to today's workspace, so the page says how that differs from what they were found in. */
+function offerAnswers() {
+  find("#report .report-summary", HTMLElement).append(foundList(run) ?? "");
+  const age = new Age([find("#report > .panel", HTMLElement)], () => run.asked, (signal) => changedTargets(run.request.targets ?? [], signal));
+  age.track(run);
+  followWorkspace(() => age.update());
+}
+
 const again = menu("Run again", [
   { label: "With a new seed", hint: "Does the finding hold?", action: () => runAgain({ newSeed: true }) },
   { label: "With the same seed", hint: run.not_kept ? "The same dice" : "The very same fights", action: () => runAgain({ newSeed: false }) },
@@ -56,5 +66,5 @@ showPanels(find("#report", HTMLElement), run.view, {
   replay: (trial) => api.get(`/api/v1/runs/${run.id}/fights/${trial}`),
   engineVersion: run.engine_version,
 });
-document.querySelector("#report .report-summary")?.append(foundList(run) ?? "");
+if (run.answers) offerAnswers();
 mountPlaytester(find("#playtester", HTMLElement), { run: run.id });
