@@ -104,7 +104,9 @@ test("a login over HTTPS does not stop one over HTTP on the same name", async ({
   await expect(page).toHaveURL(`${nginx.https}/snapshots`);
 });
 
-test("a page of another site cannot use the owner's login", async ({ page, server, nginx, mock, allowStatus }) => {
+test("a page of another site cannot use the owner's login", async ({ page, context, server, nginx, mock, allowStatus }) => {
+  // While any request is routed, as with LATENCY_MS, Playwright itself says yes to every preflight.
+  await context.unrouteAll();
   allowStatus(403, 404, "ERR_", "CORS");
   await logIn(page, `${nginx.http}/`);
   // The nearest neighbour there is: the same name on another port, which the browser sends the cookie from.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::headers::{KEY, Kinds};
 use super::{Batch, FORMAT, Origin, Preview, Row};
 use crate::engine::names::{self, listed, normalize, quoted};
-use crate::engine::rulebook::entries;
+use crate::engine::rulebook::{PARAMETERS, entries};
 use crate::engine::{Problems, Spec, as_typed, join_path};
 use crate::formats::grid::{MOST_COLUMNS, MOST_ROWS};
 
@@ -108,7 +108,8 @@ fn rows_of(collection: &Value, path: &str, problems: &mut Problems) -> Result<(V
 
 fn flatten(object: &Value, path: &str, place: &str, members: &mut Vec<(String, Value)>, problems: &mut Problems) {
     for (key, value) in entries(object, place, problems) {
-        if value.is_object() {
+        // A rule's source names its parameters, so they are one field.
+        if value.is_object() && !(path.is_empty() && key == PARAMETERS) {
             flatten(value, &join_path(path, &key), place, members, problems);
         } else {
             members.push((join_path(path, &key), value.clone()));

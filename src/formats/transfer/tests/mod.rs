@@ -143,7 +143,8 @@ fn every_export_imports_again_as_the_same_entries() {
     let fighters: Value = (awkward.iter().enumerate())
         .map(|(index, name)| (format!("f{index}"), json!({"name": name, "notes": "=A1\n\tb", "custom": {"pluck": -2}})))
         .collect();
-    let abilities = json!({"idle": {"enabled": false, "source": "# A, b; c\nabout \"It does nothing.\""}});
+    let source = "# A, b; c\nabout \"It does nothing.\"\nnumber lasts = 1 from 0 to 3\nswitch loud = no";
+    let abilities = json!({"idle": {"enabled": false, "source": source, "parameters": {"lasts": 2}}});
     for plain in Rulesets::built_in().iter() {
         let plucky = plain.with_layer(&json!({"custom_stats": {"pluck": {"default": 1}}})).unwrap();
         let edited = plucky.with_layer(&json!({"library": {FIGHTERS: fighters, "abilities": abilities}})).unwrap();
