@@ -51,7 +51,7 @@ pub fn head_to_head(judge: Judge, scores: &[Reading], beats: impl Fn(usize, usiz
     };
     let unbeaten_by = |one: usize| others(one, &|other| !beats(one, other));
     if let Some(best) = (0..scores.len()).find(|&one| unbeaten_by(one).is_empty()) {
-        return format!("{lead} {} beats every other.", scores[best].label);
+        return format!("{lead} Head to head, {} beats every other.", scores[best].label);
     }
     let [top] = leaders(judge, Rank::Highest, scores)[..] else { return lead };
     let (name, stronger) = (&scores[top].label, others(top, &|other| beats(other, top)));

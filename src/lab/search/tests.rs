@@ -305,3 +305,17 @@ fn a_faulty_question_is_refused_at_the_member_that_is_wrong() {
         assert_eq!(problems.iter().map(|it| it.path.as_str()).collect::<Vec<_>>(), [path], "{problems}");
     }
 }
+
+#[test]
+fn the_present_value_of_an_ability_that_is_off_turns_it_on_like_any_other() {
+    let mut scenario = fight(&json!({"base": "roshan", "abilities": ["might"]}), &json!({"base": "kaveh"}), 300);
+    let source = "number more = 2 from 0 to 2\nbefore damage\n  add 4 * more";
+    scenario["library"] = json!({"abilities": {"might": {"source": source, "enabled": false}}});
+    let knob = json!({"path": "library.abilities.might.parameters.more", "from": 0, "to": 2});
+    let answer = search(&json!({"scenario": scenario, "question": "custom", "knobs": [knob]}));
+    assert!(
+        answer.answers[0].title.ends_with("More 2") && says(&answer, "a value turns them on"),
+        "{}",
+        answer.finding
+    );
+}

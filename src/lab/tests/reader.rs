@@ -30,7 +30,7 @@ pub const CLAIMS: &[(&str, Check)] = &[
     ("No rule has an effect on {}", |it, _| Some(it.column("ranking", it.measure()).into_iter().all(is_in_doubt))),
     ("For {}, no stat has a weight {}", |it, _| Some(it.column("stats", "win_rate").into_iter().all(is_in_doubt))),
     ("No swap of gear is a clear gain", |it, _| Some(it.column("gear", "win_rate").into_iter().all(|it| it.value < 0.0 || is_in_doubt(it)))),
-    ("{} beats every other", |it, said| Some(it.figure("ratings", said[0], "beats")?.value == it.names("ratings").len() as f64 - 1.0)),
+    ("Head to head, {} beats every other", |it, said| Some(it.figure("ratings", said[0], "beats")?.value == it.names("ratings").len() as f64 - 1.0)),
     ("But {} loses to {}", |it, said| it.each(said[1], |other| Some(it.meeting(said[0], other)? < 0.0))),
     ("Head to head, this run cannot tell {} from {}", |it, said| Some(it.figure("ratings", said[0], "loses_to")?.value == 0.0)),
     ("Never the best choice against any opponent: {}", |it, said| it.each(said[0], |name| Some(it.figure("ratings", name, "loses_to")?.value > 0.0))),

@@ -8,6 +8,9 @@ mod standings;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -16,10 +19,11 @@ use super::claims::{self, Judge, Reading, Share, list_note};
 use super::result::Point;
 use super::setup::blame;
 use super::{Answer, Setup};
-use crate::engine::Change;
+use crate::engine::ruleset::{WrittenRule, name_of};
 use crate::engine::scenario::GroupId;
 use crate::engine::stats::Estimate;
 use crate::engine::table::{Cell, ChartKind, Table, Unit};
+use crate::engine::{Change, Simulation};
 use crate::jobs::{RunError, Sums};
 use entrants::Entrant;
 pub(super) use splits::is_split;
@@ -47,13 +51,14 @@ pub struct Request {
 }
 
 pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunError> {
-    let (entrants, notes) = entrants::of(setup, request)?;
+    let (entrants, mut notes) = entrants::of(setup, request)?;
     let ground = setup.sides_by_place();
     let changes = Vec::from_iter(meetings(entrants.len()))
         .into_iter()
         .map(|(first, second)| meeting(&ground, &entrants[first], &entrants[second]));
     let simulations: Result<Vec<_>, _> = setup.variants(changes)?.into_iter().collect();
     let simulations = simulations.map_err(|problems| blame("fighters", problems, &[]))?;
+    notes.extend(list_note("These abilities are switched off, and do nothing", &abilities_off(&simulations)));
     let titles: Vec<String> = meetings(entrants.len())
         .map(|(first, second)| format!("{} v {}", entrants[first].name, entrants[second].name))
         .collect();
@@ -63,6 +68,12 @@ pub(super) fn run(setup: &Setup<'_>, request: &Request) -> Result<Answer, RunErr
         |place| Some(titles[place].clone()),
         |played| answer(&entrants, &ground, played.sums).notes(notes.clone()),
     )
+}
+
+fn abilities_off(simulations: &[Arc<Simulation>]) -> Vec<&str> {
+    let used = simulations.iter().flat_map(|it| it.scenario().written_rules());
+    let off = used.filter(|(rule, record, _)| matches!(rule, WrittenRule::Ability(_)) && record["enabled"] != true);
+    off.map(|(_, record, _)| name_of(record)).collect::<IndexSet<_>>().into_iter().collect()
 }
 
 /// Every ordered pair, in the order of the study's variants.

@@ -79,3 +79,10 @@ fn entrants_that_all_tie_have_no_mix() {
         tournament(200, &json!({}), json!({"vary": "tactics", "values": [["kite"], ["hold"], ["aim"]]})).unwrap();
     assert!(!answer.finding.contains("mix") && !answer.tables.contains_key("equilibrium"), "{}", answer.finding);
 }
+
+#[test]
+fn an_ability_that_is_switched_off_is_named() {
+    let off = json!({"library": {"abilities": {"hardy": {"enabled": false}}}});
+    let answer = tournament(1, &off, json!({"vary": "abilities", "values": ["hardy", "mook"]})).unwrap();
+    assert!(answer.notes.contains(&"These abilities are switched off, and do nothing: Hardy.".to_owned()));
+}

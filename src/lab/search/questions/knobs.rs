@@ -13,7 +13,7 @@ use crate::lab::claims::list_note;
 use crate::lab::search::goal::{Goal, Preference};
 use crate::lab::search::request::{Knob, Question, Request};
 use crate::lab::search::space::{Dial, MOST_DIALS, MOST_POSITIONS, Position, Space};
-use crate::lab::settings;
+use crate::lab::{settings, switches};
 
 /// Of all values that one knob may take, written as JSON. Every candidate holds a copy of one.
 const MOST_BYTES_OF_VALUES: usize = 32 << 10;
@@ -161,14 +161,7 @@ impl Scale {
 }
 
 pub fn wakes_a_rule(ruleset: &Ruleset, setting: &Setting) -> bool {
-    let is_off = |key: &str| settings::is_off(ruleset, key);
-    let own_rule_is_off = match setting.path.split('.').collect::<Vec<_>>()[..] {
-        [_, _, "enabled"] => false,
-        ["rules", key, ..] => is_off(key),
-        ["house_rules", key, ..] => ruleset.house_rules().get(key).is_some_and(|rule| rule["enabled"] == false),
-        _ => false,
-    };
-    own_rule_is_off || setting.field.turns_on.as_deref().is_some_and(is_off)
+    switches::turned_on(ruleset, setting, &[]).is_some()
 }
 
 /// The different values of a knob, numbers in order, each with its cost.
