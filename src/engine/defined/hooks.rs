@@ -59,7 +59,10 @@ pub fn vocabulary() -> Vocabulary {
         .cancellable();
     let target = Event::new("The fighter has picked a target for its next action, by its side's targeting.");
     let events = [
-        ("fight_start", Event::new("Before the first round.")),
+        (
+            "fight_start",
+            Event::new("Before the first round. At the start and the end of a fight or a round, `foe` is nobody."),
+        ),
         ("round_start", Event::new("Before the turn order.")),
         ("order", GameFile::order_event()),
         ("declare", Event::new("After the turn order is found: `foe` is whom the fighter's targeting picks now.")),

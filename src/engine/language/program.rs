@@ -1,8 +1,9 @@
 //! Compiled rules: flat instructions over numbered registers.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::checked::{FaceQuery, Name, Operator, Type};
 use super::gate::Gate;
@@ -50,6 +51,17 @@ pub struct Program {
     /// The first counter of each roll that some routine makes.
     pub(super) made_rolls: HashSet<u32>,
     pub(super) looks_at_faces: bool,
+    pub(super) touches: IndexSet<Touch>,
+}
+
+/// A routine of one side's reads a value of some side's fighters, or changes it at once.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Touch {
+    pub hook: usize,
+    pub name: Name,
+    pub by: usize,
+    pub of: usize,
+    pub is_change: bool,
 }
 
 /// What a program counts, and where in a tally's counters. Each has the first side's cells before the second's.
@@ -377,6 +389,16 @@ impl Program {
             .filter(|(_, table)| !table.rows.is_empty())
             .map(|(key, table)| (key.to_owned(), table))
             .collect()
+    }
+
+    /// The values that one side's routines change and the other's read, within one step of a round. `step_of` says
+    /// which step a hook belongs to, if to any.
+    pub fn raced_values<S: Hash + Eq>(&self, step_of: impl Fn(usize) -> Option<S>) -> IndexSet<&str> {
+        let in_steps = || self.touches.iter().filter_map(|it| Some((step_of(it.hook)?, it)));
+        let read: HashSet<_> =
+            in_steps().filter(|it| !it.1.is_change).map(|(step, it)| (step, &it.name, it.by, it.of)).collect();
+        let changed = in_steps().filter(|it| it.1.is_change).map(|(step, it)| (step, &it.name, 1 - it.by, it.of));
+        changed.filter(|it| read.contains(it)).map(|it| &**it.1).collect()
     }
 
     /// One for each ability and house rule that did nothing in any of these fights.

@@ -214,7 +214,7 @@ impl<D: Thrower, S: Sink> Host for Field<D, S> {
     }
 
     #[inline(always)]
-    fn call(&mut self, Call { verb, by, who, amount, left, cause, .. }: Call<'_>) {
+    fn call(&mut self, Call { verb, by, who, amount, left, cause, .. }: Call<'_>) -> bool {
         if verb == VERB_HARM {
             let amount = if self.arena.roster.side_of(by) == self.arena.roster.side_of(who) { 0 } else { amount };
             self.arena.credit(by, amount as u64, false);
@@ -226,7 +226,10 @@ impl<D: Thrower, S: Sink> Host for Field<D, S> {
                 by,
                 cause,
             });
+        } else {
+            return false;
         }
+        true
     }
 
     #[inline(always)]

@@ -58,6 +58,9 @@ impl Compiler<'_> {
                 (true, false) => &[Layer::Waiting],
                 (true, true) => &[Layer::Waiting, Layer::Present],
             };
+        if layers.contains(&Layer::Present) {
+            self.note_touch(who, name, true);
+        }
         let mut news = (Value::ONE, amount);
         for &layer in layers {
             news = match (&property.source, length) {
@@ -102,6 +105,7 @@ impl Compiler<'_> {
             }
             return held;
         }
+        self.note_giver(who, name);
         let clock = clock_of(change);
         let end = length.map_or(Value::Constant(i32::MAX), |length| self.end_of(who, clock, length));
         let old = self.load(who, &timer(name, clock), layer);
@@ -222,7 +226,7 @@ impl Compiler<'_> {
         rises: bool,
         (size, bound): (Value, Option<Value>),
     ) {
-        let (first, source) = (self.variables.len(), self.frame.me);
+        let (first, source) = (self.variables.len(), self.culprit(who));
         let which = Value::Constant(self.word(name.trim_start_matches("track/")));
         let size = self.kept(size);
         self.variables.extend([size, which, Value::ZERO]);
@@ -269,6 +273,9 @@ impl Compiler<'_> {
 
     fn fall_if_out(&mut self, who: Value) {
         let is_out = self.read(who, IS_OUT);
-        self.when(is_out, |it| it.call("fall", [it.frame.me, who, Value::ZERO, Value::ZERO], true));
+        self.when(is_out, |it| {
+            let by = it.culprit(who);
+            it.call("fall", [by, who, Value::ZERO, Value::ZERO], true);
+        });
     }
 }

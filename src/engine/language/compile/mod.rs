@@ -4,6 +4,7 @@
 //! become constants, branches that cannot be taken vanish, and what depends on one die alone becomes a table.
 
 mod assemble;
+mod blame;
 mod change;
 mod expression;
 mod flow;
@@ -13,6 +14,7 @@ mod property;
 mod reuse;
 mod roll;
 mod statement;
+mod touch;
 mod trigger;
 mod value;
 
@@ -73,6 +75,8 @@ struct Compiler<'a> {
     known: Vec<Known>,
     variables: Vec<Value>,
     frame: Frame<'a>,
+    /// Of the fighter whose routine it is, unless that routine's foe is of its own side.
+    side: Option<usize>,
     /// The sites of the triggers that are running.
     running: Vec<&'a str>,
 }
@@ -109,6 +113,8 @@ struct Frame<'a> {
     acted: usize,
     /// The written roll that is its event, with the frame of that roll's line.
     roll: Option<Rc<(&'a Roll, Frame<'a>)>>,
+    /// The condition that the trigger stands under, after its bearer.
+    condition: Option<(Value, &'a str)>,
     event_name: &'a str,
     timing: Timing,
     label: Name,
@@ -212,6 +218,7 @@ impl<'a> Compiler<'a> {
             stopped: 0,
             acted: 0,
             roll: None,
+            condition: None,
             event_name: "",
             timing: Timing::After,
             label: "".into(),
@@ -246,6 +253,7 @@ impl<'a> Compiler<'a> {
             known,
             variables,
             frame,
+            side: None,
             running,
         }
     }
@@ -253,6 +261,7 @@ impl<'a> Compiler<'a> {
     /// `classes` says for each kind of fighter which routines it shares. It gives none if the rules are too much.
     fn program(mut self, hooks: &[Hook<'a>], classes: &[usize]) -> Option<Program> {
         self.program.start = self.routines(classes, false, Self::start_counters)?;
+        self.program.touches.clear();
         for &hook in hooks {
             let routines = match hook {
                 Hook::Event(event, timing) if !self.is_heard(event, timing) => Routines::default(),
@@ -290,7 +299,9 @@ impl<'a> Compiler<'a> {
             // One routine serves for no foe and for one of the fighter's own side.
             let strangers =
                 (0..=classes.len()).filter(|&kind| cast.kinds.get(kind).is_none_or(|it| Some(it.1) == side));
+            self.side = side.filter(|_| !has_foe);
             let stranger = self.routine(&mine, &strangers.collect::<Vec<_>>(), &body)?;
+            self.side = side;
             routines.by_pair.push((stranger, None));
             for theirs in (0..count).map(kinds_of) {
                 let is_foe = has_foe && theirs.first().map(|&kind| cast.kinds[kind].1) != side;

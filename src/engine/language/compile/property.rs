@@ -60,6 +60,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn read(&mut self, who: Value, name: &str) -> Value {
+        self.note_touch(who, name, false);
         self.deeper(Value::ZERO, |it| match it.cast.property(name).map(|property| &property.source) {
             Some(Source::Condition) => it.has_condition(who, name),
             _ => it.read_without(who, name, None, Layer::Present),

@@ -1,6 +1,6 @@
 //! Blocks of statements, and what they tell a log.
 
-use super::value::{Step, Value};
+use super::value::{Known, Step, Value};
 use super::{Compiler, Frame, Purpose};
 use crate::engine::language::checked::{Expr, Operator, Piece, Statement, Timing, Type};
 use crate::engine::language::limits::MOST_REPEATS;
@@ -70,23 +70,23 @@ impl<'a> Compiler<'a> {
             Statement::RollAgain(keep) => self.change_roll(Request::Again(*keep), Value::ZERO),
             Statement::Force(success) => self.change_roll(Request::Force(*success), Value::ZERO),
             Statement::Cancel(place) => {
+                let is_news = self.not(self.variables[self.frame.event + place]);
                 self.set(self.frame.event + place, Value::ONE);
-                self.note_act(Value::ONE);
+                self.note_act(is_news);
                 let what = format!(
                     "the {} is cancelled.",
                     self.frame.event_name.rsplit('/').next().unwrap_or_default().replace('_', " ")
                 );
-                self.say(self.frame.actor, &[Said::Text(&what)], Tone::Plain);
+                self.say_if(is_news, self.frame.actor, &[Said::Text(&what)], Tone::Plain);
             }
             Statement::Step { name, who, foe, arguments } => self.step(name, who, foe, arguments),
             Statement::Verb { verb, who, amount, at_once } => {
-                let inputs = [self.frame.me, self.value(who), self.value(amount), Value::ZERO];
-                self.request(
-                    Code::Call,
-                    Request::Verb { verb: *verb, at_once: *at_once || self.frame.is_at_once },
-                    &inputs,
-                );
-                self.note_act(Value::ONE);
+                let (who, amount) = (self.value(who), self.value(amount));
+                let inputs = [self.culprit(who), who, amount];
+                let request = Request::Verb { verb: *verb, at_once: *at_once || self.frame.is_at_once };
+                let step = self.requesting(Code::Call, request, &inputs);
+                let is_taken = self.compute(step, Known::Nothing);
+                self.note_act(is_taken);
             }
             Statement::Count(name, row, amount) => self.count(name, row, amount),
             Statement::Say(pieces, tone) => self.say_pieces(pieces, *tone),
@@ -104,8 +104,13 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn request(&mut self, code: Code, request: Request, inputs: &[Value]) {
+        let step = self.requesting(code, request, inputs);
+        self.emit(step);
+    }
+
+    fn requesting(&mut self, code: Code, request: Request, inputs: &[Value]) -> Step {
         self.program.calls.push(CallSite { request, rule: self.frame.label.clone() });
-        self.emit(Step::new(code, inputs).at(self.program.calls.len() as u32 - 1));
+        Step::new(code, inputs).at(self.program.calls.len() as u32 - 1)
     }
 
     pub(super) fn call(&mut self, verb: &str, inputs: [Value; 4], at_once: bool) {

@@ -121,6 +121,7 @@ impl<'a> Compiler<'a> {
                 stopped,
                 locals: stopped + 1,
                 label,
+                condition: trigger.condition.as_deref().map(|name| (me, name)),
                 is_games: in_play.role == Role::Game,
                 ..self.frame.clone()
             },

@@ -36,8 +36,9 @@ pub trait Host {
         0
     }
 
-    /// The machine is busy, so an event that this causes is raised after the routine.
-    fn call(&mut self, call: Call<'_>);
+    /// The machine is busy, so an event that this causes is raised after the routine. It gives whether there is
+    /// anything to do.
+    fn call(&mut self, call: Call<'_>) -> bool;
 
     /// Changes the roll that the routine runs after, and writes its [`RollValue`](super::RollValue)s anew.
     fn change_roll(&mut self, _change: RollChange, _rule: &str, _values: &mut [i32]) {}
@@ -322,10 +323,7 @@ impl<'p> Machine<'p> {
                     self.counters[op.at as usize + a as usize] += 1;
                     continue;
                 }
-                Code::Call => {
-                    call(program, op, registers, &self.story, host);
-                    continue;
-                }
+                Code::Call => call(program, op, registers, &self.story, host).into(),
                 Code::ChangeRoll => {
                     change_roll(&program.calls[op.at as usize], a, &mut registers[..VALUES], host);
                     continue;
@@ -386,14 +384,13 @@ fn fill_row(registers: &mut [i32; REGISTERS], first: u16, row: &[i32]) {
 }
 
 #[inline(always)]
-fn call(program: &Program, op: &Op, registers: &[i32; REGISTERS], story: &Story, host: &mut impl Host) {
+fn call(program: &Program, op: &Op, registers: &[i32; REGISTERS], story: &Story, host: &mut impl Host) -> bool {
     let [by, who, amount, left] = op.from.map(|register| registers[usize::from(register)]);
     let site = &program.calls[op.at as usize];
-    if let (Request::Verb { verb, at_once }, Some(who)) = (site.request, program.fighter(who)) {
-        let cause = if host.narrator().is_some() { story.last_line() } else { Cause::NONE };
-        let by = program.fighter(by).unwrap_or(who);
-        host.call(Call { verb, by, who, amount, left, at_once, rule: &site.rule, cause });
-    }
+    let (Request::Verb { verb, at_once }, Some(who)) = (site.request, program.fighter(who)) else { return false };
+    let cause = if host.narrator().is_some() { story.last_line() } else { Cause::NONE };
+    let by = program.fighter(by).unwrap_or(who);
+    host.call(Call { verb, by, who, amount, left, at_once, rule: &site.rule, cause })
 }
 
 #[inline(always)]

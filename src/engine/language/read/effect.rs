@@ -242,6 +242,8 @@ impl Reader<'_> {
             let start = *cursor;
             if cursor.option("for") {
                 change.lasts = Some(self.duration(cursor)?);
+                // If it waited for the end of the round, it would never count.
+                change.at_once |= matches!(change.lasts, Some((Clock::Rounds, Expr::Number(0))));
                 let is_track = |name: &str| matches!(self.vocabulary.properties[name].source, Source::Track(..));
                 if !matches!(&change.place, Place::Property(_, name) if !is_track(name)) {
                     let message = "Only a stat, a counter, gear or a condition can change for a time. Remove this.";

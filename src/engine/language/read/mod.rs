@@ -185,6 +185,8 @@ impl<'a> Reader<'a> {
     /// The key of the library entry that a word means.
     fn entry(&mut self, kind: &str, word: &str, span: Span) -> Read<String> {
         let key = match self.ruleset {
+            // A new ability is not in the library yet.
+            Some(_) if kind == ABILITIES && word == self.owner => word,
             Some(ruleset) => ruleset.find(kind, word).ok_or_else(|| span.fault(ruleset.unknown_entry(kind, word)))?,
             None => word,
         };

@@ -21,6 +21,8 @@ pub struct Moment {
     /// The score that the roll had to reach.
     pub needed: Option<i32>,
     pub penetration: i32,
+    /// Whoever dealt the wound whose events these are.
+    pub dealer: Option<Who>,
 }
 
 /// The fighter whose event it is, and its foe.
@@ -41,7 +43,7 @@ pub struct Blow {
 impl Default for Moment {
     fn default() -> Self {
         let (check, throw, verdict, needed) = Default::default();
-        Self { who: Who::at(0), check, throw, verdict, needed, penetration: 0 }
+        Self { who: Who::at(0), check, throw, verdict, needed, penetration: 0, dealer: None }
     }
 }
 
@@ -138,9 +140,21 @@ impl<'p, P: Play> Fight<'p, P> {
     }
 
     /// Marks a wound as the rules leave it, and gives the bit of its box, or 0 for none.
-    pub(super) fn suffer(&mut self, mut blow: Blow, is_a_hit: bool) -> u64 {
+    pub(super) fn suffer(&mut self, blow: Blow, is_a_hit: bool) -> u64 {
+        let outer = std::mem::replace(&mut self.moment.dealer, blow.by);
+        let marked = self.play_wound(blow, is_a_hit);
+        self.moment.dealer = outer;
+        marked
+    }
+
+    #[inline(always)]
+    fn play_wound(&mut self, mut blow: Blow, is_a_hit: bool) -> u64 {
         let (who, by, was_short_by) = (blow.who, blow.by, blow.shortfall);
-        if self.hears(who, Event::BeforeWound) && self.box_for(who, blow.shortfall) != 0 {
+        // At a chain's end, a rule that moves a wound could only make it vanish.
+        if self.hears(who, Event::BeforeWound)
+            && !self.is_at_the_end_of_a_chain()
+            && self.box_for(who, blow.shortfall) != 0
+        {
             let marked = self.box_for(who, blow.shortfall);
             let changed = self.amid(|fight| fight.raise_wound(Event::BeforeWound, (who, by), &blow, marked));
 

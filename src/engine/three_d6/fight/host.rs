@@ -34,8 +34,8 @@ impl<P: Play> Host for Fight<'_, P> {
         }
     }
 
-    fn call(&mut self, call: Call<'_>) {
-        self.take_order(call);
+    fn call(&mut self, call: Call<'_>) -> bool {
+        self.take_order(call)
     }
 
     fn change_roll(&mut self, change: RollChange, rule: &str, values: &mut [i32]) {

@@ -44,6 +44,8 @@ pub struct Watch {
     harm_before: u64,
     /// Whether the defender's own hits cannot bear on the attacker's, and so need not be followed up.
     ignores_the_answer: bool,
+    /// By side. Such a wound may be credited to nobody.
+    pub is_wounded_by_a_rule: [bool; 2],
 }
 
 impl<'p, P: Play> Fight<'p, P> {
@@ -60,6 +62,7 @@ impl<'p, P: Play> Fight<'p, P> {
             side: attacking_side,
             harm_before: self.arena.harm_done_by(attacker),
             ignores_the_answer: is_apart,
+            is_wounded_by_a_rule: [false; 2],
         };
         self.play_round();
         let (attacks, hits, wounds) = self.deeds();
@@ -91,7 +94,8 @@ impl<'p, P: Play> Fight<'p, P> {
     /// The attacker's attacks and hits so far, and whether it has wounded.
     fn deeds(&self) -> (u64, u64, bool) {
         let count = |counter: Counter| self.counters[counter.slot(self.watch.side)];
-        let has_wounded = self.arena.harm_done_by(Who::at(self.watch.side)) > self.watch.harm_before;
+        let has_wounded = self.arena.harm_done_by(Who::at(self.watch.side)) > self.watch.harm_before
+            || self.watch.is_wounded_by_a_rule[1 - self.watch.side];
         (count(Counter::AttacksFailed) + count(Counter::AttacksMade), count(Counter::Hits), has_wounded)
     }
 

@@ -23,17 +23,24 @@ pub struct Order {
 }
 
 impl<P: Play> Fight<'_, P> {
-    pub(super) fn take_order(&mut self, call: Call<'_>) {
+    pub(super) fn take_order(&mut self, call: Call<'_>) -> bool {
         let Call { by, who, amount, at_once, rule, .. } = call;
         let verb = Verb::ALL[call.verb].0;
         let is_possible = match verb {
             Verb::FreeAttack => !self.is_attacking_freely && self.side_of(by) != self.side_of(who),
             Verb::Flee | Verb::Fall => true,
-            Verb::Wound | Verb::Heal | Verb::HealLightest => amount > 0,
+            Verb::Wound => amount > 0,
+            // An order that waits may mark a box first.
+            Verb::Heal | Verb::HealLightest => {
+                amount > 0 && (self.healable_boxes(who) != 0 || self.orders.len() > self.orders_begun)
+            }
         };
-        if !is_possible || !self.stands(who) || self.calls_left == 0 || self.depth_of_orders == DEEPEST_TRIGGER {
-            return;
+        if !is_possible || !self.stands(who) || self.calls_left == 0 || self.is_at_the_end_of_a_chain() {
+            return false;
         }
+        // A wound that is passed on within a side, or added to, is still from the foe who dealt it.
+        let dealer = self.moment.dealer.filter(|_| self.side_of(by) == self.side_of(who));
+        let by = dealer.filter(|_| matches!(verb, Verb::Wound | Verb::Fall)).unwrap_or(by);
         self.calls_left -= 1;
         let (doer, name) = (self.plan.name(by), self.plan.name(who));
         let line = self.arena.sink.narrator().map_or(Cause::NONE, |narrator| {
@@ -53,6 +60,11 @@ impl<P: Play> Fight<'_, P> {
         } else {
             self.orders.push(order);
         }
+        true
+    }
+
+    pub(super) fn is_at_the_end_of_a_chain(&self) -> bool {
+        self.depth_of_orders == DEEPEST_TRIGGER
     }
 
     /// The orders that these set off are carried out within them.
@@ -87,6 +99,7 @@ impl<P: Play> Fight<'_, P> {
             }
         };
         self.fighters[who].boxes |= marked;
+        self.watch.is_wounded_by_a_rule[self.side_of(who)] |= marked != 0;
         if let Some(foe) = foe {
             self.credit_later_harm(foe, who, marked);
         }

@@ -3,7 +3,10 @@
 //! `vocabulary` says what they can refer to, and `questions` what of that is known before the first fight. A fight
 //! raises their events in `fight/events.rs`.
 
+#[cfg(test)]
+mod effect_tests;
 mod events;
+mod order;
 mod questions;
 #[cfg(test)]
 mod tests;

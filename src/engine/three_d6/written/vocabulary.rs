@@ -134,7 +134,7 @@ fn events() -> impl Iterator<Item = (&'static str, Event)> {
          stands with the boxes that it has marked, and the wound still counts in the tables of wounds.",
     );
     TESTS.iter().zip(Test::ALL).map(roll).chain([
-        ("fight_start", of_the_round("The fight begins.")),
+        ("fight_start", of_the_round("The fight begins. At the start and the end of a fight or a round, `foe` is the fighter's last target if that still stands, and else the first foe who does.")),
         ("round_start", of_the_round("A round begins. Wounds made before it have taken effect by then.").with_before()),
         ("target", target.changeable("target", Type::Fighter, "The foe that it will attack.")),
         ("hit", of_an_attack(hit, place::DAMAGE).cancellable()),
