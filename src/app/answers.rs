@@ -56,7 +56,7 @@ fn apply(found: &Found, draft: &mut Workspace) -> Result<ApplyPlan, AppError> {
         |problems: Problems| AppError::Conflict(format!("The workspace cannot take this as it is now. {problems}"));
     let scenario = Scenario::read(&found.scenario, draft.rulesets()).map_err(unfit)?;
     let system = &scenario.ruleset.spec().key;
-    let before = draft.rulesets().get(system).map_err(AppError::internal)?.clone();
+    let before = draft.rulesets().get(system).map_err(AppError::Conflict)?.clone();
     let whole = before.to_json();
     // One field alone would make a new entry of defaults out of one that only the scenario has.
     let is_of_the_game = |change: &Change| {

@@ -144,6 +144,20 @@ fn an_applied_build_is_saved_as_a_scenario_and_leaves_the_library_alone() {
 }
 
 #[test]
+fn an_answer_whose_game_is_gone_cannot_be_applied_and_says_why() {
+    let server = Server::start();
+    let api = server.api();
+    api.post("/api/v1/games", &json!({"name": "Oak"})).expect(201);
+    let sides = ["guard", "raider"].map(|base| json!({"fighters": [{"base": base}]}));
+    let scenario = json!({"system": "oak", "sides": sides, "trials": 20});
+    let request = json!({"scenario": scenario, "knobs": [{"path": "sides[0].fighters[0].skill", "values": [8, 9]}]});
+    let result = api.post("/api/v1/lab/search", &request).expect(200).json();
+    assert!((200..300).contains(&api.delete("/api/v1/games/oak").status));
+    let apply = format!("/api/v1/runs/{}/answers/1/apply", result["id"].as_str().unwrap());
+    assert!(api.get(&apply).expect(409).text.contains("oak"));
+}
+
+#[test]
 fn a_guest_can_compare_but_stores_nothing_and_cannot_reach_what_the_owner_saved() {
     let server = Server::with(&[("PUBLIC_SIMULATOR", "true")]);
     let guest = server.guest();

@@ -67,7 +67,7 @@ pub fn notes(standing: &Standing<'_>) -> Vec<String> {
          foes met an objective. Ask for a higher win rate, or allow more risk."
             .to_owned()
     });
-    let of_wish = goal.wish.filter(|wish| wish.holding(&best.scenes) != Holding::Holds).filter(|wish| highest(Figure::WinRate) + wish.high <= 1.0 + 1e-9).map(|_| {
+    let of_wish = goal.wish.filter(|wish| best.holding == Holding::Holds && wish.holding(&best.scenes) != Holding::Holds).filter(|wish| highest(Figure::WinRate) + wish.high <= 1.0 + 1e-9).map(|_| {
         "A side that is beaten has lost someone, unless it fled or the foes met an objective, so a risk that low takes a higher \
          win rate than was asked for. To get it, require the risk and leave the win rate open."
             .to_owned()

@@ -100,6 +100,16 @@ impl Goal {
         Merit { miss: self.bounds.iter().map(miss).sum(), loss }
     }
 
+    /// Less is better. In a short heat many win every fight, and the one that does so most easily is the best guess.
+    pub fn tiebreak(&self, scenes: &[Totals]) -> f64 {
+        use {Figure::*, Preference::*};
+        match self.preference {
+            Highest(WinRate) | Lowest(SecondWinRate | AnyoneFalls) => -scenes[0].lead_per_fight(),
+            Lowest(WinRate) | Highest(SecondWinRate | AnyoneFalls) => scenes[0].lead_per_fight(),
+            _ => 0.0,
+        }
+    }
+
     /// Those that it is about, each once.
     pub fn figures(&self) -> impl Iterator<Item = Figure> {
         let all =

@@ -101,8 +101,8 @@ fn verdict(standing: &Standing<'_>, row: &Row<'_>) -> &'static str {
     match row.holding {
         Holding::Fails => "Misses the goal",
         Holding::TooClose => "Too close to call",
-        Holding::Holds if !is_a_contest => "Meets the goal",
         Holding::Holds if row.finalist.candidate.is_none() => "For comparison",
+        Holding::Holds if !is_a_contest => "Meets the goal",
         Holding::Holds if std::ptr::eq(row, &standing.rows[0]) => "First",
         Holding::Holds if standing.is_level_with_the_best(row) => "Cannot be told from the first",
         Holding::Holds => "Behind the first",

@@ -319,3 +319,29 @@ fn the_present_value_of_an_ability_that_is_off_turns_it_on_like_any_other() {
         answer.finding
     );
 }
+
+#[test]
+fn turning_a_rule_on_at_its_present_value_is_a_change_of_one_step() {
+    let mut scenario = duel(300);
+    let source = "number by = 9 from 0 to 20\nbefore damage\n  add by";
+    scenario["house_rules"] = json!({"keen": {"source": source, "enabled": false}});
+    let knob = json!({"path": "house_rules.keen.parameters.by", "values": [0, 9]});
+    let require = json!([{"figure": "rounds", "at_most": 3}]);
+    let answer = search(&json!({"scenario": scenario, "knobs": [knob], "require": require}));
+    assert!(
+        answer.answers[0].meets_goal && answer.answers[0].title.ends_with("9 → 9 (turned on)"),
+        "{}",
+        answer.finding
+    );
+}
+
+#[test]
+fn builds_that_all_win_a_short_heat_are_not_taken_for_one() {
+    let mut scenario = fight(&json!({"base": "knight"}), &json!({"base": "captain"}), 300);
+    scenario["system"] = json!("attrition");
+    for seed in [3, 5] {
+        scenario["seed"] = json!(seed);
+        let answer = search(&json!({"scenario": scenario, "most_fights": 2400}));
+        assert!(first_row(&answer, "first").value().unwrap() > 0.96, "{}", answer.finding);
+    }
+}

@@ -43,6 +43,8 @@ pub struct Totals {
     pub fights: u64,
     wins: [u64; 2],
     falls: u64,
+    /// The first side's harm done less the second's, without overkill.
+    lead: i64,
     rounds: Moments,
     rolls: Moments,
     total_rolls: Moments,
@@ -134,15 +136,23 @@ impl Aspect {
 
 impl Totals {
     pub fn of(tally: &Tally, metrics: Vec<Option<Estimate>>) -> Self {
+        let (first, second) = tally.fighters.split_at(tally.party.end.len());
+        let [dealt, taken] =
+            [first, second].map(|side| side.iter().map(|it| it.harm as i64 - it.overkill as i64).sum::<i64>());
         Self {
             fights: tally.fights,
             wins: [Ending::First, Ending::Second].map(|ending| tally.count(ending)),
             falls: tally.lost_anyone[0],
+            lead: dealt - taken,
             rounds: tally.round_moments(),
             rolls: tally.all_rolls,
             total_rolls: tally.total_rolls,
             metrics,
         }
+    }
+
+    pub fn lead_per_fight(&self) -> f64 {
+        self.lead as f64 / self.fights as f64
     }
 
     /// The metrics are then only near what one run of all those fights would give, which is enough for a race.
@@ -158,6 +168,7 @@ impl Totals {
         self.fights += other.fights;
         self.wins = [0, 1].map(|side| self.wins[side] + other.wins[side]);
         self.falls += other.falls;
+        self.lead += other.lead;
         self.rounds.merge(other.rounds);
         self.rolls.merge(other.rolls);
         self.total_rolls.merge(other.total_rolls);
@@ -208,11 +219,11 @@ pub fn around(value: f64, half_width: f64) -> Estimate {
     Estimate { value, low: value - half_width, high: value + half_width }
 }
 
-/// Two candidates with the same played the same fights, for all that a goal can tell.
+/// Two candidates with the same played the same fights.
 pub fn fingerprint(scenes: &[Totals]) -> impl Hash + Eq + use<> {
     let of_scene = |it: &Totals| {
         let metrics: Vec<_> = it.metrics.iter().map(|metric| metric.map(|it| it.value.to_bits())).collect();
-        (it.fights, it.wins, it.falls, [it.rounds, it.rolls, it.total_rolls], metrics)
+        (it.fights, it.wins, it.falls, it.lead, [it.rounds, it.rolls, it.total_rolls], metrics)
     };
     scenes.iter().map(of_scene).collect::<Vec<_>>()
 }

@@ -111,7 +111,7 @@ impl FightPlan {
 
         let first_groups = scenario.sides[0].groups.len();
         let roster = scenario.roster().into_iter().map(|it| (it.name, it.side * first_groups + it.group.index));
-        let (eras, mut warnings) = (draft.eras(), draft.warnings());
+        let (eras, warnings) = (draft.eras(), draft.warnings());
         let stage = Stage {
             kits: draft.kits.iter().map(|(_, kit)| kit).collect(),
             troops: &troops,
@@ -123,7 +123,6 @@ impl FightPlan {
             asks_for_attackers: false.into(),
         };
         let (written, counts_attackers) = (Written::new(&cast, &stage, narrates)?, stage.asks_for_attackers.get());
-        warnings.extend(written.order_warning(&cast, draft.rules.initiative.is_some()));
         for (troop, (_, kit)) in troops.iter_mut().zip(&draft.kits) {
             let word = |key: &String| written.program.number_of_word(key).unwrap_or(troop::NO_WORD);
             troop.own_words.iter_mut().zip(&kit.weapon_keys()).for_each(|(own, key)| *own = word(key));

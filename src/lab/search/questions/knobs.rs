@@ -122,7 +122,10 @@ impl Scale {
     fn read(ruleset: &Ruleset, all: &[Setting], knob: &Knob, may_stay: bool) -> Result<Self, Problems> {
         let setting = settings::find(all, &knob.path).map_err(|message| Problems::one("path", message))?;
         let mut priced = priced_values(ruleset, &setting, knob)?;
-        if may_stay && !priced.iter().any(|(value, _)| is_same(value, &setting.value)) {
+        let is_listed = priced.iter().any(|(value, _)| is_same(value, &setting.value));
+        // To give a rule that is off the value that it has is to turn it on, which is a step away from staying.
+        let is_twice = may_stay && is_listed && setting.field.turns_on.is_none() && wakes_a_rule(ruleset, &setting);
+        if (may_stay && !is_listed) || is_twice {
             priced.insert(0, (setting.value.clone(), 0));
             sort_numbers(&mut priced);
         }
@@ -130,7 +133,7 @@ impl Scale {
         let gaps = numbers.iter().flat_map(|numbers| numbers.windows(2)).map(|pair| pair[1] - pair[0]);
         let step = match setting.field.kind {
             Kind::Int { .. } => setting.field.step as f64,
-            _ => knob.step.or_else(|| gaps.reduce(f64::min)).unwrap_or(1.0),
+            _ => knob.step.or_else(|| gaps.filter(|&gap| gap > 0.0).reduce(f64::min)).unwrap_or(1.0),
         };
         let position = |&(ref value, cost): &(Value, u32)| {
             let steps = value.as_f64().zip(setting.value.as_f64()).map(|(new, old)| (new - old).abs() / step);
@@ -139,11 +142,17 @@ impl Scale {
         };
         let label_of = |value: &Value| settings::value_label(ruleset, &setting.field, value);
         let rule = setting.path.strip_prefix("rules.").and_then(|rest| ruleset.spec().rule(rest.split('.').next()?));
+        let (mut labels, mut positions): (Vec<_>, Vec<_>) =
+            priced.iter().map(|it| (label_of(&it.0), position(it))).unzip();
+        if let Some(turned_on) = positions.iter().rposition(|it| it.distance == 0.0).filter(|_| is_twice) {
+            positions[turned_on].distance = 1.0;
+            labels[turned_on] += " (turned on)";
+        }
         Ok(Self {
             label: settings::label(&setting),
-            labels: priced.iter().map(|(value, _)| label_of(value)).collect(),
+            labels,
             present_label: label_of(&setting.value),
-            dial: Dial { positions: priced.iter().map(position).collect(), is_ordered: numbers.is_some() },
+            dial: Dial { positions, is_ordered: numbers.is_some() },
             values: priced.into_iter().map(|(value, _)| value).collect(),
             wakes_a_rule: wakes_a_rule(ruleset, &setting),
             is_published: rule.is_some_and(|rule| rule.origin == Origin::Published),

@@ -34,8 +34,9 @@ const FOR_THE_WHOLE_SPACE: f64 = 0.5;
 const FOR_EXPLORING: f64 = 0.8;
 /// A whole space is searched on this part of the fights that playing it out would take, finalists included,
 const PART_OF_PLAYING_OUT: u64 = 5;
-/// unless that leaves the race less than this many candidates in full.
+/// unless that leaves the race less than this many candidates in full, or so few fights of a scene that luck decides.
 const LEAST_EFFORT: u64 = 8;
+const LEAST_FIGHTS: u64 = 12_000;
 const FIRST_SAMPLE: usize = 16;
 /// It bounds memory, whatever the allowance.
 const MOST_TRIED: usize = 200_000;
@@ -123,7 +124,8 @@ impl<'a> Race<'a> {
         self.enter(all, FOR_EXPLORING)?;
         let effort = (count / PART_OF_PLAYING_OUT).saturating_sub(wanted as u64 + 1).max(LEAST_EFFORT);
         if self.field.len() + self.refused.len() == count as usize {
-            self.arena.most_fights = self.arena.most_fights.min(effort * self.arena.in_full * scenes);
+            self.arena.most_fights =
+                self.arena.most_fights.min((effort * self.arena.in_full).max(LEAST_FIGHTS) * scenes);
             self.arena.expect_its_fights();
         }
         Ok(())
@@ -197,10 +199,12 @@ impl<'a> Race<'a> {
     fn ranked(&self, places: Vec<usize>) -> Ranking {
         let space = &self.inquiry.space;
         let described = places.into_iter().filter_map(|place| Some((place, self.field.get_index(place)?.0)));
-        let described: Vec<_> = described.map(|(place, it)| (place, space.distance(it), space.moved(it))).collect();
+        let mut described: Vec<_> = described.map(|(place, it)| (place, space.distance(it), space.moved(it))).collect();
+        let tiebreak = |place: usize| self.inquiry.goal.tiebreak(&self.field[place].scenes);
+        described.sort_by(|one, other| tiebreak(one.0).total_cmp(&tiebreak(other.0)).then(one.1.total_cmp(&other.1)));
         let [safe, likely, hopeful] = [SAFE, CLEAR, HOPEFUL].map(|doubt| {
             let mut order: Vec<_> = described.iter().map(|it| (self.merit(it.0, doubt), it)).collect();
-            order.sort_by(|one, other| one.0.order(other.0).then(one.1.1.total_cmp(&other.1.1)));
+            order.sort_by(|one, other| one.0.order(other.0));
             order.into_iter().map(|it| it.1)
         });
         let is_about_size = self.inquiry.goal.preference == Preference::SmallestChange;
