@@ -234,10 +234,6 @@ impl<'a> Cast<'a> {
         self.rules.iter().find_map(|it| it.rule.properties.get(name)).or_else(|| self.vocabulary.properties.get(name))
     }
 
-    pub fn label_of(&self, property: &str) -> Option<&str> {
-        Some(&self.property(property)?.label)
-    }
-
     pub(super) fn function(&self, name: &str) -> Option<&Function> {
         self.rules.iter().find_map(|it| it.rule.functions.get(name)).map(Arc::as_ref)
     }

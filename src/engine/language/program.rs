@@ -1,7 +1,6 @@
 //! Compiled rules: flat instructions over numbered registers.
 
 use std::collections::HashSet;
-use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -54,9 +53,9 @@ pub struct Program {
     pub(super) touches: IndexSet<Touch>,
 }
 
-/// A routine of one side's reads a value of some side's fighters, or changes it at once.
+/// A routine of one side's reads a value of some side's fighters, changes it at once, or calls a verb on them.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Touch {
+pub struct Touch {
     pub hook: usize,
     pub name: Name,
     pub by: usize,
@@ -391,14 +390,8 @@ impl Program {
             .collect()
     }
 
-    /// The values that one side's routines change and the other's read, within one step of a round. `step_of` says
-    /// which step a hook belongs to, if to any.
-    pub fn raced_values<S: Hash + Eq>(&self, step_of: impl Fn(usize) -> Option<S>) -> IndexSet<&str> {
-        let in_steps = || self.touches.iter().filter_map(|it| Some((step_of(it.hook)?, it)));
-        let read: HashSet<_> =
-            in_steps().filter(|it| !it.1.is_change).map(|(step, it)| (step, &it.name, it.by, it.of)).collect();
-        let changed = in_steps().filter(|it| it.1.is_change).map(|(step, it)| (step, &it.name, 1 - it.by, it.of));
-        changed.filter(|it| read.contains(it)).map(|it| &**it.1).collect()
+    pub fn touches(&self) -> impl Iterator<Item = &Touch> {
+        self.touches.iter()
     }
 
     /// One for each ability and house rule that did nothing in any of these fights.

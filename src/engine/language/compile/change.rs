@@ -83,7 +83,10 @@ impl Compiler<'_> {
             Clock::Rounds => self.binary(Value::Register(ROUND.into()), Operator::Add, Value::ONE),
             Clock::Turns => self.load(who, TURNS_BEGUN, Layer::Present),
         };
-        self.binary(start, Operator::Add, length)
+        let end = self.binary(start, Operator::Add, length);
+        // Before the first round, "this round" is the first.
+        let is_early = clock == Clock::Rounds && self.frame.event_name == "fight_start";
+        if is_early { self.binary(end, Operator::Max, Value::Constant(2)) } else { end }
     }
 
     /// Gives whether that is news.

@@ -113,8 +113,8 @@ struct Frame<'a> {
     acted: usize,
     /// The written roll that is its event, with the frame of that roll's line.
     roll: Option<Rc<(&'a Roll, Frame<'a>)>>,
-    /// The condition that the trigger stands under, after its bearer.
-    condition: Option<(Value, &'a str)>,
+    /// Whose doing the trigger is.
+    author: Option<Value>,
     event_name: &'a str,
     timing: Timing,
     label: Name,
@@ -218,7 +218,7 @@ impl<'a> Compiler<'a> {
             stopped: 0,
             acted: 0,
             roll: None,
-            condition: None,
+            author: None,
             event_name: "",
             timing: Timing::After,
             label: "".into(),

@@ -294,13 +294,20 @@ impl<'a> Compiler<'a> {
     pub(super) fn favour(&mut self, is_good: bool) {
         let (value, word) =
             if is_good { (RollValue::Advantage, "advantage") } else { (RollValue::Disadvantage, "disadvantage") };
+        let is_news = self.not(self.variables[self.frame.event + value as usize]);
         self.set(self.frame.event + value as usize, Value::ONE);
-        self.note_act(Value::ONE);
+        self.note_act(is_news);
         let label = self.frame.label.clone();
         self.tell(
             || Telling::Remark(if label.is_empty() { word.to_owned() } else { format!("{word} from {label}") }),
             &[],
         );
+    }
+
+    pub(super) fn force(&mut self, success: bool) {
+        let now = self.variables[self.frame.event + RollValue::Success as usize];
+        let differs = self.binary(now, Operator::Unequal, Value::Constant(success.into()));
+        self.when(differs, |it| it.change_roll(Request::Force(success), Value::ZERO));
     }
 
     /// Changes the roll that the present trigger comes after.

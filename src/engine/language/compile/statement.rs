@@ -68,7 +68,7 @@ impl<'a> Compiler<'a> {
             Statement::Add(amount, name) => self.add(amount, name.as_ref()),
             Statement::Favour(is_good) => self.favour(*is_good),
             Statement::RollAgain(keep) => self.change_roll(Request::Again(*keep), Value::ZERO),
-            Statement::Force(success) => self.change_roll(Request::Force(*success), Value::ZERO),
+            Statement::Force(success) => self.force(*success),
             Statement::Cancel(place) => {
                 let is_news = self.not(self.variables[self.frame.event + place]);
                 self.set(self.frame.event + place, Value::ONE);
@@ -83,6 +83,9 @@ impl<'a> Compiler<'a> {
             Statement::Verb { verb, who, amount, at_once } => {
                 let (who, amount) = (self.value(who), self.value(amount));
                 let inputs = [self.culprit(who), who, amount];
+                if let Some((name, _)) = self.cast.vocabulary.verbs.get_index(*verb) {
+                    self.note_touch(who, name, true);
+                }
                 let request = Request::Verb { verb: *verb, at_once: *at_once || self.frame.is_at_once };
                 let step = self.requesting(Code::Call, request, &inputs);
                 let is_taken = self.compute(step, Known::Nothing);

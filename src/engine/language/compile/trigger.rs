@@ -121,7 +121,6 @@ impl<'a> Compiler<'a> {
                 stopped,
                 locals: stopped + 1,
                 label,
-                condition: trigger.condition.as_deref().map(|name| (me, name)),
                 is_games: in_play.role == Role::Game,
                 ..self.frame.clone()
             },
@@ -169,6 +168,7 @@ impl<'a> Compiler<'a> {
                 it.tell_choice(trigger);
             }
             (it.frame.first_depth, it.frame.quiet_roller) = (it.frame.depth, None);
+            it.frame.author = Some(it.author_of(trigger));
             it.block(&trigger.body);
             let acted = it.variables[it.frame.acted];
             if let Some(((_, period), (_, uses))) = trigger.limit.as_ref().zip(uses) {

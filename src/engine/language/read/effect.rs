@@ -37,6 +37,11 @@ impl Reader<'_> {
             "count" => self.counting(cursor)?,
             "say" => self.saying(cursor)?,
             "is" => return self.condition_change(Expr::Me, span, cursor),
+            "first" | "random" | "highest" | "lowest" if cursor.sees("(") && self.step_names().all(|it| it != path) => {
+                let advice =
+                    format!("Name this fighter on a line above, like: let victim = {path}(…). Then use that name.");
+                return Err(span.fault(advice));
+            }
             _ if cursor.take("(") => self.step_call(&path, span, cursor)?,
             _ => {
                 let verbs = [("is", "is"), ("rolls", "rolls"), ("flees", "flee"), ("falls", "fall")];

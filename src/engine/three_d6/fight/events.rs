@@ -150,6 +150,7 @@ impl<'p, P: Play> Fight<'p, P> {
     #[inline(always)]
     fn play_wound(&mut self, mut blow: Blow, is_a_hit: bool) -> u64 {
         let (who, by, was_short_by) = (blow.who, blow.by, blow.shortfall);
+        self.look_at_boxes(who);
         // At a chain's end, a rule that moves a wound could only make it vanish.
         if self.hears(who, Event::BeforeWound)
             && !self.is_at_the_end_of_a_chain()
@@ -157,7 +158,7 @@ impl<'p, P: Play> Fight<'p, P> {
         {
             let marked = self.box_for(who, blow.shortfall);
             let changed = self.amid(|fight| fight.raise_wound(Event::BeforeWound, (who, by), &blow, marked));
-
+            self.look_at_boxes(who);
             blow.shortfall = changed.unwrap_or(was_short_by).clamp(0, LARGEST_NUMBER);
             if blow.shortfall == 0 {
                 self.tell_spared(who, by, was_short_by);
@@ -256,7 +257,7 @@ impl<'p, P: Play> Fight<'p, P> {
 
     #[inline(never)]
     fn raise_in_turn(&mut self, event: Event) {
-        self.everyone(|fight, who| {
+        self.everyone_in_turn(|fight, who| {
             if fight.hears(who, event) {
                 let last = fight.fighters[who].target.filter(|&foe| fight.stands(foe));
                 fight.raise_for(event, who, last.or_else(|| fight.members(1 - fight.side_of(who)).next()));
@@ -267,6 +268,7 @@ impl<'p, P: Play> Fight<'p, P> {
     /// What rules do as a round begins, with the start of the fight before the first.
     #[inline(always)]
     pub(super) fn open_round(&mut self) {
+        self.draw_for_order();
         if self.arena.round == 1 {
             self.start_machine();
             self.raise_with_effect(Event::FightStart);

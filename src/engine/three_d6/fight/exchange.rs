@@ -15,7 +15,7 @@ impl<'p, P: Play> Fight<'p, P> {
     pub(super) fn resolve_attacks(&mut self) {
         let aggregated = self.shares_saves();
         if aggregated {
-            for place in self.arena.roster.all_places() {
+            for place in self.in_turn(self.arena.roster.all_places()) {
                 self.hold_exchange(self.arena.roster.at(place));
             }
         }

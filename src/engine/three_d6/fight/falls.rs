@@ -1,7 +1,6 @@
 //! Letting rules cancel a fall, and taking back what was counted for one that they do.
 
 use super::{Fight, Play, Who};
-use crate::engine::fight::Contest;
 use crate::engine::three_d6::plan::FightPlan;
 use crate::engine::three_d6::rules::core::{FLED, OUT};
 use crate::engine::three_d6::written::Event;
@@ -17,7 +16,7 @@ impl<P: Play> Fight<'_, P> {
     pub(super) fn let_rules_stop_falls(&mut self) {
         let mut is_any_new = true;
         while std::mem::take(&mut is_any_new) {
-            self.everyone(|fight, who| {
+            self.everyone_in_turn(|fight, who| {
                 if fight.fighters[who].boxes & OUT != 0 && !fight.extras[who].has_fallen {
                     is_any_new = true;
                     fight.offer_to_stop_the_fall(who);

@@ -11,6 +11,7 @@ mod exchange;
 mod falls;
 mod heading;
 mod host;
+mod lot;
 mod movement;
 mod one_attack;
 mod one_round;
@@ -115,6 +116,8 @@ pub struct Fight<'p, P: Play> {
     starts_with_targets: bool,
     /// Whether anyone was wounded or fled since the round was last settled.
     is_unsettled: bool,
+    /// Whether the second side won this round's lot.
+    is_second_first: bool,
     start: Vec<(Fighter<'p>, Extra<'p>)>,
     /// While the odds of a round are counted, whose they are.
     watch: one_round::Watch,
@@ -246,6 +249,7 @@ impl<'p, P: Play> Fight<'p, P> {
             targets_stand: [false; 2],
             starts_with_targets: false,
             is_unsettled: false,
+            is_second_first: false,
             start,
             watch: Default::default(),
             counters: [0; counters::SLOTS],

@@ -56,7 +56,8 @@ impl<'p, P: Play> Fight<'p, P> {
         // Wounds wait for the end of the round. Going first, a use that is spent on a roll, and written rules that
         // remember something or call for something get around that.
         let is_spent_on_rolls = plan.rules.luck.is_some() || plan.eras.contains(&era::MOUNTED);
-        let rules_carry_on = plan.written.calls_verbs || plan.written.program.state_size() > 0;
+        let rules_carry_on =
+            plan.written.calls_verbs || plan.written.sees_order || plan.written.program.state_size() > 0;
         let is_apart = plan.rules.initiative.is_none() && !is_spent_on_rolls && !rules_carry_on;
         self.watch = Watch {
             side: attacking_side,
@@ -117,10 +118,17 @@ impl<'p, P: Play> Fight<'p, P> {
         };
         let is_yet_to_save = |who: Who| match stage {
             Stage::Attacks => true,
-            Stage::Saves(next) => who >= next,
+            Stage::Saves(next) => who == next || next.index() == self.side_in_turn(0),
             Stage::Hits(_) | Stage::Landing(_) => false,
         };
-        state.add((self.deeds(), self.sides, self.arena.roster.standing, self.smoke, self.is_unsettled));
+        state.add((
+            self.deeds(),
+            self.sides,
+            self.arena.roster.standing,
+            self.smoke,
+            self.is_unsettled,
+            self.is_second_first,
+        ));
         state.add(self.machine.as_ref().filter(|_| is_read_by_rules).map(|machine| (&machine.state, self.calls_left)));
         for who in [Who::at(0), Who::at(1)] {
             let (mut fighter, mut extra) = (self.fighters[who], self.extras[who]);

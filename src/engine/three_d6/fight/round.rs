@@ -61,6 +61,7 @@ impl<P: Play> Fight<'_, P> {
         self.hit_count = 0;
         self.merge_point(Stage::Attacks, acting.clone());
         for side in if self.targets_stand == [true; 2] { 0..0 } else { acting.clone() } {
+            let side = if acting.len() == 2 { self.side_in_turn(side) } else { side };
             if !self.targets_stand[side] {
                 self.choose_targets(side);
                 self.let_rules_pick_targets(side);
@@ -74,7 +75,7 @@ impl<P: Play> Fight<'_, P> {
         if self.has_eras() {
             self.note_statuses();
         }
-        for place in actors {
+        for place in self.in_turn(actors) {
             self.act(self.arena.roster.at(place));
         }
         self.resolve_attacks();

@@ -132,6 +132,10 @@ impl<P: Play> Fight<'_, P> {
     #[inline(never)]
     pub(super) fn make_free_attacks(&mut self) {
         self.is_attacking_freely = true;
+        if self.side_in_turn(0) == 1 {
+            let of_the_first = self.free_attacks.partition_point(|it| self.side_of(it.by) == 0);
+            self.free_attacks.rotate_left(of_the_first);
+        }
         for next in 0..self.free_attacks.len() {
             let Order { by, who, line, .. } = self.free_attacks[next];
             self.because_of(line, |fight| fight.attack_freely(by, who));

@@ -11,12 +11,13 @@ use crate::engine::fight::{Cause, Contest, Sink, Telling};
 use crate::engine::log::Tone;
 use crate::engine::three_d6::counters::box_slot;
 use crate::engine::three_d6::rules::core::{FLED, OUT};
-use crate::engine::three_d6::written::{Event, place};
+use crate::engine::three_d6::written::{Event, Live, place};
 
 impl<P: Play> Fight<'_, P> {
     /// The wound of a Toughness save. It gives the bit of its box, or 0 for none.
     #[inline(always)]
     pub fn wound_after(&mut self, check: Check, save: Verdict) -> u64 {
+        self.look_at_boxes(check.who);
         let is_heard = [Event::BeforeWound, Event::Wound, Event::Wounding].into_iter().any(|it| self.is_heard(it));
         if is_heard && !save.success {
             let mut earlier = self.earlier_of(check);
@@ -36,6 +37,14 @@ impl<P: Play> Fight<'_, P> {
     /// A wound that no Toughness save went before.
     pub fn wound(&mut self, who: Who, shortfall: i32) -> u64 {
         self.suffer(Blow { who, by: None, shortfall, earlier: [0; place::ALL] }, false)
+    }
+
+    /// A rule may have changed their number at once.
+    #[inline(always)]
+    pub(super) fn look_at_boxes(&mut self, who: Who) {
+        if P::RULES && Live::BOXES.into_iter().any(|it| self.plan.written.changes(it)) {
+            self.look_at_sheet(who);
+        }
     }
 
     #[inline(always)]
@@ -180,7 +189,7 @@ impl<P: Play> Fight<'_, P> {
             self.let_rules_stop_falls();
         }
         if self.arena.sink.narrator().is_some() || self.is_heard(Event::Fall) {
-            self.everyone(|fight, who| {
+            self.everyone_in_turn(|fight, who| {
                 if fight.fighters[who].boxes & OUT != 0 {
                     let line = fight.tell(who, Tone::Loss, format_args!("{} is out.", fight.plan.name(who)));
                     if fight.is_heard(Event::Fall) {

@@ -15,7 +15,7 @@ pub(super) enum Build {
 impl FightPlan {
     pub(super) fn quickest_build(&self, has_played_rules: bool) -> Build {
         let has_areas = self.troops.iter().flat_map(Troop::profiles).any(|it| it.strike.payload.area > 1);
-        if self.has_eras || has_areas || !self.rules.chain.is_plain() {
+        if self.has_eras || has_areas || self.written.sees_order || !self.rules.chain.is_plain() {
             Build::Full
         } else if has_played_rules || self.needs_a_machine() {
             Build::Melee

@@ -9,6 +9,7 @@ use crate::engine::rulebook::ABILITIES;
 use crate::engine::system::Plan;
 use crate::engine::three_d6::fight::Full;
 use crate::engine::three_d6::rules;
+use crate::engine::{Ending, Simulation};
 use crate::engine::{Rulesets, Scenario};
 
 /// Its build, having shown that it plays as the full one does with every rule asked at every event.
@@ -126,10 +127,26 @@ fn random_abilities_play_the_same_with_no_shortcut_and_replay_as_they_were_count
             "sides": [side("kaveh", "strongest"), side("roshan", "spread")],
         });
         plays_alike(&file);
-        let (simulation, mut outcomes) = (crate::engine::Simulation::built_in(&file), Vec::new());
+        let (simulation, mut outcomes) = (Simulation::built_in(&file), Vec::new());
         simulation.run(seed, 0..3, &mut simulation.new_tally(), Some(&mut outcomes));
         for (fight, outcome) in (0..).zip(outcomes) {
             assert_eq!(simulation.replay(seed, fight).rolls["all"], outcome.all_rolls, "{source}");
         }
+    }
+}
+
+#[test]
+fn each_random_ability_keeps_a_mirror_even_and_its_fights_free_of_allocation() {
+    let rules = "counter rage\ncondition dazed\n>before attack\n>  add -2\nTRIGGER\nTRIGGER\nTRIGGER";
+    for seed in 100..140 {
+        let source = expanded(GRAMMAR, rules, &mut SeededDice::for_fight(seed, 0));
+        let side = json!({"fighters": [{"base": "roshan", "abilities": ["random"], "count": 1 + seed % 2}]});
+        let library = json!({"abilities": {"random": {"source": source}}});
+        let simulation = Simulation::built_in(&json!({"max_rounds": 12, "library": library, "sides": [side, side]}));
+        let mut tally = simulation.tally_of(seed, 600);
+        let [first, second] = [Ending::First, Ending::Second].map(|it| tally.count(it) as f64);
+        assert!((first - second).abs() <= 4.0 * (first + second).sqrt(), "{first} to {second}: {source}");
+        let mut allocated = |fights| allocation_counter::measure(|| simulation.run(1, 0..fights, &mut tally, None));
+        assert_eq!(allocated(1).count_total, allocated(9).count_total, "{source}");
     }
 }

@@ -28,7 +28,7 @@ impl<P: Play> Fight<'_, P> {
     }
 
     fn test_the_mauled(&mut self, rule: &Params) {
-        for side in 0..2 {
+        for side in [0, 1].map(|turn| self.side_in_turn(turn)) {
             let is_mauled =
                 self.arena.roster.standing[side] * 100 <= self.arena.roster.joined[side] * rule.percent_left;
             if is_mauled && self.sides[side].lost_someone && !self.sides[side].has_tested_morale.0 {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::engine::rulebook::ABILITIES;
 use crate::engine::scenario::GroupId;
-use crate::engine::{Rulesets, Simulation, language};
+use crate::engine::{Ending, Rulesets, Simulation, language};
 
 const POISON: &str = "condition poisoned\n  on round_end\n    wound(self, 1)\non hit\n  foe is poisoned";
 const BODYGUARD: &str = "before ally's wound if not cancelled\n  cancel\n  wound(self, level)";
@@ -91,10 +91,13 @@ fn a_new_ability_can_name_itself() {
 }
 
 #[test]
-fn rules_that_see_which_side_goes_first_get_a_warning() {
-    let warns = |source: &str| {
+fn lots_are_drawn_only_for_rules_that_see_which_side_goes_first() {
+    let draws = |source: &str| {
         let line = json!([{"abilities": ["own"], "count": 2}]);
-        fight(source, [line.clone(), line], 9).warnings().iter().any(|it| it.code == "side_order")
+        fight(source, [line.clone(), line], 9).replay(1, 0).rounds[0]
+            .lines
+            .iter()
+            .any(|it| it.text.ends_with("by lot."))
     };
     for (change, read, is_raced) in [
         ("foe.rage gains 1", "before attack\n  add -rage", true),
@@ -105,9 +108,99 @@ fn rules_that_see_which_side_goes_first_get_a_warning() {
         ("foe.rage gains 1", "before attack\n  add foe.rage", false),
         ("foe.rage gains 1", "before defense\n  add -rage", false),
     ] {
-        assert_eq!(warns(&format!("counter rage\nafter attack if success\n  {change}\n{read}")), is_raced, "{change}");
+        assert_eq!(draws(&format!("counter rage\nafter attack if success\n  {change}\n{read}")), is_raced, "{change}");
     }
+    assert!(draws("on hit\n  armor.protection gains 5 for this round"));
+    assert!(!draws("before damage\n  foe.armor.protection loses 1 for this round"));
+    assert!(draws("before attack if attacks_faced > 0\n  add -6") && draws("on wound\n  wound(foe, 2)"));
+    assert!(!draws("before attack if foe.attacks_faced > 0\n  add 1") && !draws(BODYGUARD));
     for (key, ability) in Rulesets::built_in().first().library(ABILITIES).iter() {
-        assert!(!warns(ability["source"].as_str().unwrap()), "{key}");
+        assert!(!draws(ability["source"].as_str().unwrap()), "{key}");
+    }
+}
+
+#[test]
+fn harm_at_one_remove_still_counts_for_its_author() {
+    let ticks = "condition poisoned\n  on round_end\n    wound(self, 1)\n";
+    let sources = [
+        format!("{ticks}condition incubating\n  on round_end\n    self is poisoned\non hit\n  foe is incubating"),
+        format!("{ticks}    for each friend in allies\n      friend is poisoned\non hit\n  foe is poisoned"),
+        "to tick(level)\n  wound(self, level)\non hit\n  foe.tick(1)".to_owned(),
+    ];
+    for source in sources {
+        let tally =
+            fight(&source, [json!([stinger()]), json!([{"end": 40, "melee": -20, "count": 2}])], 40).tally_of(1, 5);
+        assert_eq!((tally.fighters[0].felled, tally.fighters[0].harm), (2 * 5, 12 * 5), "{source}");
+    }
+
+    let library = json!({"abilities": {"own": {"source": "before ally's harm\n  cancel\n  hp loses amount"}}});
+    let party = json!([{"base": "goblin"}, {"base": "goblin", "abilities": ["own"]}]);
+    let sides = json!([{"fighters": [{"base": "soldier", "ac": 40}]}, {"fighters": party}]);
+    let tally = Simulation::built_in(&json!({"system": "d20", "sides": sides, "library": library})).tally_of(1, 20);
+    assert!(tally.fighters[2].out > 0 && tally.fighters[0].felled == tally.fighters[1].out + tally.fighters[2].out);
+}
+
+#[test]
+fn forcing_what_is_so_already_is_not_counted() {
+    let sure = [json!([stinger()]), json!([{"end": 40}])];
+    assert_eq!(fired(&fight("after attack\n  succeed", sure.clone(), 3)), 0.0);
+    assert_eq!(fired(&fight("after attack\n  fail\nafter attack\n  fail", sure.clone(), 3)), 3.0);
+    assert_eq!(fired(&fight("before attack\n  advantage\nbefore attack\n  advantage", sure.clone(), 3)), 3.0);
+    let own_roll = "on round_end\n  roll luck = d6 against 0\nafter luck\n  ";
+    let [same, other] = ["succeed", "fail"].map(|it| fired(&fight(&format!("{own_roll}{it}"), sure.clone(), 3)));
+    assert_eq!(other - same, 3.0);
+}
+
+#[test]
+fn this_round_at_the_start_of_a_fight_is_the_first() {
+    let out_after = |rounds| {
+        let lines = [json!([{"abilities": ["own"]}]), json!([brute()])];
+        fight("on fight_start\n  end gains 99 for this round", lines, rounds).tally_of(1, 20).fighters[0].out
+    };
+    assert_eq!([1, 2].map(out_after), [0, 20]);
+}
+
+#[test]
+fn boxes_that_are_gained_at_once_can_take_the_wound() {
+    let full = json!({"abilities": ["own"], "wounds": {"light": 2, "serious": 2, "critical": 1}});
+    for event in ["toughness", "wound"] {
+        let source = format!("before wound\n  shortfall becomes 1\nbefore {event}\n  light_boxes gains 1, at once");
+        assert_eq!(fight(&source, [json!([full]), json!([brute()])], 1).tally_of(1, 20).fighters[0].out, 0, "{event}");
+    }
+}
+
+#[test]
+fn a_mirror_is_even_under_rules_that_see_which_side_goes_first() {
+    const FIGHTS: u64 = 1500;
+    for source in [
+        "counter fear\nafter attack if success\n  foe.fear gains 3, up to 6\nbefore attack\n  add -fear",
+        "counter rage\non wound\n  rage gains 6\nbefore damage\n  add rage",
+        "on hit\n  armor.protection gains 5 for this round",
+        "before attack if attacks_faced > 0\n  add -6",
+        "after defense\n  foe.dex loses 6 for this round",
+        "on wound\n  wound(foe, 2)",
+        "condition cowed\n  before attack\n    add -5\non round_start if not cowed\n  foe is cowed for this round",
+    ] {
+        let line = json!([{"base": "roshan", "abilities": ["own"]}]);
+        let tally = fight(source, [line.clone(), line], 50).tally_of(1, FIGHTS);
+        let [first, second] = [Ending::First, Ending::Second].map(|it| tally.count(it) as f64);
+        assert!((first - second).abs() < 3.5 * (first + second).sqrt(), "{first} to {second}: {source}");
+
+        // Small dice keep the ways to count few.
+        let side = json!({"fighters": [{"str": 1, "abilities": ["own"], "wounds": {"light": 2, "serious": 2, "critical": 1}}]});
+        let duel = Simulation::built_in(&json!({
+            "mode": "simple",
+            "sides": [side, side],
+            "max_rounds": 1,
+            "rules": {"chain": {"dice": "1d4"}, "core": {"attack_tn": 2}, "injury_penalties": false},
+            "library": {"abilities": {"own": {"source": source}}},
+        }));
+        let table = |side| duel.round_odds(GroupId { side, index: 0 }, 0).unwrap().unwrap().table();
+        let [one, other] = [0, 1].map(|side| table(side).rows[3][1].value().unwrap());
+        let played = duel.tally_of(1, FIGHTS).fighters[1].out as f64 / FIGHTS as f64;
+        assert!(
+            one > 0.0 && (one - other).abs() < 1e-9 && (one - played).abs() < 0.035,
+            "{one}, {other}, {played}: {source}"
+        );
     }
 }

@@ -33,6 +33,8 @@ pub struct Written {
     /// Whether any is a house rule or an ability.
     pub has_designers_rules: bool,
     pub calls_verbs: bool,
+    /// Whether what one side's rules do at once bears on the other's rolls in the same step of a round.
+    pub sees_order: bool,
     /// Whether any reads the earlier rolls of an attack.
     pub looks_back: bool,
     /// A bit for each hook of a roll or an event at which some rule acts.
@@ -79,6 +81,7 @@ impl Written {
             live: values.enumerate().map(|(bit, routines)| u32::from(!routines.are_constant()) << bit).sum(),
             has_designers_rules: cast.rules.iter().any(|rule| rule.role != Role::Game),
             calls_verbs: Verb::ALL.iter().any(|verb| cast.calls_of(verb.1) > 0),
+            sees_order: order::is_order_seen(&program),
             program,
             shown,
         })

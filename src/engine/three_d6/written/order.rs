@@ -1,14 +1,13 @@
-//! Where written rules see that the first side's rolls are made before the second's.
+//! Whether written rules can tell which side's rolls are made first. If so, a fight draws lots for that.
 
-use super::{Event, Live, ROLL_HOOKS, Written};
-use crate::engine::language::Cast;
+use std::collections::HashSet;
+
+use super::{Event, Live, ROLL_HOOKS};
+use crate::engine::language::Program;
 use crate::engine::three_d6::fight::Test;
-use crate::engine::{Warning, names};
 
-const MOST_NAMED: usize = 3;
-
-/// A part of a round that is played for all of the first side, and then for all of the second.
-#[derive(PartialEq, Eq, Hash)]
+/// A part of a round that is played for all of one side, and then for all of the other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step {
     Attacks,
     Saves,
@@ -17,37 +16,45 @@ enum Step {
     Other(usize),
 }
 
-impl Written {
-    /// With initiative, a roll decides which side attacks first.
-    pub fn order_warning(&self, cast: &Cast<'_>, has_initiative: bool) -> Option<Warning> {
-        let raced = self
-            .program
-            .raced_values(|hook| step_of(hook).filter(|it| !has_initiative || matches!(it, Step::Other(_))));
-        let labels: Vec<&str> = raced.into_iter().filter_map(|name| cast.label_of(name)).collect();
-        let message = format!(
-            "The order of the sides may sway this fight: a rule changes {} at once, and the other side's rules read \
-             that in the same step, in which the first side goes first. Swap the sides to see by how much.",
-            names::listed_up_to(&labels, MOST_NAMED)
-        );
-        (!labels.is_empty()).then(|| Warning::new("side_order", "sides", message))
+/// It may say yes where the order cannot matter after all, which only costs a die.
+pub(super) fn is_order_seen(program: &Program) -> bool {
+    // Each is a step, the side whose part of it this is, a value, and the side that has the value.
+    let mut changed: Vec<_> = (0..2).map(|side| (Step::Attacks, side, "attacks_faced", 1 - side)).collect();
+    let mut read = HashSet::new();
+    for touch in program.touches() {
+        let Some((step, is_the_victims)) = step_of(touch.hook) else { continue };
+        let place = (step, touch.by ^ usize::from(is_the_victims), &*touch.name, touch.of);
+        if !touch.is_change {
+            read.insert(place);
+        } else if &*touch.name == "wound" && touch.by != touch.of {
+            // Which box a wound marks depends on those before it.
+            return true;
+        } else {
+            changed.push(place);
+        }
     }
+    changed.into_iter().any(|(step, side, name, of)| read.contains(&(step, 1 - side, name, of)))
 }
 
-fn step_of(hook: usize) -> Option<Step> {
-    let is_roll = |tests: &[Test]| tests.iter().any(|&it| it as usize == hook / 2);
-    let is_event = |events: &[Event]| events.iter().any(|&it| ROLL_HOOKS + it as usize == hook);
+/// With whether the hook is the victim's, which is played in its attacker's part of the step.
+fn step_of(hook: usize) -> Option<(Step, bool)> {
     let first_value = ROLL_HOOKS + Event::HOOKS.len();
-    let is_value = |values: &[Live]| values.iter().any(|&it| first_value + it as usize == hook);
-    if is_roll(&[Test::Attack]) || is_event(&[Event::Action]) || is_value(&[Live::Attack, Live::Attacks]) {
-        Some(Step::Attacks)
-    } else if is_roll(&[Test::Defense]) || is_value(&[Live::Defense]) {
-        Some(Step::Saves)
-    } else if is_roll(&[Test::Damage, Test::Toughness])
-        || is_event(&[Event::Hit, Event::BeforeWound, Event::Wound, Event::Wounding])
-        || is_value(&[Live::Damage, Live::Toughness, Live::Penetration])
+    let is_among = |test: Test, events: &[Event], values: &[Live]| {
+        test as usize == hook / 2
+            || events.iter().any(|&it| ROLL_HOOKS + it as usize == hook)
+            || values.iter().any(|&it| first_value + it as usize == hook)
+    };
+    if is_among(Test::Attack, &[Event::Action], &[Live::Attack, Live::Attacks, Live::Weapon]) {
+        Some((Step::Attacks, false))
+    } else if is_among(Test::Defense, &[], &[Live::Defense, Live::Defenses]) {
+        Some((Step::Saves, false))
+    } else if is_among(Test::Damage, &[Event::Hit, Event::Wounding], &[Live::Damage, Live::Penetration]) {
+        Some((Step::Hits, false))
+    } else if is_among(Test::Toughness, &[Event::BeforeWound, Event::Wound], &[Live::Toughness])
+        || is_among(Test::Toughness, &[], &Live::BOXES)
     {
-        Some(Step::Hits)
+        Some((Step::Hits, true))
     } else {
-        (hook < first_value).then_some(Step::Other(if hook < ROLL_HOOKS { hook & !1 } else { hook }))
+        (hook < first_value).then_some((Step::Other(if hook < ROLL_HOOKS { hook & !1 } else { hook }), false))
     }
 }

@@ -112,14 +112,14 @@ fn a_result_can_be_raised_forced_or_cancelled() {
 #[test]
 fn a_fall_can_wound_others_or_put_them_to_flight_in_the_same_round() {
     let mob = scene(json!({}), with(dummy(), &json!({"count": 2})));
-    assert_eq!(ruled(&mob, "on fall\n  wound(foe, 2)").play("18, 3, 18 3").marked(0), [0, 1, 0]);
+    assert_eq!(ruled(&mob, "on fall\n  wound(foe, 2)").play("d2=1, 18, 3, 18 3").marked(0), [0, 1, 0]);
     assert_eq!(ruled(&mob, "on ally's fall\n  flee").play("18, 3, 18 3").status(2), Fled);
 }
 
 #[test]
 fn wounds_that_cause_wounds_come_to_an_end() {
     let thorns = ruled(&scene(json!({}), dummy()), "on wound\n  wound(foe, 1)").set("rules.core.levels[0].boxes", 20);
-    let played = thorns.play("18, 3, 10 9");
+    let played = thorns.play("d2=1, 18, 3, 10 9");
     assert_eq!((played.marked(0)[0], played.marked(1)[0]), (2, 3));
 }
 
